@@ -18,13 +18,13 @@ with atheris.instrument_imports(
     include=[
         "s3a.formats",
         "s3a.tools",
-        "opl_export.opo",
-        "opl_export.instructions",
-        "opl_export.disassembly",
+        "opl_export.language.opo",
+        "opl_export.language.instructions",
+        "opl_export.language.disassembly",
     ]
 ):
-    from opl_export.disassembly import disassemble
-    from opl_export.opo import read_module
+    from opl_export.language.disassembly import disassemble
+    from opl_export.language.opo import read_module
     from opl_export.problems import Problem
     from opl_export.translator import translate
     from s3a.formats import bdf, fon, pic, ssd, wav, wve

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["opl_export.opo", "opl_export.instructions", "s3a.qcode"]):
+with atheris.instrument_imports(
+    include=["opl_export.language.opo", "opl_export.language.instructions", "s3a.qcode"]
+):
     from opl_export.problems import Problem
     from opl_export.translator import translate
     from s3a.device.disks import MemoryDisk

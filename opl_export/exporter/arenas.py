@@ -18,7 +18,7 @@ from opl_export.exporter.ir import (
     Stmt,
     Var,
 )
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 from opl_export.problems import Place
 
 

@@ -18,7 +18,7 @@ from opl_export.exporter.ir import (
     is_op,
     split_off_constant,
 )
-from opl_export.keywords import FLOAT, LONG, STRING
+from opl_export.language.keywords import FLOAT, LONG, STRING
 
 OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 MIRRORS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}

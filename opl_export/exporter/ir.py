@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, Self, TypeAlias
 
-from opl_export.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.problems import Place
 
 INT_RANGE = range(-(2**15), 2**15)

@@ -31,7 +31,7 @@ from opl_export.exporter.ir import (
     with_exprs,
 )
 from opl_export.exporter.shapes import Bound, Give, Pool, Renew, Scalar, Series, Site, Slot
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 from opl_export.portable import PsionError
 from opl_export.problems import Place, SourceProblem
 

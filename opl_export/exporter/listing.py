@@ -11,7 +11,7 @@ from opl_export.exporter.emit import Line, ProcedureWriter, declaration, declara
 from opl_export.exporter.ir import Proc, Var
 from opl_export.exporter.names import SUFFIXES, ascii_text, fresh_name
 from opl_export.exporter.packing import Legend, globals_of
-from opl_export.keywords import FLOAT, INT, LONG, STRING
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 from opl_export.problems import Problem
 from opl_export.support import AppFacts, link, reserved_names
 

@@ -15,7 +15,7 @@ from opl_export.exporter.ir import (
     Var,
     is_typable,
 )
-from opl_export.keywords import INT, LONG, STRING
+from opl_export.language.keywords import INT, LONG, STRING
 
 _OPPOSITES = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _PRECEDENCE = {

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from opl_export.exporter.ir import Assign, Block, Proc, Stmt, Var
-from opl_export.keywords import RESERVED, Type
+from opl_export.language.keywords import RESERVED, Type
 
 SUFFIXES = dict(zip(Type, ("%", "&", "", "$"), strict=True))
 _LONGEST = 8

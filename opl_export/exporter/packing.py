@@ -19,7 +19,7 @@ from opl_export.exporter.ir import (
     rewritten,
     split_off_constant,
 )
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 
 _MOST_UNPACKED = 64
 _FEWEST_IN_A_PACK = 3

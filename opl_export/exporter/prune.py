@@ -30,7 +30,7 @@ from opl_export.exporter.ir import (
 )
 from opl_export.exporter.tidy import Tidy, discarded
 from opl_export.exporter.widths import stores
-from opl_export.keywords import STRING
+from opl_export.language.keywords import STRING
 
 _HEADING = 50  # characters of PROC, REM and ENDP
 _LONGEST_INLINED = 110

@@ -27,7 +27,7 @@ from opl_export.exporter.ir import (
 )
 from opl_export.exporter.spans import ANY, ENDLESS, Span
 from opl_export.exporter.widths import stores
-from opl_export.keywords import FLOAT, LONG, STRING
+from opl_export.language.keywords import FLOAT, LONG, STRING
 
 Facts: TypeAlias = dict[Var, Span]
 Visit: TypeAlias = Callable[[Stmt, Facts, list[Block]], Sequence[Stmt]]

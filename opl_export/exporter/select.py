@@ -12,7 +12,7 @@ from opl_export.exporter.ir import LONGEST_STRING, ZERO, Block, Const, Op, Proc,
 from opl_export.exporter.ranges import Facts, Ranges
 from opl_export.exporter.selector import Code, Rules, Selector, constant, unrounded
 from opl_export.exporter.spans import ANY, LIMITS, Span, inside
-from opl_export.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 
 
 def select(proc: Proc, ranges: Ranges) -> None:

@@ -28,7 +28,7 @@ from opl_export.exporter.ir import (
 from opl_export.exporter.machine import as_test, is_mask, negated
 from opl_export.exporter.ranges import Facts, Ranges
 from opl_export.exporter.spans import LIMITS, Span, inside
-from opl_export.keywords import INT, LONG, STRING, Type
+from opl_export.language.keywords import INT, LONG, STRING, Type
 from opl_export.problems import Place
 
 _SIGNS = {"eq": "=", "ne": "<>", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}

@@ -13,7 +13,7 @@ from enum import Enum, IntEnum
 from typing import Any
 
 from opl_export.exporter.ir import Assign, Expr, Op, Stmt, Var
-from opl_export.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.problems import Place
 
 

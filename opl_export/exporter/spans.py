@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from opl_export.exporter.ir import COMPARISONS, LONGEST_STRING, Op
-from opl_export.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 
 Span: TypeAlias = tuple[int, int]
 

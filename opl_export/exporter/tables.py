@@ -7,7 +7,7 @@ from opl_export.exporter.ir import Assign, Const, Do, Native, Op, Plain, Proc, S
 from opl_export.exporter.packing import globals_of
 from opl_export.exporter.ranges import Ranges
 from opl_export.exporter.select import select
-from opl_export.keywords import INT, LONG, STRING
+from opl_export.language.keywords import INT, LONG, STRING
 from opl_export.problems import Place
 
 _FILL = Native("table:(ADDR({}),{},{})", (INT, INT, STRING))

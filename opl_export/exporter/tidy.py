@@ -34,7 +34,7 @@ from opl_export.exporter.ir import (
     with_exprs,
 )
 from opl_export.exporter.machine import is_mask, negated
-from opl_export.keywords import INT, STRING
+from opl_export.language.keywords import INT, STRING
 
 _WIDEST = 170
 _CHEAP = 16

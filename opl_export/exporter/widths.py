@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from opl_export.exporter.ir import Assign, Expr, Op, Proc, Return, Stmt, Var, walk
-from opl_export.keywords import INT, LONG
+from opl_export.language.keywords import INT, LONG
 
 
 def stores(proc: Proc, stmt: Stmt) -> Iterator[tuple[Var, Expr]]:

@@ -1,6 +1,16 @@
 """Parses the commands that run straight through: those of the table, and a few others."""
 
-from opl_export.keywords import COMMANDS, FLOAT, INT, LONG, OPCODES, STRING, TRAPPABLE, Keyword, Op
+from opl_export.language.keywords import (
+    COMMANDS,
+    FLOAT,
+    INT,
+    LONG,
+    OPCODES,
+    STRING,
+    TRAPPABLE,
+    Keyword,
+    Op,
+)
 from opl_export.translator.expressions import Expressions
 from opl_export.translator.refusals import Error
 from opl_export.translator.tokens import LOGICAL_NAMES, Token

@@ -1,6 +1,6 @@
 """The parser's place in the source."""
 
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 from opl_export.translator.refusals import Error, Fault
 from opl_export.translator.tokens import Token, tokenize
 

@@ -3,8 +3,8 @@
 import struct
 from collections.abc import Sequence
 
-from opl_export import opo
-from opl_export.keywords import OPCODES, Op
+from opl_export.language import opo
+from opl_export.language.keywords import OPCODES, Op
 from opl_export.translator.refusals import Error
 from opl_export.translator.scope import Symbol
 from opl_export.translator.tokens import Token

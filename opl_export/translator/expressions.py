@@ -1,7 +1,7 @@
 """Parses expressions: operators, variables, calls and functions."""
 
-from opl_export import keywords
-from opl_export.keywords import FLOAT, FUNCTIONS, INT, LONG, STRING, Keyword, Op, Type
+from opl_export.language import keywords
+from opl_export.language.keywords import FLOAT, FUNCTIONS, INT, LONG, STRING, Keyword, Op, Type
 from opl_export.translator import conversions
 from opl_export.translator.cursor import Cursor
 from opl_export.translator.refusals import Error

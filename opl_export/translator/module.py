@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from opl_export import opo
-from opl_export.keywords import FLOAT, INT, STRING, Type
+from opl_export.language import opo
+from opl_export.language.keywords import FLOAT, INT, STRING, Type
 from opl_export.translator.cursor import Cursor
 from opl_export.translator.refusals import Error
 from opl_export.translator.scope import Scope, Storage, Symbol

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from opl_export.error_texts import error_text
+from opl_export.language.errors import error_text
 from opl_export.problems import Place, SourceProblem
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from opl_export import opo
-from opl_export.keywords import STRING, Type
+from opl_export.language import opo
+from opl_export.language.keywords import STRING, Type
 from opl_export.translator.refusals import Error
 from opl_export.translator.tokens import Token
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path, PureWindowsPath
 
-from opl_export.opo import SIGNATURE, other_program
+from opl_export.language.opo import SIGNATURE, other_program
 from opl_export.problems import Problem
 
 LARGEST_SOURCE = 4 * 1024 * 1024

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable
 
-from opl_export.keywords import COMMANDS, FLOAT, INT, OPCODES, Op, Type
+from opl_export.language.keywords import COMMANDS, FLOAT, INT, OPCODES, Op, Type
 from opl_export.translator import conversions
 from opl_export.translator.commands import PRINTS, Commands
 from opl_export.translator.cursor import Cursor

@@ -9,8 +9,8 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from opl_export import decimals
-from opl_export.keywords import FLOAT, FUNCTIONS, INT, LONG, RESERVED, STRING, Type
+from opl_export.language import decimals
+from opl_export.language.keywords import FLOAT, FUNCTIONS, INT, LONG, RESERVED, STRING, Type
 from opl_export.translator.refusals import Error, Fault
 
 LONGEST_LINE = 254

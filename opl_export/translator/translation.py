@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
 
-from opl_export import opo
+from opl_export.language import opo
 from opl_export.problems import Place, Problem
 from opl_export.translator.cursor import Cursor
 from opl_export.translator.emit import Lines, emit

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from opl_export.keywords import Type
+from opl_export.language.keywords import Type
 from opl_export.translator.scope import Scope, Symbol
 from opl_export.translator.tokens import Token
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from opl_export.opo import read_module
+from opl_export.language.opo import read_module
 from opl_export.problems import Problem
 from s3a.build.program import Program, Source
 from s3a.device.disks import FolderDisk

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from opl_export.opo import Procedure, read_module
+from opl_export.language.opo import Procedure, read_module
 from opl_export.problems import Problem
 from s3a.build.program import Program
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from opl_export.keywords import FLOAT, STRING
+from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
 from s3a.qcode.compiler.procedures import Compiled
 from s3a.qcode.compiler.variables import SIZES, Slot

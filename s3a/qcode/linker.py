@@ -10,9 +10,9 @@ from functools import partial
 from types import TracebackType
 from typing import Any, NamedTuple
 
-from opl_export.instructions import BadQCode
-from opl_export.keywords import Type
-from opl_export.opo import Module, Procedure
+from opl_export.language.instructions import BadQCode
+from opl_export.language.keywords import Type
+from opl_export.language.opo import Module, Procedure
 from opl_export.portable.errors import PsionError
 from s3a.qcode.compiler.procedures import ON_ENTRY, Compiled, compile_procedure
 from s3a.qcode.compiler.statements import Signature, type_of

@@ -3,8 +3,8 @@
 import sys
 from typing import Any, NoReturn
 
-from opl_export.error_texts import error_text
-from opl_export.opo import SERIES_3A, Module, read_module
+from opl_export.language.errors import error_text
+from opl_export.language.opo import SERIES_3A, Module, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.machine import Machine

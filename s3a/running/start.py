@@ -97,7 +97,7 @@ def _lies_in(subject: Subject, folder: Path | None) -> bool:
 
 
 def _reference_runner(subject: Subject) -> Runner:
-    from opl_export.error_texts import error_text
+    from opl_export.language.errors import error_text
     from s3a.build.assets import app_facts
     from s3a.build.loading import describe_failure, import_main
     from s3a.emulators.reference import run_reference

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from opl_export import opo
-from opl_export.disassembly import disassemble
+from opl_export.language import opo
+from opl_export.language.disassembly import disassemble
 from opl_export.problems import Problem
 from s3a.formats import flash, fon, pic, ssd, wve
 from s3a.input import read_bytes

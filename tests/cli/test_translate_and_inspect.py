@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from opl_export.opo import read_module
+from opl_export.language.opo import read_module
 from opl_export.translator import translate
 from s3a.formats.fon import Font, write_fon
 from s3a.formats.pic import write_pic

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from opl_export.opo import Callee, External, write_module
+from opl_export.language.opo import Callee, External, write_module
 from opl_export.problems import Problem
 from s3a.device.keys import KeyPress
 from s3a.qcode.errors import RunError

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from opl_export.opo import SERIES_3, write_module
+from opl_export.language.opo import SERIES_3, write_module
 from s3a.device.keys import KeyPress
 from s3a.device.models import PSION_3A, SIENA
 from s3a.emulators.base import Launch

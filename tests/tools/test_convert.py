@@ -10,7 +10,7 @@ import soundfile
 from click.testing import CliRunner
 from PIL import Image
 
-from opl_export.opo import App, Module, read_module, write_module
+from opl_export.language.opo import App, Module, read_module, write_module
 from opl_export.translator import translate
 from s3a.cli import main
 from s3a.device.roms import ROM_FILES

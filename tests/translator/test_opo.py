@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from opl_export import opo
-from opl_export.decimals import parse_float
-from opl_export.disassembly import disassemble
-from opl_export.error_texts import error_text
-from opl_export.instructions import BadQCode, decode
+from opl_export.language import opo
+from opl_export.language.decimals import parse_float
+from opl_export.language.disassembly import disassemble
+from opl_export.language.errors import error_text
+from opl_export.language.instructions import BadQCode, decode
 from opl_export.problems import Problem
 from opl_export.translator import translate
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from opl_export import keywords
-from opl_export.instructions import decode
-from opl_export.opo import read_module, write_module
+from opl_export.language import keywords
+from opl_export.language.instructions import decode
+from opl_export.language.opo import read_module, write_module
 from opl_export.translator import Refusal, translate
 from s3a.emulators.mame.translate import translate_on_rom
 from tools import random_opl

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opl_export.instructions import decode
-from opl_export.keywords import RESERVED
+from opl_export.language.instructions import decode
+from opl_export.language.keywords import RESERVED
 from opl_export.problems import Problem
 from opl_export.translator import Refusal, read_source, translate, translate_file
 

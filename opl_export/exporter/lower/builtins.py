@@ -35,7 +35,7 @@ from opl_export.exporter.lower.storage import either, fit, integer, present, set
 from opl_export.exporter.lower.text import formatted, string_of
 from opl_export.exporter.lower.walks import each, row_of, sequence
 from opl_export.exporter.shapes import BOOL, INTEGER, REAL, TEXT, Maybe, Open, Renew, Row, Scalar
-from opl_export.keywords import FLOAT
+from opl_export.language.keywords import FLOAT
 from opl_export.portable import Long
 
 

@@ -32,7 +32,7 @@ from opl_export.exporter.shapes import (
     Slot,
     unify,
 )
-from opl_export.keywords import STRING
+from opl_export.language.keywords import STRING
 from opl_export.portable import OnDisk
 from opl_export.problems import SourceProblem
 

@@ -13,7 +13,7 @@ from opl_export.exporter.lower.frame import NONE, Frame, Known, Local, Value, ru
 from opl_export.exporter.lower.storage import fit
 from opl_export.exporter.shapes import Scalar, Slot
 from opl_export.exporter.spans import ENDLESS, TRUTH
-from opl_export.keywords import INT, Type
+from opl_export.language.keywords import INT, Type
 from opl_export.portable import Psion
 from opl_export.portable.spelling import SPELLINGS
 

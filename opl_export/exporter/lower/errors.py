@@ -21,7 +21,7 @@ from opl_export.exporter.ir import (
 from opl_export.exporter.lower.frame import Frame, Known, OpenFinally, run
 from opl_export.exporter.lower.storage import integer
 from opl_export.exporter.shapes import Caught
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 from opl_export.portable import PsionError
 
 JUMPING = 127

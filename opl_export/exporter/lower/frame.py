@@ -26,7 +26,7 @@ from opl_export.exporter.shapes import (
     Shape,
     Site,
 )
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 from opl_export.problems import Place, SourceProblem
 
 

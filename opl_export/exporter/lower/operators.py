@@ -29,7 +29,7 @@ from opl_export.exporter.shapes import (
     Scalar,
     Series,
 )
-from opl_export.keywords import FLOAT, INT, STRING
+from opl_export.language.keywords import FLOAT, INT, STRING
 from opl_export.portable import OnDisk
 
 _ARITHMETIC: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {

@@ -42,7 +42,7 @@ from opl_export.exporter.shapes import (
     Slot,
     unify,
 )
-from opl_export.keywords import INT
+from opl_export.language.keywords import INT
 
 SUBSCRIPT_ERROR = -111
 

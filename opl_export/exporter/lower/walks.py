@@ -31,7 +31,7 @@ from opl_export.exporter.shapes import (
     Scalar,
     Series,
 )
-from opl_export.keywords import INT, LONG, STRING
+from opl_export.language.keywords import INT, LONG, STRING
 
 Body = Callable[[Value, Expr | None], None]
 """Takes an item and, if that comes free, how many came before it."""

@@ -4,7 +4,7 @@ import re
 import struct
 from dataclasses import dataclass
 
-from opl_export.keywords import Op
+from opl_export.language.keywords import Op
 from s3a.emulators.base import ProgramError, Status
 from s3a.emulators.mame import epoc
 from s3a.emulators.mame.epoc import Call, Process, Service, text_at

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from opl_export.opo import read_module
+from opl_export.language.opo import read_module
 from opl_export.problems import Problem
 from s3a.device.clock import DEFAULT_START
 from s3a.device.keys import KeyPress

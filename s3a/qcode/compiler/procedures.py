@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
-from opl_export.instructions import BadQCode, decode
-from opl_export.keywords import FLOAT, STRING
-from opl_export.opo import Procedure
+from opl_export.language.instructions import BadQCode, decode
+from opl_export.language.keywords import FLOAT, STRING
+from opl_export.language.opo import Procedure
 from s3a.qcode.compiler.flow import Line, structure
 from s3a.qcode.compiler.statements import Signature, Statements
 from s3a.qcode.compiler.variables import Damaged, NeedsMemory, Slot, Variables, global_name

@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import isfinite
 from typing import NamedTuple
 
-from opl_export.instructions import BadQCode, Instruction
-from opl_export.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.instructions import BadQCode, Instruction
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from s3a.qcode.compiler import values
 from s3a.qcode.compiler.flow import Step
 from s3a.qcode.compiler.values import Risk, Value, applied, constant, derived, leaf

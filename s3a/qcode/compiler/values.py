@@ -8,7 +8,7 @@ ValueError for a number too large for its place in memory. `t` and `r` are scrat
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from opl_export.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 
 # For a string, the range is that of its length.
 RANGES = {

@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from opl_export.keywords import FLOAT, INT, STRING, Type
-from opl_export.opo import External, Global, Procedure
+from opl_export.language.keywords import FLOAT, INT, STRING, Type
+from opl_export.language.opo import External, Global, Procedure
 from s3a.qcode.compiler.values import Risk, Value, as_word, derived
 
 SIZES = 2, 4, 8, 1

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-from opl_export.keywords import FLOAT, STRING
+from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
 from s3a.device import codes, files
 from s3a.qcode.datafile import LONGEST_RECORD, DataFile, new_file

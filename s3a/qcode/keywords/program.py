@@ -3,9 +3,9 @@
 import re
 from typing import NoReturn
 
-from opl_export.error_texts import error_text
-from opl_export.instructions import decode
-from opl_export.opo import SERIES_3, SERIES_3A, Procedure, read_module
+from opl_export.language.errors import error_text
+from opl_export.language.instructions import decode
+from opl_export.language.opo import SERIES_3, SERIES_3A, Procedure, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device import codes

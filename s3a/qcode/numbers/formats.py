@@ -5,7 +5,7 @@ from functools import cache
 from math import frexp, isfinite
 from typing import Self
 
-from opl_export.decimals import parse_float
+from opl_export.language.decimals import parse_float
 from opl_export.portable.errors import PsionError
 from s3a.qcode.errors import Code
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from opl_export import opo
+from opl_export.language import opo
 from opl_export.problems import Problem
 from s3a.formats import fon, pic, ssd, wve
 from s3a.formats.bdf import read_bdf, write_bdf

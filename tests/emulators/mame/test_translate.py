@@ -1,6 +1,6 @@
 import pytest
 
-from opl_export.opo import read_module
+from opl_export.language.opo import read_module
 from opl_export.problems import Problem
 from s3a.device.models import PSION_3A, SIENA
 from s3a.emulators.mame.translate import RomRefusal, translate_on_rom

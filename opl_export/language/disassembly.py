@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from opl_export.instructions import BadQCode, Instruction, decode
-from opl_export.keywords import Type
-from opl_export.opo import SERIES_3A, Module, Procedure
+from opl_export.language.instructions import BadQCode, Instruction, decode
+from opl_export.language.keywords import Type
+from opl_export.language.opo import SERIES_3A, Module, Procedure
 from opl_export.problems import Problem
 
 _JUMPS = ("branch_if_false", "GOTO", "ONERR", "VECTOR")

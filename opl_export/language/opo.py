@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from opl_export.keywords import Type
+from opl_export.language.keywords import Type
 from opl_export.problems import Problem
 
 SIGNATURE = b"OPLObjectFile**\0"

@@ -23,8 +23,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from opl_export import keywords
-from opl_export.keywords import FLOAT, INT, LONG, OPCODES, STRING, Op, Type
+from opl_export.language import keywords
+from opl_export.language.keywords import FLOAT, INT, LONG, OPCODES, STRING, Op, Type
 from opl_export.problems import Problem
 
 

@@ -1,0 +1,1 @@
+"""What OPL is made of: its keywords, instructions, errors and file format."""
