@@ -4,24 +4,24 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from opl_export.exporter.ir import Proc, reached
-from opl_export.exporter.layout import lay_out
-from opl_export.exporter.lifetimes import check_lifetimes
-from opl_export.exporter.listing import Listing
-from opl_export.exporter.lower.functions import lower
-from opl_export.exporter.modules import modules_of
-from opl_export.exporter.packing import pack
-from opl_export.exporter.polish import (
+from opl_export.exporter.backend.listing import Listing
+from opl_export.exporter.backend.modules import modules_of
+from opl_export.exporter.backend.select import select
+from opl_export.exporter.frontend.functions import lower
+from opl_export.exporter.ir.nodes import Proc, reached
+from opl_export.exporter.memory.layout import lay_out
+from opl_export.exporter.memory.lifetimes import check_lifetimes
+from opl_export.exporter.memory.packing import pack
+from opl_export.exporter.memory.tables import table_filler
+from opl_export.exporter.optimise.dead_code import inline, prune
+from opl_export.exporter.optimise.peephole import (
     drop_first_zeros,
     drop_needless_else,
     merge_twins,
     unpack_chosen_constants,
 )
-from opl_export.exporter.prune import inline, prune
-from opl_export.exporter.ranges import Ranges
-from opl_export.exporter.select import select
-from opl_export.exporter.tables import table_filler
-from opl_export.exporter.widths import settle_widths
+from opl_export.exporter.optimise.ranges import Ranges
+from opl_export.exporter.optimise.widths import settle_widths
 from opl_export.problems import Place, Problem
 from opl_export.support import AppFacts
 

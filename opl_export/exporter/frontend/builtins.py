@@ -1,0 +1,306 @@
+"""Python's built-in functions."""
+
+import ast
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from opl_export.exporter.frontend.constants import as_run
+from opl_export.exporter.frontend.frame import (
+    EMPTY,
+    NONE,
+    Frame,
+    Known,
+    Local,
+    Value,
+    run,
+    series_of,
+)
+from opl_export.exporter.frontend.lists import collected, sort
+from opl_export.exporter.frontend.operators import (
+    any_of,
+    binary,
+    boolean,
+    class_of,
+    is_a,
+    ordered,
+    truth,
+)
+from opl_export.exporter.frontend.storage import either, fit, integer, present, set_local
+from opl_export.exporter.frontend.text import formatted, string_of
+from opl_export.exporter.frontend.walks import each, row_of, sequence
+from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr, Label, Leave, Op, Scope
+from opl_export.exporter.ir.types import BOOL, INTEGER, REAL, TEXT, Maybe, Open, Renew, Row, Scalar
+from opl_export.exporter.optimise.fold import op
+from opl_export.language.keywords import FLOAT
+from opl_export.portable import Long
+from opl_export.stdlib import builtins as library
+
+
+def _len(f: Frame, value: Value, /) -> Value:
+    value = present(value)
+    if hasattr(method := getattr(class_of(value), "__len__", None), "__code__"):
+        return f.call(method, value)
+    shape = as_run(f, value).shape
+    return (
+        Known(len(shape.items))
+        if isinstance(shape, Row)
+        else run(INTEGER, sequence(f, value).count)
+    )
+
+
+def _int(f: Frame, value: Value, /) -> Value:
+    value = present(value)
+    if is_a(value, str):
+        return f.call(library.number, value)
+    if is_a(value, float):
+        return run(INTEGER, op("truncate", as_run(f, value).expr))
+    return run(INTEGER, integer(f, value))
+
+
+def _long(f: Frame, value: Value, /) -> Value:
+    return run(Scalar(int, long=True), op("long", integer(f, _int(f, value))))
+
+
+def _abs(f: Frame, value: Value, /) -> Value:
+    shape = REAL if is_a(present(value), float) else INTEGER
+    return run(shape, op("abs", fit(f, value, shape).expr))
+
+
+def _ord(f: Frame, value: Value, /) -> Value:
+    char = fit(f, value, TEXT).expr
+    whole = char.args[0] if isinstance(char, Op) and char.name == "mid" else char
+    is_ascii = isinstance(whole, Const) and whole.value.isascii()
+    return run(INTEGER, op("byte" if is_ascii else "ord", char))
+
+
+def _divmod(f: Frame, left: Value, right: Value, /) -> Value:
+    left, right = f.hold(left), f.hold(right)
+    return row_of(f, [binary(f, sign, left, right) for sign in (ast.FloorDiv(), ast.Mod())])
+
+
+def _rounding(function: Callable[[float], int]) -> Callable[..., Value]:
+    def rounded(f: Frame, value: Value, /) -> Value:
+        return f.call(function, value) if is_a(present(value), float) else _int(f, value)
+
+    return rounded
+
+
+def _isinstance(f: Frame, value: Value, classes: Value, /) -> Value:
+    if not isinstance(classes, Known) or is_a(present(value), int, float):
+        raise f.refusal("isinstance cannot be exported for this", "a value has one type: drop it")
+    matches = issubclass(class_of(present(value)), classes.value)
+    held = as_run(f, value)
+    return boolean(held.expr) if matches and isinstance(held.shape, Maybe) else Known(matches)
+
+
+def _format(f: Frame, value: Value, specification: Value = EMPTY, /) -> Value:
+    if not isinstance(specification, Known):
+        raise f.refusal("a format must be a constant", "use an f-string")
+    return formatted(f, value, specification.value)
+
+
+def _part(f: Frame, text: Value, start: Value, count: Value) -> Value:
+    return run(TEXT, op("mid", as_run(f, text).expr, integer(f, start), integer(f, count)))
+
+
+OF_VALUES: dict[Any, Callable[..., Value]] = {
+    len: _len,
+    int: _int,
+    Long: _long,
+    abs: _abs,
+    ord: _ord,
+    str: string_of,
+    format: _format,
+    divmod: _divmod,
+    isinstance: _isinstance,
+    round: _rounding(library.rounded),
+    math.floor: _rounding(library.floor),
+    math.ceil: _rounding(library.ceil),
+    pow: lambda f, base, exponent: binary(f, ast.Pow(), base, exponent),
+    bool: lambda f, value: boolean(truth(f, value)),
+    float: lambda f, value: fit(f, value, REAL),
+    chr: lambda f, value: run(TEXT, op("chr", integer(f, value))),
+    library.code: lambda f, char: run(INTEGER, op("byte", as_run(f, char).expr)),
+    library.part: _part,
+}
+
+
+@contextmanager
+def _leavable(f: Frame) -> Iterator[Label]:
+    label = Label()
+    with f.into() as body:
+        yield label
+    f.block.append(Scope(f.place, blocks=[body], about=label))
+
+
+def _sum(f: Frame, items: ast.expr, /, start: ast.expr | None = None) -> Value:
+    first = as_run(f, f.value(start) if start else Known(0))
+    total = f.temporary(first.expr, "sum")
+
+    def add(item: Value, _: Expr | None) -> None:
+        added = as_run(f, binary(f, ast.Add(), run(INTEGER, total), item)).expr
+        total.kind = max(total.kind, added.kind)
+        f.emit(Assign, total, added)
+
+    each(f, items, add)
+    return run(REAL if total.kind == FLOAT else INTEGER, total)
+
+
+def _search(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
+    result = f.temporary(ZERO if wanted else ONE, "any" if wanted else "all")
+    result.is_bool = True
+
+    def check(item: Value, _: Expr | None) -> None:
+        test = truth(f, item)
+        with f.when(test if wanted else op("not", test)):
+            f.emit(Assign, result, ONE if wanted else ZERO)
+            f.emit(Leave, about=done)
+
+    with _leavable(f) as done:
+        each(f, items, check)
+    return run(BOOL, result)
+
+
+def _result_with(f: Frame, default: Value | None, name: str) -> Local:
+    is_none = isinstance(default, Known) and default.value is None
+    return Local(name, Maybe(Open()) if is_none else Open(), f.routine.proc)
+
+
+def _next(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Value:
+    if not isinstance(items, ast.GeneratorExp):
+        raise f.refusal("next() can take only a generator expression", "index a list")
+    fallback = f.hold(f.value(default)) if default else None
+    result = _result_with(f, fallback, "")
+
+    def take(item: Value, _: Expr | None) -> None:
+        set_local(f, result, item)
+        f.emit(Leave, about=done)
+
+    with _leavable(f) as done:
+        each(f, items, take)
+        if fallback:
+            set_local(f, result, fallback)
+        else:
+            f.fail(StopIteration)
+    return result.read()
+
+
+def _extreme(
+    name: str,
+    f: Frame,
+    *args: ast.expr,
+    key: ast.expr | None = None,
+    default: ast.expr | None = None,
+) -> Value:
+    better = "lt" if name == "min" else "gt"
+    if len(args) > 1 and key is None:
+        best, *others = map(present, f.values(args))
+        for other in others:
+            best = _better_of(f, name, best, other)
+        return best
+    if len(args) == 1 and not (key or default) and (whole := _whole_list(f, args[0])):
+        return f.call(library.least if name == "min" else library.most, whole)
+    items = args[0] if len(args) == 1 else ast.copy_location(ast.Tuple(list(args)), args[0])
+    function = f.value(key) if key else NONE
+    if not isinstance(function, Known):
+        raise f.refusal("the key must be a function", "use a lambda")
+    fallback = f.hold(f.value(default)) if default else None
+    result, record = _result_with(f, fallback, name), Local("best", Open(), f.routine.proc)
+    empty = f.temporary(ONE, "first")
+    empty.is_bool = True
+
+    def consider(item: Value, number: Expr | None) -> None:
+        item = f.hold(item)
+        score = f.hold(f.call(function.value, item)) if function.value else item
+        with f.into() as taking:
+            set_local(f, result, item)
+            if function.value:
+                set_local(f, record, score)
+            f.emit(Assign, empty, ZERO)
+        so_far = (record if function.value else result).read()
+        first = op("eq", number, ZERO) if number else empty
+        f.branch(any_of(f, [lambda: first, lambda: ordered(f, better, score, so_far)]), taking)
+
+    start = len(f.block)
+    extent = each(f, items, consider)
+    f.block[start:start] = [Renew(f.place, leaf) for leaf in result.leaves() if leaf.is_handle]
+    with f.when(empty if extent.exact is None else op("eq", extent.exact, ZERO)):
+        if fallback:
+            set_local(f, result, fallback)
+        else:
+            f.fail(ValueError)
+    return result.read()
+
+
+def _whole_list(f: Frame, node: ast.expr) -> Value | None:
+    """A list that a name or field holds, for which one shared procedure can do the work."""
+    part = node
+    while isinstance(part, ast.Attribute):
+        part = part.value
+    if not isinstance(part, ast.Name) or f.fixed_place:
+        return None
+    with f.into() as work:
+        value = f.value(node)
+    return value if series_of(value) and not work else None
+
+
+def _better_of(f: Frame, name: str, one: Value, other: Value) -> Value:
+    if isinstance(one, Known) and isinstance(other, Known):
+        return other if ordered(f, "lt" if name == "min" else "gt", other, one) == ONE else one
+    if is_a(one, int) and is_a(other, int):
+        shape = as_run(f, one).shape if class_of(one) is class_of(other) else INTEGER
+        return run(shape, op(name, integer(f, one), integer(f, other)))
+    one, other = f.hold(one), f.hold(other)
+    test = ordered(f, "lt" if name == "min" else "gt", other, one)
+    return either(f, test, lambda: other, lambda: one)
+
+
+def _list(frozen: bool, f: Frame, items: ast.expr | None = None, /) -> Value:
+    if items is None:
+        return Known(()) if frozen else f.value(ast.copy_location(ast.List([]), f.node))
+    return collected(f, partial(each, f, items), frozen)
+
+
+def _sorted(f: Frame, items: ast.expr, /, **options: ast.expr) -> Value:
+    result = collected(f, partial(each, f, items))
+    if set(options) - {"key", "reverse"}:
+        raise f.refusal("sorted() has the wrong arguments", "give only key and reverse")
+    sort(f, result, **dict(zip(options, f.values(options.values()), strict=True)))
+    return result
+
+
+OF_NODES: dict[Any, Callable[..., Value]] = {
+    sum: _sum,
+    any: partial(_search, True),
+    all: partial(_search, False),
+    next: _next,
+    min: partial(_extreme, "min"),
+    max: partial(_extreme, "max"),
+    list: partial(_list, False),
+    tuple: partial(_list, True),
+    sorted: _sorted,
+}
+
+INSTEAD = {
+    "print": "draw with psion.text(), or log with psion.trace()",
+    "input": "use psion.wait_key(), or a dialog",
+    "open": "use psion.open_file() and psion.create_file()",
+    "random": "use a generator of your own, started with psion.seed()",
+    "time": "use psion.pause() or psion.set_timer()",
+    "math": "work out a table at the top of the module, and index it",
+    "itertools": "use for loops, or work out a table at the top of the module",
+    "collections": "use a list with a Capacity",
+    "operator": "use a lambda",
+    "hex": 'use an f-string: f"{n:x}"',
+    "bin": 'use an f-string: f"{n:b}"',
+    "filter": "use a comprehension with an if",
+    "copy": "make a new one from its parts; dataclasses.replace() and list() work",
+    "exit": "return from main()",
+    **dict.fromkeys(
+        ("range", "enumerate", "zip", "reversed", "map"),
+        "use it in a for, a comprehension or list()",
+    ),
+}

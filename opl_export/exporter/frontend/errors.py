@@ -1,0 +1,133 @@
+"""`raise` and `try`. An exception is only its class, which OPL's ERR gives as a number above 0."""
+
+import ast
+from collections.abc import Sequence
+
+from opl_export.exporter.frontend.frame import Frame, Known, OpenFinally, run
+from opl_export.exporter.frontend.storage import integer
+from opl_export.exporter.ir.nodes import (
+    ONE,
+    ZERO,
+    Assign,
+    Const,
+    Expr,
+    Label,
+    Native,
+    Op,
+    Raise,
+    Scope,
+    Try,
+    Var,
+)
+from opl_export.exporter.ir.types import Caught
+from opl_export.exporter.optimise.fold import op
+from opl_export.language.keywords import INT
+from opl_export.portable import PsionError
+
+JUMPING = 127
+"""A `finally` is reached for a reason: 0, an error's number, or above this a jump."""
+_CAUGHT = Native("caught%:", (), INT)
+_FATAL = (IndexError, ZeroDivisionError, OverflowError, TypeError, AttributeError, RecursionError)
+
+
+def throw(f: Frame, node: ast.Raise) -> None:
+    if node.exc is None:
+        if not f.handling:
+            raise f.refusal("a bare raise must be inside an except", "name the error")
+        f.emit(Raise, f.handling[-1])
+        return
+    made = node.exc if isinstance(node.exc, ast.Call) else None
+    error = f.value(made.func if made else node.exc)
+    if not isinstance(error, Known):
+        if not isinstance(error.shape, Caught):
+            raise f.refusal("only an exception class can be raised", "name one")
+        f.emit(Raise, error.expr)
+    elif error.value is PsionError and made and len(made.args) == 1:
+        f.emit(Raise, integer(f, f.value(made.args[0])))
+    elif isinstance(error.value, type) and issubclass(error.value, Exception):
+        if issubclass(error.value, PsionError):
+            raise f.refusal("a PsionError is raised by its code", "write PsionError(-2), say")
+        f.fail(error.value)
+    else:
+        raise f.refusal("only an Exception class can be raised", "to end, return from main()")
+
+
+def attempt(f: Frame, node: ast.Try) -> None:
+    if not node.finalbody:
+        _handled(f, node)
+        return
+    pending = OpenFinally(Label(), f.temporary(ZERO, "why"))
+    f.enclosing.append(pending)
+    with f.into() as body:
+        _handled(f, node)
+    f.enclosing.pop()
+    noting = [Assign(f.place, pending.reason, Op("error"))]
+    guarded = Try(f.place, blocks=[body, noting])
+    f.block.append(Scope(f.place, blocks=[[guarded]], about=pending.label))
+    f.statements(node.finalbody)
+    for number, jump in enumerate(pending.waiting, JUMPING + 1):
+        with f.when(op("eq", pending.reason, Const(number))):
+            jump()
+    with f.when(op("ne", pending.reason, ZERO)):
+        f.emit(Raise, pending.reason)
+
+
+def _handled(f: Frame, node: ast.Try) -> None:
+    if not node.handlers:
+        f.statements(node.body)
+        return
+    failed = f.temporary(ZERO, "failed")
+    with f.into() as body:
+        f.statements(node.body)
+    with f.into() as handler:
+        f.emit(Assign, failed, ONE)
+        error = Var("error", INT)
+        f.node = node.handlers[0]
+        is_machines = len(node.handlers) == 1 and _classes(f, node.handlers[0]) == (PsionError,)
+        f.emit(Assign, error, Op("native", about=_CAUGHT) if is_machines else Op("error"))
+        f.handling.append(error)
+        _handlers(f, error, node.handlers, is_machines)
+        f.handling.pop()
+    f.block.append(Try(f.place, blocks=[body, handler]))
+    if node.orelse:
+        with f.when(op("eq", failed, ZERO)):
+            f.statements(node.orelse)
+
+
+def _handlers(
+    f: Frame, error: Var, handlers: Sequence[ast.ExceptHandler], is_sure: bool = False
+) -> None:
+    if not handlers:
+        f.emit(Raise, error)
+        return
+    f.node = handler = handlers[0]
+    classes = _classes(f, handler)
+    test: Expr = ONE if is_sure else Op("catches", error, about=classes)
+    with f.into() as then, f.scope() as names:
+        if handler.name:
+            names.bound[handler.name] = run(
+                Caught(classes[0] if len(classes) == 1 else Exception), error
+            )
+        f.statements(handler.body)
+    with f.into() as otherwise:
+        _handlers(f, error, handlers[1:])
+    f.branch(op("ne", test, ZERO), then, otherwise)
+
+
+def _classes(f: Frame, handler: ast.ExceptHandler) -> tuple[type, ...]:
+    named = f.value(handler.type) if handler.type else Known(BaseException)
+    classes = named.value if isinstance(named, Known) else None
+    classes = classes if isinstance(classes, tuple) else (classes,)
+    for cls in classes:
+        if not (isinstance(cls, type) and issubclass(cls, BaseException)):
+            raise f.refusal("except needs an exception class", "name one")
+        if issubclass(ValueError, cls) and cls is not ValueError:
+            raise f.refusal(
+                "this would catch faults that end a program on the device",
+                "name the errors: PsionError, ValueError or your own",
+            )
+        if any(issubclass(fatal, cls) for fatal in _FATAL):
+            raise f.refusal(
+                f"{cls.__name__} cannot be caught on the device", "test for it beforehand, with if"
+            )
+    return classes

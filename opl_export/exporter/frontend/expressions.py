@@ -1,0 +1,414 @@
+"""One function for each kind of Python expression."""
+
+import ast
+import builtins
+import dataclasses
+import inspect
+import typing
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from opl_export.exporter.frontend import device, lists, text
+from opl_export.exporter.frontend.annotations import no_such_type
+from opl_export.exporter.frontend.builtins import OF_NODES
+from opl_export.exporter.frontend.calls import Keywords, call, checked
+from opl_export.exporter.frontend.constants import table
+from opl_export.exporter.frontend.frame import (
+    FALSE,
+    NONE,
+    TRUE,
+    Closure,
+    Frame,
+    Known,
+    Local,
+    Run,
+    Value,
+    describe,
+    run,
+)
+from opl_export.exporter.frontend.operators import (
+    all_of,
+    any_of,
+    at_export,
+    binary,
+    boolean,
+    class_of,
+    compare,
+    is_a,
+    members,
+    sort_of,
+    truth,
+    unary,
+)
+from opl_export.exporter.frontend.storage import (
+    either,
+    field_of,
+    fit,
+    integer,
+    make_list,
+    parts,
+    present,
+    revealed,
+)
+from opl_export.exporter.frontend.walks import Walk, generate, row_of, sequence, walk_of
+from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
+from opl_export.exporter.ir.types import INTEGER, Open, Record, Row, Series
+from opl_export.exporter.optimise.fold import op
+from opl_export.portable import Psion, PsionError
+
+_LONGEST_DISPLAY = 8
+
+
+def lookup(f: Frame, name: str) -> Value:
+    found, function = f.names.find(name), f.names.function
+    if isinstance(found, Local):
+        if found.owner is not f.routine.proc:
+            raise f.refusal(f"this lambda takes {name} into another function", "pass it too")
+        if not isinstance(found.shape.settled(), Open):
+            return revealed(found.read())
+    elif found:
+        return found
+    elif not f.names.home(name).stores[name]:
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        if name in cells:
+            return at_export(f, getattr, cells[name], "cell_contents")
+        for namespace in (function.__globals__, vars(builtins)):
+            if name in namespace:
+                return Known(namespace[name])
+    raise f.refusal(f"{name} has no value here", "assign it first, higher up")
+
+
+def attribute(f: Frame, owner: Value, name: str) -> Value:
+    owner = present(owner)
+    if isinstance(owner, Known):
+        found = inspect.getattr_static(type(owner.value), name, None)
+        if isinstance(found, property) and found.fget and not isinstance(owner.value, Enum):
+            return f.call(found.fget, owner)
+        return at_export(f, getattr, owner.value, name)
+    shape, cls = owner.shape, class_of(owner)
+    if isinstance(shape, Record) and name in shape.fields:
+        if isinstance(shape.fields[name].settled(), Open):
+            raise f.refusal(f"the type of {name} is not known", "annotate it with a class")
+        return field_of(shape, owner.expr, name)
+    if isinstance(shape, Row) and name in shape.names:
+        return parts(owner, shape)[shape.names.index(name)]
+    if issubclass(cls, Enum) and name == "value" and issubclass(cls, int):
+        return run(INTEGER, owner.expr)
+    found = inspect.getattr_static(cls, name, None)
+    if isinstance(found, property) and found.fget:
+        return f.call(found.fget, owner)
+    if issubclass(cls, Enum) and all(hasattr(member, name) for member in cls):
+        return text.of_member(f, owner, lambda member: getattr(member, name))
+    if found is None or hasattr(found, "__get__"):
+        advice = "call it here" if found else "declare it as a field of the dataclass"
+        raise f.refusal(f"{describe(owner)}.{name} cannot be exported", advice)
+    return Known(found)
+
+
+def _arguments(f: Frame, node: ast.Call, *first: Value) -> tuple[list[Value], Keywords]:
+    if any(keyword.arg is None for keyword in node.keywords):
+        raise f.refusal("** cannot be exported", "name each argument")
+    nodes = [*node.args, *(keyword.value for keyword in node.keywords)]
+    steps = [partial(_given, value) for value in first] + [partial(_operand, f, n) for n in nodes]
+    values = f.in_order(steps)
+    split = len(first) + len(node.args)
+    positional = values[: len(first)] + _spread(f, node.args, values[len(first) : split])
+    f.node = node
+    return positional, {str(k.arg): v for k, v in zip(node.keywords, values[split:], strict=True)}
+
+
+def _given(value: Value) -> Value:
+    return value
+
+
+def _operand(f: Frame, node: ast.expr) -> Value:
+    return f.value(node.value if isinstance(node, ast.Starred) else node)
+
+
+def _spread(f: Frame, nodes: list[ast.expr], values: list[Value]) -> list[Value]:
+    spread: list[Value] = []
+    for node, value in zip(nodes, values, strict=True):
+        if not isinstance(node, ast.Starred):
+            spread.append(value)
+        elif isinstance(value, Known) and isinstance(value.value, list | range):
+            spread += map(Known, value.value)
+        elif (row := members(present(value))) is not None:
+            spread += row
+        else:
+            raise f.refusal("* needs a tuple of a fixed length", "pass each item, or use +")
+    return spread
+
+
+def _call(f: Frame, node: ast.Call) -> Value:
+    if isinstance(node.func, ast.Attribute):
+        return _method(f, node, present(f.value(node.func.value)), node.func.attr)
+    function = f.value(node.func)
+    if not isinstance(function, Known):
+        raise f.refusal(f"{describe(function)} cannot be called", "call a function by its name")
+    return _function(f, node, function.value)
+
+
+def _function(f: Frame, node: ast.Call, function: Any) -> Value:
+    if (
+        isinstance(function, FunctionType)
+        and getattr(Psion, name := function.__name__, f) is function
+    ):
+        return device.method(f, name, partial(_arguments, f, node))
+    if function is typing.cast and len(node.args) == 2:
+        return f.value(node.args[1])
+    if any(function is builtin for builtin in OF_NODES):
+        if any(isinstance(arg, ast.Starred) for arg in node.args):
+            raise f.refusal("* cannot be exported here", "pass the sequence itself")
+        keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
+        return checked(f, OF_NODES[function], function, *node.args, **keywords)
+    return call(f, function, *_arguments(f, node))
+
+
+def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
+    if isinstance(owner, Known) and owner.value is Psion:
+        return device.method(f, name, partial(_arguments, f, node))
+    if name == "join" and is_a(owner, str) and len(node.args) == 1:
+        return text.join(f, owner, node.args[0])
+    cls = class_of(owner)
+    if name == "extend" and cls is list and len(node.args) == 1:
+        lists.extend(f, lists.changeable(f, owner), node.args[0])
+        return NONE
+    found = inspect.getattr_static(cls, name, None)
+    is_field = isinstance(owner, Run) and name in getattr(owner.shape, "fields", ())
+    if is_field or (isinstance(owner, Known) and (found is None or issubclass(cls, type))):
+        function = attribute(f, owner, name)
+        if isinstance(function, Known):
+            return _function(f, node, function.value)
+    if isinstance(found, staticmethod | classmethod):
+        return _function(f, node, getattr(cls, name))
+    (owner, *args), keywords = _arguments(f, node, owner)
+    if name == "_replace" and issubclass(cls, tuple):
+        return call(f, dataclasses.replace, [owner], keywords)
+    if isinstance(found, FunctionType):
+        return call(f, found, [owner, *args], keywords)
+    return _builtin_method(f, owner, name, args, keywords)
+
+
+def _builtin_method(f: Frame, owner: Value, name: str, args: list[Value], named: Keywords) -> Value:
+    cls = class_of(owner)
+    constants = [arg.value for arg in args if isinstance(arg, Known)]
+    is_reading = issubclass(cls, str | bytes | int | float | tuple | frozenset | range) or (
+        issubclass(cls, dict) and name in ("get", "keys", "values", "items")
+    )
+    if isinstance(owner, Known) and len(constants) == len(args) and not named and is_reading:
+        result = at_export(f, at_export(f, getattr, owner.value, name).value, *constants)
+        return _display(f, result.value) if isinstance(result.value, list) else result
+    if isinstance(owner, Known) and issubclass(cls, dict) and name == "get" and len(args) in (1, 2):
+        return lists.looked_up(f, owner.value, args[0], (*args, NONE)[1])
+    if method := {str: text.METHODS, bytes: text.BYTES_METHODS}.get(cls, {}).get(name):
+        return checked(f, method, name, owner, *args, **named)
+    if issubclass(cls, list | tuple) and name in lists.READING:
+        items = table(f, owner.value) if isinstance(owner, Known) else fit(f, owner, Series(Open()))
+        return checked(f, lists.READING[name], name, items, *args, **named)
+    if name in lists.CHANGING:
+        return checked(f, lists.CHANGING[name], name, lists.changeable(f, owner), *args, **named)
+    advice = "use an f-string" if name == "format" else "write a function that does it"
+    raise f.refusal(f"{describe(owner)}.{name}() is not on the device", advice)
+
+
+def _display(f: Frame, constants: list[Any]) -> Value:
+    if len(constants) > _LONGEST_DISPLAY and all(type(c) in (int, bool, str) for c in constants):
+        return lists.collected(f, lists.items_of(f, sequence(f, Known(tuple(constants)))))
+    return make_list(f, lambda: [Known(constant) for constant in constants], Series(Open()))
+
+
+def _list(f: Frame, node: ast.List) -> Value:
+    if all(isinstance(item, ast.Constant) for item in node.elts):
+        return _display(f, [ast.literal_eval(item) for item in node.elts])
+    if any(isinstance(item, ast.Starred) for item in node.elts):
+        walks = (
+            walk_of(f, item.value) if isinstance(item, ast.Starred) else _one(f.hold(f.value(item)))
+            for item in node.elts
+        )
+        return lists.joined(f, walks, frozen=False)
+    return make_list(f, partial(f.values, node.elts), Series(Open()))
+
+
+def _elements(f: Frame, nodes: list[ast.expr]) -> list[Value]:
+    return _spread(f, nodes, f.in_order(partial(_operand, f, node) for node in nodes))
+
+
+def _binary(f: Frame, node: ast.BinOp) -> Value:
+    if isinstance(node.op, ast.Mult):
+        for pattern, times in ((node.left, node.right), (node.right, node.left)):
+            if isinstance(pattern, ast.List) and len(pattern.elts) == 1:
+                item, count = f.values([pattern.elts[0], times])
+                item = f.hold(item)
+                if isinstance(item, Run):
+                    f.newborn = {k: v for k, v in f.newborn.items() if k not in item.leaves}
+                return lists.repeated(f, _one(item), integer(f, count))
+    left, right = f.values([node.left, node.right])
+    return combined(f, node.op, left, right)
+
+
+def _one(item: Value) -> Walk:
+    return Walk(ONE, lambda _: item, lambda: 1)
+
+
+def combined(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
+    left, right = present(left), present(right)
+    cls = class_of(left)
+    name = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}.get(type(sign))
+    if isinstance(method := getattr(cls, f"__{name}__", None), FunctionType):
+        return f.call(method, left, right)
+    is_constant = isinstance(left, Known) and isinstance(right, Known) and cls is not list
+    if not issubclass(cls, list | tuple) or is_constant:
+        return binary(f, sign, left, right)
+    ones, others = members(left), members(right)
+    if name == "add" and ones is not None and others is not None:
+        return row_of(f, [*ones, *others])
+    first = sequence(f, f.hold(left))
+    if name == "add":
+        return lists.joined(f, [first, sequence(f, f.hold(right))], frozen=cls is not list)
+    if name == "mul" and cls is list:
+        return lists.repeated(f, first, integer(f, right))
+    return binary(f, sign, left, right)
+
+
+def _either(f: Frame, node: ast.BoolOp) -> Value:
+    result = f.value(node.values[0])
+    for operand in node.values[1:]:
+        result = _left_or_right(f, isinstance(node.op, ast.And), result, operand)
+    return result
+
+
+def _left_or_right(f: Frame, is_and: bool, left: Value, right: ast.expr) -> Value:
+    is_bool = sort_of(left) is bool
+    kept = (FALSE if is_and else TRUE) if is_bool else f.hold(left)
+    test = truth(f, left if is_bool else kept)
+    if is_bool and _is_test(right):
+        return boolean(
+            (all_of if is_and else any_of)(f, [lambda: test, lambda: f.condition(right)])
+        )
+    if is_and:
+        return either(f, test, lambda: f.value(right), lambda: kept)
+    return either(f, test, lambda: present(kept), lambda: f.value(right))
+
+
+def _is_test(node: ast.expr) -> bool:
+    if isinstance(node, ast.BoolOp):
+        return all(map(_is_test, node.values))
+    return isinstance(node, ast.Compare) or isinstance(getattr(node, "op", None), ast.Not)
+
+
+def condition(f: Frame, node: ast.expr) -> Expr:
+    """1 or 0, for an expression of which only the truth matters."""
+    if isinstance(node, ast.BoolOp):
+        tests = (partial(f.condition, operand) for operand in node.values)
+        return (all_of if isinstance(node.op, ast.And) else any_of)(f, tests)
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return op("not", f.condition(node.operand))
+    return truth(f, f.value(node))
+
+
+def _compare(f: Frame, node: ast.Compare) -> Value:
+    def link(number: int, left: Value) -> Expr:
+        sign, operand = node.ops[number], node.comparators[number]
+        if isinstance(sign, ast.In | ast.NotIn) and number == len(node.ops) - 1:
+            if _is_range(f, operand):
+                return _in_range(f, sign, f.hold(left), operand)
+            if isinstance(operand, ast.List | ast.Set):
+                operand = ast.copy_location(ast.Tuple(operand.elts), operand)
+        left, right = f.in_order([lambda: left, partial(f.value, operand)])
+        if number == len(node.ops) - 1:
+            return compare(f, sign, left, right)
+        right = f.hold(right)
+        tests = [partial(compare, f, sign, left, right), partial(link, number + 1, right)]
+        return all_of(f, tests)
+
+    return boolean(link(0, f.value(node.left)))
+
+
+def _is_range(f: Frame, node: ast.expr) -> bool:
+    is_call = isinstance(node, ast.Call) and len(node.args) < 3
+    return is_call and ast.unparse(node).startswith("range(")
+
+
+def _in_range(f: Frame, sign: ast.cmpop, value: Value, node: ast.expr) -> Expr:
+    start, stop, _ = walk_of(f, node).bounds or (ZERO, ZERO, 1)
+    number = integer(f, value)
+    inside = op("and_then", op("ge", number, start), op("lt", number, stop))
+    return inside if isinstance(sign, ast.In) else op("not", inside)
+
+
+def _subscript(f: Frame, node: ast.Subscript) -> Value:
+    if not isinstance(node.slice, ast.Slice):
+        container, index = f.values([node.value, node.slice])
+        return lists.subscript(f, container, index)
+    ends = (node.slice.lower, node.slice.upper, node.slice.step)
+    steps = [partial(f.value, end) if end else partial(_given, NONE) for end in ends]
+    return lists.sliced(f, *f.in_order([partial(f.value, node.value), *steps]))
+
+
+def _unary(f: Frame, node: ast.UnaryOp) -> Value:
+    if isinstance(node.op, ast.Not):
+        return boolean(f.condition(node))
+    return unary(f, node.op, f.value(node.operand))
+
+
+def _walrus(f: Frame, node: ast.NamedExpr) -> Value:
+    f.assign(node.target, f.value(node.value))
+    return lookup(f, node.target.id)
+
+
+def _attribute(f: Frame, node: ast.Attribute) -> Value:
+    owner = f.value(node.value)
+    if isinstance(owner, Run) and class_of(owner) is PsionError and node.attr == "code":
+        return run(INTEGER, owner.expr)
+    return attribute(f, owner, node.attr)
+
+
+def _conditional(f: Frame, node: ast.IfExp) -> Value:
+    """In `0 if x is None else x`, the second `x` is known not to be None."""
+    text = ast.unparse(node.test)
+
+    def branch(part: ast.expr, *guards: str) -> Value:
+        is_guarded = any(text == guard.format(ast.unparse(part)) for guard in guards)
+        return present(f.value(part)) if is_guarded else f.value(part)
+
+    then = partial(branch, node.body, "{} is not None", "{}")
+    otherwise = partial(branch, node.orelse, "{} is None", "not {}")
+    return either(f, f.condition(node.test), then, otherwise)
+
+
+_RULES: dict[type, Callable[[Frame, Any], Value]] = {
+    ast.Constant: lambda f, node: Known(node.value),
+    ast.Name: lambda f, node: lookup(f, node.id),
+    ast.Attribute: _attribute,
+    ast.Subscript: _subscript,
+    ast.Call: _call,
+    ast.BinOp: _binary,
+    ast.UnaryOp: _unary,
+    ast.BoolOp: _either,
+    ast.Compare: _compare,
+    ast.IfExp: _conditional,
+    ast.NamedExpr: _walrus,
+    ast.JoinedStr: text.f_string,
+    ast.Tuple: lambda f, node: row_of(f, _elements(f, node.elts)),
+    ast.List: _list,
+    ast.ListComp: lambda f, node: lists.collected(f, partial(generate, f, node)),
+    ast.Lambda: lambda f, node: Known(Closure(node, f.names)),
+}
+
+
+def value(f: Frame, node: ast.expr) -> Value:
+    if rule := _RULES.get(type(node)):
+        return rule(f, node)
+    if isinstance(node, ast.Dict | ast.DictComp | ast.Set | ast.SetComp):
+        raise no_such_type(f, dict if isinstance(node, ast.Dict | ast.DictComp) else set)
+    if isinstance(node, ast.GeneratorExp):
+        raise f.refusal(
+            "a generator cannot be kept or passed on",
+            "put it straight into sum, any, all, min, max, next or join, or make it a list",
+        )
+    if isinstance(node, ast.Yield | ast.YieldFrom):
+        raise f.refusal("yield cannot be exported", "append to a list with a Capacity")
+    raise f.refusal("this kind of expression cannot be exported", "use plain statements")

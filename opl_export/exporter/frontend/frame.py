@@ -1,0 +1,320 @@
+"""The state that all parts of lowering share: values, names, and the block being written."""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any, TypeAlias
+
+from opl_export.exporter.frontend.sources import Source
+from opl_export.exporter.ir.nodes import Assign, Const, Expr, If, Label, Proc, Raise, Stmt, Var
+from opl_export.exporter.ir.types import (
+    Gift,
+    Give,
+    Maybe,
+    Open,
+    Pool,
+    Record,
+    Scalar,
+    Series,
+    Shape,
+    Site,
+)
+from opl_export.exporter.memory.datafile import DataFile
+from opl_export.language.keywords import INT
+from opl_export.problems import Place, SourceProblem
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """A Python object that exists at export."""
+
+    value: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A value that only the device will know."""
+
+    held: Shape
+    leaves: tuple[Expr, ...]
+
+    @property
+    def shape(self) -> Shape:
+        return self.held.settled()
+
+    @property
+    def expr(self) -> Expr:
+        return self.leaves[0]
+
+
+Value: TypeAlias = Known | Run
+NONE, FALSE, TRUE, EMPTY = Known(None), Known(False), Known(True), Known("")
+
+
+def run(shape: Shape, *leaves: Expr) -> Run:
+    return Run(shape, leaves)
+
+
+@dataclass(eq=False)
+class Local:
+    """A Python variable. It gains leaves when an open part of its shape is settled."""
+
+    name: str
+    shape: Shape
+    owner: Proc
+    variables: list[Var] = field(default_factory=list)
+
+    def leaves(self) -> tuple[Var, ...]:
+        for suffix, leaf in list(self.shape.leaves())[len(self.variables) :]:
+            self.variables.append(variable(self.name and self.name + suffix, leaf))
+        return tuple(self.variables)
+
+    def read(self) -> Run:
+        return Run(self.shape, self.leaves())
+
+
+def variable(name: str, leaf: Scalar | Pool) -> Var:
+    if isinstance(leaf, Pool):
+        return Var(name, INT, is_handle=True)
+    return Var(
+        name,
+        leaf.kind,
+        may_widen=not leaf.declared,
+        capacity=leaf.capacity,
+        is_bool=leaf.cls is bool,
+    )
+
+
+@dataclass(eq=False)
+class Names:
+    """What names mean in a function, a lambda or a comprehension."""
+
+    function: FunctionType
+    source: Source
+    outer: Names | None = None
+    bound: dict[str, Local | Value] = field(default_factory=dict)
+    stores: Counter[str] = field(default_factory=Counter)
+
+    def home(self, name: str) -> Names:
+        is_here = self.stores[name] or name in self.bound
+        return self if is_here or not self.outer else self.outer.home(name)
+
+    def find(self, name: str) -> Local | Value | None:
+        return self.home(name).bound.get(name)
+
+
+@dataclass(eq=False)
+class Closure:
+    """A lambda, which is written out wherever it is called."""
+
+    node: ast.Lambda
+    names: Names
+
+    def __str__(self) -> str:
+        return "lambda"
+
+
+@dataclass(eq=False)
+class Routine:
+    """A function as lowered for one set of argument shapes."""
+
+    proc: Proc
+    parameters: list[Shape]
+    result: Shape
+    results: list[Var] = field(default_factory=list)
+    """The first is returned. The others are globals, which the caller reads at once."""
+
+    def result_leaves(self) -> list[Var]:
+        for suffix, leaf in list(self.result.leaves())[len(self.results) :]:
+            self.results.append(variable(self.proc.name + suffix, leaf))
+            self.results[-1].local = len(self.results) == 1
+            self.proc.result = self.results[0]
+        return self.results
+
+
+@dataclass
+class Program:
+    sources: dict[str, Source] = field(default_factory=dict)
+    routines: dict[Hashable, Routine] = field(default_factory=dict)
+    classes: dict[type, Shape] = field(default_factory=dict)
+    open_records: list[Record] = field(default_factory=list)
+    tables: dict[int, tuple[object, Run]] = field(default_factory=dict)
+    constants: dict[Hashable, Site] = field(default_factory=dict)
+    hints: dict[Any, dict[str, Any]] = field(default_factory=dict)
+    errors: dict[type, int] = field(default_factory=dict)
+    data: DataFile = field(default_factory=DataFile)
+
+    def source(self, function: FunctionType) -> Source:
+        file = function.__code__.co_filename
+        if file not in self.sources:
+            self.sources[file] = Source(file)
+        return self.sources[file]
+
+
+@dataclass(eq=False)
+class OpenLoop:
+    label: Label
+    step: list[Stmt]
+    exit: Label
+
+
+@dataclass(eq=False)
+class OpenFinally:
+    """Jumps out of a `try` wait here until its `finally` has run."""
+
+    label: Label
+    reason: Var
+    waiting: list[Callable[[], None]] = field(default_factory=list)
+
+
+class Frame(ABC):
+    """One procedure being lowered. The abstract methods tie the recursion between modules."""
+
+    def __init__(self, program: Program, routine: Routine, names: Names, node: ast.AST) -> None:
+        self.program, self.routine, self.names, self.node = program, routine, names, node
+        self.block: list[Stmt] = []
+        self.enclosing: list[OpenLoop | OpenFinally] = []
+        self.handling: list[Var] = []
+        self.newborn: dict[Expr, tuple[Site, Stmt]] = {}
+        self.rooms: dict[Var, Site] = {}
+        self.steady: set[Expr] = set()
+        """Variables that keep their value for as long as any expression needs it."""
+        self.loop_names: dict[ast.For, dict[str, int]] = {}
+        """Each loop's variables that no code outside it names, with their numbers of stores."""
+        self.fixed_place: Place | None = None
+
+    @abstractmethod
+    def value(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def condition(self, node: ast.expr) -> Expr: ...
+
+    @abstractmethod
+    def call(self, function: Any, *args: Value, **keywords: Value) -> Value: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    @abstractmethod
+    def statements(self, body: Sequence[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def lower_body(self, routine: Routine, function: FunctionType) -> None: ...
+
+    @property
+    def place(self) -> Place:
+        return self.fixed_place or self.names.source.place(self.node)
+
+    def refusal(self, cause: str, advice: str) -> SourceProblem:
+        for node in ast.walk(self.node) if isinstance(self.node, ast.expr) else ():
+            local = self.names.find(node.id) if isinstance(node, ast.Name) else None
+            if isinstance(local, Local) and is_only_none(local.shape):
+                cause = f"{local.name} has only been None so far, so its type is not known"
+                advice = f"annotate it, as in `{local.name}: int | None = None`"
+        return SourceProblem(self.place, cause, advice)
+
+    def emit(self, kind: type[Stmt], *exprs: Expr, about: Any = None) -> None:
+        self.block.append(kind(self.place, *exprs, about=about))
+
+    def branch(self, test: Expr, then: Sequence[Stmt], otherwise: Sequence[Stmt] = ()) -> None:
+        if isinstance(test, Const):
+            self.block += then if test.value else otherwise
+        else:
+            self.block.append(If(self.place, test, blocks=[then, otherwise]))
+
+    @contextmanager
+    def into(self, block: list[Stmt] | None = None) -> Iterator[list[Stmt]]:
+        outer, self.block = self.block, [] if block is None else block
+        yield self.block
+        self.block = outer
+
+    @contextmanager
+    def when(self, test: Expr) -> Iterator[None]:
+        with self.into() as then:
+            yield
+        self.branch(test, then)
+
+    @contextmanager
+    def scope(self, names: Names | None = None) -> Iterator[Names]:
+        """Names bound inside are not seen outside."""
+        outer, node = self.names, self.node
+        parent = names or outer
+        self.names = Names(parent.function, parent.source, parent)
+        yield self.names
+        self.names, self.node = outer, node
+
+    def fail(self, error: type[BaseException]) -> None:
+        codes = self.program.errors
+        if error not in codes and len(codes) == 127:
+            raise self.refusal("more than 127 kinds of error are raised", "use fewer classes")
+        self.emit(Raise, Const(codes.setdefault(error, len(codes) + 1)))
+
+    def temporary(self, expr: Expr, name: str = "") -> Var:
+        temporary = Var(name, expr.kind)
+        self.emit(Assign, temporary, expr)
+        return temporary
+
+    def room(self, target: Var, pool: Pool) -> Expr:
+        """Where a variable keeps a list or object of its own."""
+        if target not in self.rooms:
+            self.rooms[target] = Site(pool, self.place)
+        return self.rooms[target].handle()
+
+    def hold(self, value: Value) -> Value:
+        """The value as it is now, whatever later statements do."""
+        return self.held(value) if isinstance(value, Run) else value
+
+    def held(self, value: Run) -> Run:
+        leaves: list[Expr] = []
+        for (_, leaf), expr in zip(value.shape.leaves(), value.leaves, strict=False):
+            if not expr.reads or expr in self.steady:
+                leaves.append(expr)
+                continue
+            copy = variable("", leaf)
+            copy.kind, copy.may_widen, copy.capacity = expr.kind, True, 0
+            self.steady.add(copy)
+            leaves.append(copy)
+            if isinstance(leaf, Pool):
+                self.emit(Give, copy, expr, about=Gift(self.room(copy, leaf), leaf))
+            else:
+                self.emit(Assign, copy, expr)
+        return Run(value.held, tuple(leaves))
+
+    def in_order(self, steps: Iterable[Callable[[], Value]]) -> list[Value]:
+        """Lower operands from left to right, holding each that a later one could change."""
+        values, ends = [], []
+        for step in steps:
+            values.append(step())
+            ends.append(len(self.block))
+        for number in reversed(range(len(values))):
+            if ends[number] < ends[-1]:
+                with self.into() as holding:
+                    values[number] = self.hold(values[number])
+                self.block[ends[number] : ends[number]] = holding
+        return values
+
+    def values(self, nodes: Iterable[ast.expr]) -> list[Value]:
+        def step(node: ast.expr) -> Callable[[], Value]:
+            return lambda: self.value(node)
+
+        return self.in_order(map(step, nodes))
+
+
+def is_only_none(shape: Shape) -> bool:
+    return shape.key() == Maybe(Open()).key()
+
+
+def describe(value: Value) -> str:
+    if isinstance(value, Run):
+        return str(value.shape)
+    return "None" if value.value is None else type(value.value).__name__
+
+
+def series_of(value: Value) -> Series | None:
+    return value.shape if isinstance(value, Run) and isinstance(value.shape, Series) else None

@@ -1,0 +1,283 @@
+"""Subscripts, slices, new lists, and the methods of lists."""
+
+import ast
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from opl_export.exporter.frontend.constants import as_run, table
+from opl_export.exporter.frontend.frame import (
+    FALSE,
+    NONE,
+    Frame,
+    Known,
+    Run,
+    Value,
+    describe,
+    run,
+    series_of,
+)
+from opl_export.exporter.frontend.operators import at_export, class_of, members, sort_of
+from opl_export.exporter.frontend.storage import (
+    append,
+    begin,
+    check_room,
+    either,
+    fit,
+    integer,
+    item_at,
+    length,
+    needs,
+    present,
+    renew,
+    series,
+    set_item,
+)
+from opl_export.exporter.frontend.walks import (
+    Body,
+    Extent,
+    Walk,
+    each,
+    loop,
+    most_of,
+    row_of,
+    sequence,
+)
+from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr
+from opl_export.exporter.ir.types import BOOL, INTEGER, Open, Record, Scalar, Series, Slot
+from opl_export.exporter.optimise.fold import op, plus
+from opl_export.portable import OnDisk
+from opl_export.stdlib import builtins as library
+
+Items = Callable[[Body], Extent]
+"""Runs a body on each of some items."""
+
+
+def collected(f: Frame, source: Items, frozen: bool = False) -> Run:
+    items = begin(f, Series(Open(), frozen=frozen))
+    renew(f, items)
+    start = len(f.block)
+    count = f.temporary(ZERO)
+
+    def add(value: Value, number: Expr | None) -> None:
+        check_room(f, items, plus(number or count, 1), lambda: extent.most())
+        set_item(f, items, number or count, value, lambda: True)
+        f.emit(Assign, count, plus(number or count, 1))
+
+    extent = source(add)
+    needs(f, items, extent.most)
+    exact = extent.exact
+    reads = exact.reads if exact else ()
+    is_steady = not reads or not any(
+        stmt.calls or any(isinstance(cell, Slot) and not cell.indexed for cell in stmt.writes)
+        for stmt in f.block[start:]
+    )
+    f.emit(Assign, length(items), exact if exact and is_steady else count)
+    return items
+
+
+def items_of(f: Frame, walk: Walk) -> Items:
+    def source(body: Body) -> Extent:
+        loop(f, walk, body)
+        return Extent(walk.most, walk.count)
+
+    return source
+
+
+def repeated(f: Frame, pattern: Walk, times: Expr) -> Run:
+    def most() -> int | None:
+        size, repeats = pattern.most(), most_of(times)
+        return None if size is None or repeats is None else size * repeats
+
+    def at(index: Expr) -> Value:
+        return pattern.at(op("mod", index, pattern.count))
+
+    times = op("max", times, ZERO)
+    count = f.held(run(INTEGER, op("mul", pattern.count, times))).expr
+    return collected(f, items_of(f, Walk(count, at, most)))
+
+
+def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Run:
+    walks: list[Walk] = []
+
+    def most() -> int | None:
+        bounds = [walk.most() for walk in walks]
+        return None if None in bounds else sum(filter(None, bounds))
+
+    def source(body: Body) -> Extent:
+        for walk in pieces:
+            walks.append(walk)
+            loop(f, walk, lambda item, _: body(item, None))
+        return Extent(most, None)
+
+    return collected(f, source, frozen)
+
+
+def subscript(f: Frame, container: Value, index: Value) -> Value:
+    container = present(container)
+    if isinstance(container, Known):
+        if isinstance(index, Known):
+            return at_export(f, lambda items, at: items[at], container.value, index.value)
+        if isinstance(container.value, dict):
+            return looked_up(f, container.value, index, KeyError)
+    elif isinstance(index, Known) and issubclass(class_of(container), tuple):
+        if (row := members(container)) is not None:
+            item: Value = at_export(f, row.__getitem__, index.value).value
+            return item
+    elif isinstance(container.shape, Record) and hasattr(container.shape.cls, "__getitem__"):
+        return f.call(container.shape.cls.__getitem__, container, index)
+    walk = sequence(f, container)
+    if class_of(container) is OnDisk:
+        return walk.at(op("within", integer(f, index), walk.count))
+    return walk.at(op("index", integer(f, index), walk.count))
+
+
+def looked_up(
+    f: Frame, mapping: dict[Any, Any], key: Value, missing: Value | type[Exception]
+) -> Value:
+    """In a constant dict."""
+    key = f.hold(key)
+    keys, values = tuple(mapping), tuple(mapping.values())
+    numbers = (
+        sort_of(key) and all(isinstance(k, int) for k in keys) and keys == (*range(len(keys)),)
+    )
+    if numbers:
+        at = integer(f, key)
+        found = op("and_then", op("ge", at, ZERO), op("lt", at, Const(len(keys))))
+    else:
+        at = integer(f, f.call(library.position, table(f, keys), key))
+        found = op("ge", at, ZERO)
+    take = partial(sequence(f, Known(values)).at, at)
+    if not isinstance(missing, type):
+        return either(f, found, take, lambda: missing)
+    with f.when(op("not", found)):
+        f.fail(missing)
+    return take()
+
+
+def sliced(f: Frame, container: Value, start: Value, stop: Value, step: Value) -> Value:
+    container = present(container)
+    if isinstance(start, Known) and isinstance(stop, Known) and isinstance(step, Known):
+        part = slice(start.value, stop.value, step.value)
+        if isinstance(container, Known) and not isinstance(container.value, list):
+            return at_export(f, lambda items: items[part], container.value)
+        if (row := members(container)) is not None and issubclass(class_of(container), tuple):
+            return row_of(f, at_export(f, row.__getitem__, part).value)
+    start_at, stop_at, stride = (
+        None if isinstance(end, Known) and end.value is None else integer(f, end)
+        for end in (start, stop, step)
+    )
+    backwards = stride == Const(-1) and start_at is stop_at is None
+    if stride not in (None, ONE) and not backwards:
+        raise f.refusal("a slice can have no step but [::-1]", "use a comprehension over a range")
+    if (sort := sort_of(container)) in (str, bytes) and sort:
+        text = as_run(f, container).expr
+        if backwards:
+            return f.call(library.backwards, container)
+        return run(Scalar(sort), op("slice", text, start_at or ZERO, stop_at or Const(255)))
+    return collected(
+        f,
+        items_of(f, part_of(f, sequence(f, f.hold(container)), start_at, stop_at, backwards)),
+        frozen=issubclass(class_of(container), tuple),
+    )
+
+
+def part_of(f: Frame, whole: Walk, start: Expr | None, stop: Expr | None, backwards: bool) -> Walk:
+    def end(at: Expr) -> Expr:
+        within = op("min", op("max", at, op("neg", whole.count)), whole.count)
+        return f.held(run(INTEGER, op("wrap", within, whole.count))).expr
+
+    if backwards:
+        last = plus(whole.count, -1)
+        return Walk(whole.count, lambda index: whole.at(op("sub", last, index)), whole.most)
+    first = end(start) if start else ZERO
+    count = op("max", op("sub", end(stop) if stop else whole.count, first), ZERO)
+    count = f.held(run(INTEGER, count)).expr
+    return Walk(count, lambda index: whole.at(op("add", first, index)), whole.most)
+
+
+def changeable(f: Frame, container: Value) -> Run:
+    container = present(container)
+    if isinstance(container, Known) and isinstance(container.value, list | dict | set):
+        raise f.refusal(
+            "what a module holds cannot be changed on the device",
+            "make it in main(), and pass it to the functions that need it",
+        )
+    if not isinstance(container, Run) or not series_of(container):
+        raise f.refusal(f"{describe(container)} cannot be changed", "use a list")
+    return container
+
+
+def set_subscript(f: Frame, container: Value, index: Value, value: Value) -> None:
+    items = changeable(f, container)
+    at = op("index", integer(f, index), length(items))
+    if series(items).item.count() > 1:
+        at = f.held(run(INTEGER, at)).expr
+    set_item(f, items, at, value)
+
+
+def extend(f: Frame, items: Run, more: ast.expr) -> None:
+    """The items are collected first, since they may come from the list itself."""
+    items = f.held(items)
+    if isinstance(more, ast.GeneratorExp | ast.Call):
+        each(f, more, lambda item, _: append(f, items, item))
+        return
+    walk = sequence(f, f.hold(f.value(more)))
+    count = f.held(run(INTEGER, walk.count)).expr
+    loop(f, Walk(count, walk.at, walk.most), lambda item, _: append(f, items, item))
+
+
+def _append(f: Frame, items: Run, item: Value, /) -> Value:
+    append(f, items, item)
+    return NONE
+
+
+def _clear(f: Frame, items: Run, /) -> Value:
+    series(items).shrinks = True
+    f.emit(Assign, length(items), ZERO)
+    return NONE
+
+
+def _pop(f: Frame, items: Run, index: Value | None = None, /) -> Value:
+    series(items).shrinks = True
+    items = f.held(items)
+    if index is None or integer(f, index) == Const(-1):
+        item = f.hold(item_at(items, op("within", plus(length(items), -1), length(items))))
+        f.emit(Assign, length(items), plus(length(items), -1))
+        return item
+    item = f.hold(subscript(f, items, index))
+    f.call(library.delete, items, index)
+    return item
+
+
+def sort(f: Frame, items: Run, /, *, key: Value = NONE, reverse: Value = FALSE) -> Value:
+    falling = fit(f, reverse, BOOL)
+    if isinstance(key, Known) and key.value is None:
+        return f.call(library.sort, items, falling)
+    if not isinstance(key, Known):
+        raise f.refusal("the key must be a function", "use a lambda")
+    items, function = f.held(items), key.value
+    walk = sequence(f, items)
+    keys = Walk(walk.count, lambda index: f.call(function, walk.at(index)), walk.most)
+    return f.call(library.sort_by, items, collected(f, items_of(f, keys)), falling)
+
+
+def _copy(f: Frame, items: Run, /) -> Value:
+    return collected(f, items_of(f, sequence(f, f.held(items))))
+
+
+def _from_library(function: Callable[..., Any]) -> Callable[..., Value]:
+    return lambda f, items, *args: f.call(function, items, *args)
+
+
+CHANGING: dict[str, Callable[..., Value]] = {
+    "append": _append,
+    "clear": _clear,
+    "pop": _pop,
+    "sort": sort,
+    **{name: _from_library(getattr(library, name)) for name in ("insert", "remove", "reverse")},
+}
+READING: dict[str, Callable[..., Value]] = {
+    "copy": _copy,
+    **{name: _from_library(getattr(library, name)) for name in ("index", "count")},
+}

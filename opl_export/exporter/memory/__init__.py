@@ -1,0 +1,1 @@
+"""Where lists and objects live on the device."""

@@ -1,0 +1,60 @@
+"""The procedure that fills the constant tables when the app starts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from opl_export.exporter.backend.select import select
+from opl_export.exporter.ir.nodes import Assign, Const, Do, Native, Op, Plain, Proc, Stmt, Var
+from opl_export.exporter.memory.datafile import DataFile
+from opl_export.exporter.memory.packing import globals_of
+from opl_export.exporter.optimise.ranges import Ranges
+from opl_export.language.keywords import INT, LONG, STRING
+from opl_export.problems import Place
+
+_FILL = Native("table:(ADDR({}),{},{})", (INT, INT, STRING))
+_LOAD = Native("fetch:(ADDR({}),{},{})", (INT, LONG, INT))
+_FEWEST_IN_A_TEXT = 4
+_FEWEST_ON_DISK = 8
+_LONGEST_TEXT = 90
+
+
+def table_filler(procs: Sequence[Proc], data: DataFile) -> list[Proc]:
+    """Has the top procedure call it first, if there is any need."""
+    top = procs[0]
+    filler = Proc("tables", top.place, title="The constant tables")
+    filler.body = list(_filling(globals_of(procs), top.place, data))
+    if not filler.body:
+        return []
+    select(filler, Ranges([filler]))
+    top.body = [Do(top.place, Op("call", about=filler)), *top.body]
+    return [filler]
+
+
+def _filling(arrays: Iterable[Var], place: Place, data: DataFile) -> Iterator[Stmt]:
+    """An array that lies within another shares its statements."""
+    cells: dict[Var, dict[int, Plain]] = {}
+    for array in arrays:
+        cells.setdefault(array.within or array, {}).update(array.initial)
+    for array, values in cells.items():
+        wanted = {cell: value for cell, value in sorted(values.items()) if value}
+        if array.kind == INT and data and len(wanted) >= _FEWEST_ON_DISK:
+            row = [int(values.get(cell, 0)) for cell in range(min(wanted), max(wanted) + 1)]
+            start = Op("item", Const(min(wanted)), about=array)
+            offset, size = Const(data.add_array(row)), Const(2 * len(row))
+            yield Do(place, Op("native", start, offset, size, about=_LOAD))
+        elif array.kind == INT and len(wanted) >= _FEWEST_IN_A_TEXT:
+            yield from _from_texts(array, wanted, place)
+        else:
+            for cell, value in wanted.items():
+                yield Assign(place, Op("item", Const(cell), about=array), Const(value))
+
+
+def _from_texts(array: Var, values: dict[int, Plain], place: Place) -> Iterator[Stmt]:
+    """OPL has no data statement, so numbers of one width are listed in a string."""
+    width = max(len(str(value)) for value in values.values())
+    step = _LONGEST_TEXT // (width + 1)
+    last = max(values)
+    for first in range(min(values), last + 1, step):
+        row = (values.get(cell, 0) for cell in range(first, min(first + step, last + 1)))
+        text = Const(" ".join(f"{value:0{width}}" for value in row))
+        start = Op("item", Const(first), about=array)
+        yield Do(place, Op("native", start, Const(width), text, about=_FILL))

@@ -1,0 +1,1 @@
+"""Passes that make the IR smaller or faster."""

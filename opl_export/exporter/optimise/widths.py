@@ -1,0 +1,43 @@
+"""Makes a variable without an annotation 32 bits wide if it is ever given a Long."""
+
+from collections.abc import Iterator, Sequence
+
+from opl_export.exporter.ir.nodes import Assign, Expr, Op, Proc, Return, Stmt, Var, walk
+from opl_export.language.keywords import INT, LONG
+
+
+def stores(proc: Proc, stmt: Stmt) -> Iterator[tuple[Var, Expr]]:
+    """Each variable, array, parameter or result to which a statement gives a value."""
+    if (
+        stmt.calls
+        and not stmt.blocks
+        and isinstance(call := stmt.value, Op)
+        and call.name == "call"
+    ):
+        yield from zip(call.about.parameters, call.args, strict=True)
+    if isinstance(stmt, Assign):
+        yield stmt.cell, stmt.value
+    elif isinstance(stmt, Return) and stmt.exprs and proc.result:
+        yield proc.result, stmt.value
+
+
+def settle_widths(procs: Sequence[Proc]) -> None:
+    statements = [(proc, stmt) for proc in procs for stmt in walk(proc.body)]
+    widened: set[object] | None = None
+    while widened is None or widened:
+        changed, widened = widened, set()
+        for proc, stmt in statements:
+            if changed is None or not changed.isdisjoint((*stmt.head_reads, *stmt.calls)):
+                for expr in stmt.exprs:
+                    _refresh(expr)
+                for var, value in stores(proc, stmt):
+                    if var.may_widen and var.kind == INT and value.kind == LONG:
+                        var.kind = LONG
+                        widened |= {var, proc} if var is proc.result else {var}
+
+
+def _refresh(expr: Expr) -> None:
+    if isinstance(expr, Op):
+        for arg in expr.args:
+            _refresh(arg)
+        expr.kind = max(expr.kind, expr.natural_kind())

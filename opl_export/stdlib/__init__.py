@@ -1,0 +1,1 @@
+"""Python's built-in types and modules, written in exportable Python."""
