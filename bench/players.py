@@ -25,12 +25,12 @@ from rules.solvers import (
     sunshine_shipped,
 )
 from rules.tournament.standings import Tournament
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.link import Link
+from s3a.backends.start import Setup, launch_of
+from s3a.backends.target import Subject
 from s3a.cli import _options as options
 from s3a.device.models import model_named
-from s3a.emulators.mame.emulator import MameEmulator
-from s3a.emulators.mame.link import Link
-from s3a.running.start import Setup, launch_of
-from s3a.running.subject import Subject
 
 IO_VECTOR, WRITE = 0x86, 0x12  # EPOC's IoWrite
 # The options of a batch, the event that starts a game, and the levels that the games go through.

@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.start import Setup, launch_of
+from s3a.backends.target import Subject
 from s3a.cli import _options as options
 from s3a.device.models import model_named
-from s3a.emulators.mame.emulator import MameEmulator
 from s3a.formats.wav import read_wav
 from s3a.formats.wve import RATE
-from s3a.running.start import Setup, launch_of
-from s3a.running.subject import Subject
 
 LONGEST = 540  # emulated seconds
 AUDIBLE = 1000  # of 32768

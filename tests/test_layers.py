@@ -13,7 +13,7 @@ LAYERS = [
     "s3a.running",
     "s3a.tools",
     "s3a.build",
-    "s3a.emulators",
+    "s3a.backends",
     "s3a.apps",
     "s3a.qcode",
     "s3a.device",

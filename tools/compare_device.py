@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
+from s3a.backends.mame.locate import find_roms
 from s3a.device.models import MODELS, PSION_3A, SIENA, Model
 from s3a.device.roms import load_rom
-from s3a.emulators.mame.locate import find_roms
 from s3a.output import write_atomically
 from tests.device import recordings, scenes
 from tests.device.on_rom import results_on_rom

@@ -15,14 +15,14 @@ from PIL import Image
 from opl_export.exporter import Export, export
 from opl_export.problems import SourceProblem
 from opl_export.support import AppFacts
+from s3a.backends.base import Emulator, Launch
+from s3a.backends.control import control_path, read_log, write_control
+from s3a.backends.embedded import run_embedded
+from s3a.backends.local import LocalEmulator, new_machine
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.build.apps import translated
 from s3a.build.program import Program
 from s3a.device.models import PSION_3A
-from s3a.emulators.base import Emulator, Launch
-from s3a.emulators.control import control_path, read_log, write_control
-from s3a.emulators.embedded import run_embedded
-from s3a.emulators.local import LocalEmulator, new_machine
-from s3a.emulators.mame.emulator import MameEmulator
 from s3a.formats.pic import write_pic
 from tools.random_python import HEADER, case
 

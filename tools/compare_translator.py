@@ -12,7 +12,7 @@ import click
 
 from opl_export.translator import Refusal, read_source, translate
 from opl_export.translator.source import read_icon_near
-from s3a.emulators.mame.translate import RomRefusal, translate_on_rom
+from s3a.backends.mame.translate import RomRefusal, translate_on_rom
 from s3a.testing import start
 from tools import random_opl
 from tools.record_translator import log_on_rom

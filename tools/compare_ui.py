@@ -4,9 +4,9 @@ import json
 
 import click
 
+from s3a.backends.mame.locate import find_roms
 from s3a.device.models import MODELS
 from s3a.device.roms import load_rom
-from s3a.emulators.mame.locate import find_roms
 from s3a.output import write_atomically
 from tests.device.ui import recordings
 from tests.device.ui.cases import KINDS, make_cases

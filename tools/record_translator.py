@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+from s3a.backends.base import Launch
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.translate import RomRefusal, translate_on_rom
 from s3a.device.models import PSION_3A
-from s3a.emulators.base import Launch
-from s3a.emulators.mame.emulator import MameEmulator
-from s3a.emulators.mame.translate import RomRefusal, translate_on_rom
 from s3a.output import write_atomically
 from tools import random_opl
 

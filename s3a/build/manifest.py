@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from opl_export.problems import Problem
-from s3a.emulators.script import SEEDS, Step, read_script
 from s3a.formats.ssd import disk_path
 from s3a.input import read_bytes, read_text
+from s3a.keyscript import SEEDS, Step, read_script
 
 FORMAT = 1
 MANIFEST = "app.toml"

@@ -19,7 +19,7 @@ def command(mame: Path | None, roms: Path | None) -> None:
     Example:
       s3a doctor --roms ~/psion-roms
     """
-    from s3a.emulators.mame.survey import survey
+    from s3a.backends.mame.survey import survey
 
     found = survey(mame, roms)
     click.echo(found)

@@ -65,12 +65,12 @@ def command(
     Example:
       s3a parity bangkok --on mame --machine siena --games 20
     """
+    from s3a.backends.start import Setup
+    from s3a.backends.target import Subject
     from s3a.build.manifest import bundled_apps
     from s3a.device.models import model_named
-    from s3a.emulators.script import read_script
+    from s3a.keyscript import read_script
     from s3a.parity.check import Check, Choice
-    from s3a.running.start import Setup
-    from s3a.running.subject import Subject
 
     if record and (on != "mame" or only or keys):
         raise click.UsageError("--record needs --on mame and every run: no --only, no --keys")

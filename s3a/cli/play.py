@@ -47,9 +47,9 @@ def command(
     Example:
       s3a play bangkok --screen 480x160
     """
+    from s3a.backends.start import Setup
+    from s3a.backends.target import Subject
     from s3a.device.models import choose_model
-    from s3a.running.start import Setup
-    from s3a.running.subject import Subject
     from s3a.window.play import Play, play_in_mame
 
     if on == "mame" and record:

@@ -48,11 +48,11 @@ def command(
     Example:
       s3a run hello.opl --keys "y Enter" --drive A=data --screenshot last.png
     """
+    from s3a.backends.headless import run_headless
+    from s3a.backends.start import Setup
+    from s3a.backends.target import Subject
     from s3a.device.models import choose_model
-    from s3a.emulators.script import read_script
-    from s3a.running.headless import run_headless
-    from s3a.running.start import Setup
-    from s3a.running.subject import Subject
+    from s3a.keyscript import read_script
 
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
     steps, seed = read_script(keys, seed=seed)

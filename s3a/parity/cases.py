@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from opl_export.problems import Problem
+from s3a.backends.target import Subject
 from s3a.build.manifest import Scene
-from s3a.emulators.script import SEEDS, Step
-from s3a.running.subject import Subject
+from s3a.keyscript import SEEDS, Step
 
 GAMES_A_RUN = 20  # keeps a log small, and a failure quick to repeat
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opl_export.problems import Problem
+from s3a.backends.base import Status
+from s3a.backends.start import Setup
+from s3a.backends.target import Subject
 from s3a.build.manifest import Scene
-from s3a.emulators.base import Status
-from s3a.emulators.script import Step
+from s3a.keyscript import Step
 from s3a.parity.cases import choose_cases
 from s3a.parity.compare import Comparison, Difference
 from s3a.parity.recordings import (
@@ -22,8 +24,6 @@ from s3a.parity.recordings import (
 )
 from s3a.parity.report import Mismatch, mismatch, title_of
 from s3a.parity.runs import Run, run_case, run_cases
-from s3a.running.start import Setup
-from s3a.running.subject import Subject
 
 MAMES_FAULT = (
     "The only cause is MAME's multiplication of 16-bit integers, which is wrong for negative "

@@ -6,11 +6,11 @@ from itertools import zip_longest
 
 from PIL import Image
 
-from s3a.emulators.base import ProgramError, Status
-from s3a.emulators.control import END_MARKER
-from s3a.emulators.script import Step
+from s3a.backends.base import ProgramError, Status
+from s3a.backends.control import END_MARKER
+from s3a.keyscript import Step
 from s3a.parity.runs import Frame, Run
-from s3a.running.preview import contact_sheet
+from s3a.preview import contact_sheet
 
 _CONTEXT = 3
 _DOING = {

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opl_export.problems import Problem
+from s3a.backends.base import Status
+from s3a.backends.target import Subject
 from s3a.build.manifest import App, Scene
 from s3a.device.models import Model
-from s3a.emulators.base import Status
 from s3a.input import read_text
 from s3a.output import write_atomically
 from s3a.parity.cases import options_of
 from s3a.parity.runs import Frame, Run
-from s3a.running.subject import Subject
 
 FORMAT = 1
 

@@ -3,9 +3,9 @@
 from pathlib import PurePosixPath
 
 from opl_export.problems import Problem
+from s3a.backends.mame.translate import RomRefusal, translate_on_rom
+from s3a.backends.start import Setup
 from s3a.build.program import Program
-from s3a.emulators.mame.translate import RomRefusal, translate_on_rom
-from s3a.running.start import Setup
 
 
 def rom_translations(program: Program, setup: Setup) -> dict[str, bytes]:

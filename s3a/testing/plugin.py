@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from s3a.backends.start import BACK_ENDS
 from s3a.build.manifest import MANIFEST
-from s3a.running.start import BACK_ENDS
 from s3a.testing.session import Session, start
 
 

@@ -9,15 +9,15 @@ from typing import Self
 from PIL import Image
 
 from opl_export.problems import Problem
+from s3a.backends import start as starting
+from s3a.backends.base import Status
+from s3a.backends.control import read_log
+from s3a.backends.local import LocalEmulator
+from s3a.backends.target import Subject
 from s3a.device.keys import parse_key
 from s3a.device.machine import Machine
 from s3a.device.models import choose_model
-from s3a.emulators.base import Status
-from s3a.emulators.control import read_log
-from s3a.emulators.local import LocalEmulator
-from s3a.emulators.script import MAX_SECONDS, Press, Step, Wait, load_script, perform
-from s3a.running import start as starting
-from s3a.running.subject import Subject
+from s3a.keyscript import MAX_SECONDS, Press, Step, Wait, load_script, perform
 from s3a.testing.snapshots import check_snapshot
 
 

@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 
 from opl_export.portable.keys import Key
+from s3a.backends.local import Halt, Runner, halt
 from s3a.device.events import Event, key_event
 from s3a.device.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
-from s3a.emulators.local import Halt, Runner, halt
 from s3a.window.recorder import Recorder
 
 _TENTH = 0.1  # time passes in these while a timer runs, as in a replay on the ROM

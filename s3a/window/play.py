@@ -9,14 +9,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from opl_export.problems import Problem
+from s3a.backends.control import control_path, write_control
+from s3a.backends.start import Setup, launch_of, local_run
+from s3a.backends.target import Subject
 from s3a.device.disks import MemoryDisk
 from s3a.device.drives import NEW_MACHINE
 from s3a.device.machine import Machine
-from s3a.emulators.control import control_path, write_control
-from s3a.emulators.script import SEEDS, read_script
+from s3a.keyscript import SEEDS, read_script
 from s3a.output import write_atomically
-from s3a.running.start import Setup, launch_of, local_run
-from s3a.running.subject import Subject
 from s3a.window.live import LiveRun
 from s3a.window.recorder import Recorder
 from s3a.window.saves import Saves
@@ -89,7 +89,7 @@ class Play:
 def play_in_mame(
     subject: Subject, setup: Setup, seed: int | None, scale: int | None, mute: bool
 ) -> None:
-    from s3a.emulators.mame.window import play_in_window
+    from s3a.backends.mame.window import play_in_window
 
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):

@@ -5,7 +5,7 @@ import textwrap
 from itertools import groupby
 
 from s3a.device.keys import KeyPress
-from s3a.emulators.script import HEADER, MAX_SECONDS, MAX_STEPS, Press, Step, Wait
+from s3a.keyscript import HEADER, MAX_SECONDS, MAX_STEPS, Press, Step, Wait
 
 
 class Recorder:

@@ -2,9 +2,9 @@ import pytest
 from click.testing import CliRunner
 
 from opl_export.problems import Problem
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.cli import main
-from s3a.emulators.mame.emulator import MameEmulator
-from tests.emulators.mame.programs import launch_of
+from tests.backends.mame.programs import launch_of
 
 
 def stand_in(folder, version):

@@ -1,9 +1,9 @@
 """Runs steps on a real ROM in MAME."""
 
 from opl_export.translator import translate
+from s3a.backends.base import Launch, Status
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.device.keys import KeyPress
-from s3a.emulators.base import Launch, Status
-from s3a.emulators.mame.emulator import MameEmulator
 from s3a.formats.pic import split_planes
 from tests.device import puppet
 

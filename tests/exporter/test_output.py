@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from opl_export.exporter import export
-from s3a.emulators.base import ProgramError, Status
+from s3a.backends.base import ProgramError, Status
 from tools.compare_exporter import FACTS, load, started, traced_in_python, traced_on_device
 
 START = """from dataclasses import dataclass, field

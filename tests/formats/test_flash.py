@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from opl_export.problems import Problem
+from s3a.backends.mame import link, machine
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.device.models import PSION_3A, SIENA
-from s3a.emulators.mame import link, machine
-from s3a.emulators.mame.emulator import MameEmulator
 from s3a.formats.ssd import SIZES, read_ssd, read_volume, write_ssd
-from tests.emulators.mame.programs import launch_of, press
+from tests.backends.mame.programs import launch_of, press
 
 FILES = {"APP/X.OPA": bytes(range(251)) * 130, "EMPTY": b"", "A/B/ÕÉ.TXT": b"\xff", "OPD/": b""}
 CHIP = Path(__file__).with_name("flash_chip.lua").read_bytes()

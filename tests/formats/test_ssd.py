@@ -3,10 +3,10 @@ from contextlib import closing
 import pytest
 
 from opl_export.problems import Problem
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.device.models import SIENA
-from s3a.emulators.mame.emulator import MameEmulator
 from s3a.formats.ssd import SIZES, read_ssd, write_ssd
-from tests.emulators.mame.programs import launch_of
+from tests.backends.mame.programs import launch_of
 
 FILES = {"APP/X.OPA": bytes(range(256)) * 9, "EMPTY": b"", "A/B/ÕÉ.TXT": b"deep"}
 

@@ -8,17 +8,17 @@ from PIL import Image
 
 from opl_export.portable.spelling import SPELLINGS
 from opl_export.problems import Problem
+from s3a.backends.start import Setup
+from s3a.backends.target import Subject
 from s3a.build.apps import translated
 from s3a.build.manifest import Scene
 from s3a.cli import main
 from s3a.device.models import PSION_3A, SIENA
-from s3a.emulators.script import parse_script
 from s3a.formats.pic import read_pic, write_pic
+from s3a.keyscript import parse_script
 from s3a.parity.check import Check, Choice
 from s3a.parity.report import Mismatch
 from s3a.parity.runs import run_case, run_cases
-from s3a.running.start import Setup
-from s3a.running.subject import Subject
 from tests.tour import TOUR, copy_of_tour, edit
 
 

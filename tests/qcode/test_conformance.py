@@ -1,6 +1,6 @@
 import pytest
 
-from s3a.emulators.mame.locate import find_roms
+from s3a.backends.mame.locate import find_roms
 from tools.conformance import recordings, table
 from tools.conformance.suite import suites
 

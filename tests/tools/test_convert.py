@@ -12,13 +12,13 @@ from PIL import Image
 
 from opl_export.language.opo import App, Module, read_module, write_module
 from opl_export.translator import translate
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.cli import main
 from s3a.device.roms import ROM_FILES
-from s3a.emulators.mame.emulator import MameEmulator
 from s3a.formats import fon, pic, wve
 from s3a.formats.shades import BLACK, GREY, WHITE, shaded_image
 from s3a.formats.ssd import read_ssd, write_ssd
-from tests.emulators.mame.programs import launch_of, press
+from tests.backends.mame.programs import launch_of, press
 
 SHADES = shaded_image((3, 2), bytes([WHITE, GREY, BLACK, BLACK, BLACK, WHITE]))
 FONT = fon.Font("Bar", 2, 1, {65: Image.new("1", (5, 3), 255), 156: Image.new("1", (2, 3))})

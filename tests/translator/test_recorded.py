@@ -6,7 +6,7 @@ from opl_export.language import keywords
 from opl_export.language.instructions import decode
 from opl_export.language.opo import read_module, write_module
 from opl_export.translator import Refusal, translate
-from s3a.emulators.mame.translate import translate_on_rom
+from s3a.backends.mame.translate import translate_on_rom
 from tools import random_opl
 from tools.compare_translator import log_when_embedded
 from tools.record_translator import DISK, RANDOM, digest, recorded, sources

@@ -4,10 +4,10 @@ import time
 import pygame
 import pytest
 
+from s3a.backends.start import Setup
+from s3a.backends.target import Subject
 from s3a.device.keys import parse_key
 from s3a.device.models import PSION_3A
-from s3a.running.start import Setup
-from s3a.running.subject import Subject
 from s3a.window.desktop import Desktop
 from s3a.window.play import Play
 

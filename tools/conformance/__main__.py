@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from s3a.emulators.mame.locate import find_roms
+from s3a.backends.mame.locate import find_roms
 from s3a.output import write_atomically
 from tools.conformance import floats, recordings, table
 from tools.conformance.programs import verdict

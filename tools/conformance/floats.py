@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from opl_export.translator import translate
+from s3a.backends.base import Emulator, Launch
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.device.models import PSION_3A
-from s3a.emulators.base import Emulator, Launch
-from s3a.emulators.mame.emulator import MameEmulator
 from tools.conformance.suite import start_embedded
 
 _NUMBERS = (

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from opl_export.problems import Problem
 from opl_export.translator import Translation, translate_file
+from s3a.backends.base import Emulator, Launch, ProgramError, Status
+from s3a.backends.embedded import run_embedded
+from s3a.backends.local import LocalEmulator, new_machine
+from s3a.backends.mame.emulator import MameEmulator
 from s3a.device.keys import parse_key
 from s3a.device.models import PSION_3A
-from s3a.emulators.base import Emulator, Launch, ProgramError, Status
-from s3a.emulators.embedded import run_embedded
-from s3a.emulators.local import LocalEmulator, new_machine
-from s3a.emulators.mame.emulator import MameEmulator
 from tools.conformance.suite import start_embedded
 
 _KEYS = "1", "Enter", "Esc"

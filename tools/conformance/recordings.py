@@ -9,8 +9,8 @@ from PIL import Image
 
 from opl_export.problems import Problem
 from opl_export.translator import translate
-from s3a.emulators.mame.emulator import MameEmulator
-from s3a.emulators.mame.translate import translate_on_rom
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.translate import translate_on_rom
 from s3a.formats.pic import write_pic
 from s3a.output import write_atomically
 from tools.conformance.suite import FOLDER, Results, Suite, digest, start_embedded

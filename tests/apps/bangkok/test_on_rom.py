@@ -3,16 +3,16 @@
 import pytest
 import soundfile
 
+from s3a.backends.base import Status
+from s3a.backends.mame import machine
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.locate import find_roms
+from s3a.backends.start import Setup, launch_of
+from s3a.backends.target import Subject
 from s3a.device.keys import parse_key
 from s3a.device.models import model_named
-from s3a.emulators.base import Status
-from s3a.emulators.mame import machine
-from s3a.emulators.mame.emulator import MameEmulator
-from s3a.emulators.mame.locate import find_roms
-from s3a.emulators.script import load_script, perform
 from s3a.formats.ssd import write_ssd
-from s3a.running.start import Setup, launch_of
-from s3a.running.subject import Subject
+from s3a.keyscript import load_script, perform
 
 pytestmark = pytest.mark.rom
 

@@ -18,7 +18,7 @@ from s3a.apps.sunshine.menus import Topic
 from s3a.apps.sunshine.screen import LONGEST_SPEECH
 from s3a.apps.sunshine.settings import NAME_LETTERS, OWNER_LETTERS, RANGES, SETTINGS, owner_key
 from s3a.apps.sunshine.words import Entry, Label, Line
-from s3a.emulators.reference import ReferencePsion
+from s3a.backends.reference import ReferencePsion
 from s3a.formats.bdf import read_bdf
 
 

@@ -3,7 +3,7 @@ import pytest
 from opl_export.portable import PsionError
 from s3a.apps.sunshine import main
 from s3a.apps.sunshine.game import ALL_HUMANS, MOST_COUNTED, TALLIES, Quit
-from s3a.emulators.reference import ReferencePsion
+from s3a.backends.reference import ReferencePsion
 
 SAVE = "OPD/SUNSHINE.SAV"
 AT_THE_TABLE = "Enter*5"

@@ -2,9 +2,9 @@
 
 import pytest
 
+from s3a.backends.mame.locate import find_roms
 from s3a.device.models import MODELS, PSION_3A, SIENA
 from s3a.device.roms import load_rom
-from s3a.emulators.mame.locate import find_roms
 from tests.device.ui import recordings
 from tests.device.ui.cases import KINDS, make_cases
 from tests.device.ui.on_device import run_on_device

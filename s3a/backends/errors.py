@@ -1,0 +1,26 @@
+"""Finds the source line of an error on the ROM, which names only the procedure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from s3a.backends.base import ProgramError, TimeLimit
+from s3a.backends.start import Setup, start
+from s3a.backends.target import Subject
+from s3a.keyscript import Step, perform
+
+
+def with_source_line(
+    error: ProgramError, subject: Subject, setup: Setup, steps: Sequence[Step]
+) -> ProgramError:
+    """Repeats the run on our emulator, unless that could change the user's folders again."""
+    if setup.on != "mame" or setup.mounts or not subject.program.sources:
+        return error
+    try:
+        with start(subject, replace(setup, on="embedded")) as emulator:
+            list(perform(emulator, steps))
+    except ProgramError as ours:
+        if ours.code == error.code:
+            return ProgramError(f"{error}\n{ours}", error.code, error.printed)
+    except TimeLimit:
+        pass
+    return error

@@ -1,0 +1,44 @@
+"""Runs a program to its end, with no window."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from opl_export.problems import Problem
+from s3a.backends.base import ProgramError, Status
+from s3a.backends.errors import with_source_line
+from s3a.backends.start import Setup, start
+from s3a.backends.target import Subject
+from s3a.device.machine import Machine
+from s3a.keyscript import Step, perform
+from s3a.output import write_atomically
+from s3a.preview import png
+
+PATIENCE = 30  # emulated seconds for which a wait with a time limit may still end by itself
+
+
+def run_headless(
+    subject: Subject,
+    setup: Setup,
+    steps: Sequence[Step],
+    show: Callable[[str], None],
+    screenshot: Path | None = None,
+) -> bool:
+    """Pass what is PRINTed to `show`. False if the program was left waiting for a key."""
+    if screenshot and screenshot.suffix.lower() != ".png":
+        raise Problem(f"{screenshot}: the name of a screenshot ends in .png")
+
+    def listen(machine: Machine) -> None:
+        machine.console.on_print = show
+
+    try:
+        with start(subject, setup, listen) as emulator:
+            list(perform(emulator, steps))
+            if emulator.may_go_on:
+                emulator.wait(PATIENCE)
+            show(emulator.printed)  # MAME's, which cannot be heard as it comes
+            if screenshot:
+                write_atomically(screenshot, png(emulator.frame()))
+            return emulator.status is Status.ENDED
+    except ProgramError as error:
+        show(error.printed)
+        raise with_source_line(error, subject, setup, steps) from None

@@ -1,0 +1,164 @@
+"""Runs a program on the simulated device, in a thread that stands still between our calls."""
+
+import ctypes
+import queue
+import threading
+from collections.abc import Callable
+
+from PIL import Image
+
+from opl_export.portable.keys import Key
+from opl_export.problems import Problem
+from s3a.backends.base import Emulator, Launch, Status, TimeLimit
+from s3a.device.disks import Disk, FolderDisk, MemoryDisk
+from s3a.device.drives import Drives
+from s3a.device.events import Event
+from s3a.device.keys import KeyPress
+from s3a.device.machine import POLL_SECONDS, Machine
+from s3a.device.roms import load_rom
+
+Runner = Callable[[Machine], None]
+
+_INSTANT = 1e-6
+
+
+class Halt(BaseException):
+    """Unwinds the program's thread; no `except Exception` of the program catches it."""
+
+
+def halt(thread: threading.Thread) -> None:
+    """End a program's thread, if it does not end by itself in a moment."""
+    thread.join(0.05)
+    if thread.is_alive():
+        # Only this reaches a loop that never waits, and it costs a running program nothing.
+        identity = ctypes.c_ulong(thread.ident or 0)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(Halt))
+        thread.join(1)
+
+
+def program_drive(launch: Launch) -> str:
+    """Drive A, unless a folder is mounted there: we put nothing into the user's folders."""
+    for letter in "ABM":
+        if letter not in launch.mounts or not launch.files:
+            return letter
+    raise Problem("one of the drives A, B and M must stay free for the program itself")
+
+
+def new_machine(launch: Launch) -> Machine:
+    disks: dict[str, Disk] = {program_drive(launch): MemoryDisk(launch.files)}
+    disks |= {letter: FolderDisk(folder) for letter, folder in launch.mounts.items()}
+    rom = load_rom(launch.model, launch.roms) if launch.roms else None
+    return Machine(launch.model, Drives(disks), rom)
+
+
+class LocalEmulator(Emulator):
+    def __init__(
+        self, machine: Machine, runner: Runner, timeout: float, is_application: bool = True
+    ) -> None:
+        self.machine = machine
+        self._is_application = is_application
+        self._timeout = timeout
+        self._status = Status.KEY
+        self._waiting_left = 0.0
+        self._last_wait = 0.0
+        self._go = threading.Semaphore(0)
+        self._stops: queue.SimpleQueue[Status | BaseException] = queue.SimpleQueue()
+        self._closing = False
+        self._timed = False
+        self._printed: list[str] = []
+        machine.on_wait = self._on_wait
+        machine.console.on_print = machine.console.on_print or self._printed.append
+        self._thread = threading.Thread(target=self._main, args=(runner,), daemon=True)
+        self._thread.start()
+        self._run()
+
+    @property
+    def status(self) -> Status:
+        return self._status
+
+    @property
+    def elapsed(self) -> float:
+        return self.machine.clock.elapsed
+
+    @property
+    def printed(self) -> str:
+        """Unless someone else listens to the text window."""
+        return "".join(self._printed)
+
+    @property
+    def may_go_on(self) -> bool:
+        return self._timed and self._status is not Status.ENDED
+
+    def press(self, key: KeyPress, hold: float = 0) -> None:
+        if hold:
+            self.machine.events.hold(key, hold)
+        else:
+            self.machine.events.press(key)
+        self._run()
+
+    def wait(self, seconds: float) -> None:
+        self._waiting_left = seconds
+        self._run()
+
+    def ask_to_close(self) -> None:
+        if not self._is_application:
+            self.close()  # the System screen does not ask an OPO
+        if self._status is not Status.KEY:
+            return  # a dialog locks the app against the request
+        events = self.machine.events
+        events.post(Event(Key.BACKGROUND))  # the user is on the System screen by then
+        self._run()
+        events.send_command()
+        self._run()
+        events.post(Event(Key.FOREGROUND))
+        self._run()
+
+    def frame(self) -> Image.Image:
+        return self.machine.frame()
+
+    def files(self) -> dict[str, bytes]:
+        return self.machine.drives.disks["A"].files()
+
+    def close(self) -> None:
+        self._status, self._closing = Status.ENDED, True
+        self._go.release()
+        halt(self._thread)
+
+    def _run(self) -> None:
+        if self._status is Status.ENDED:
+            return
+        self._go.release()
+        try:
+            stop = self._stops.get(timeout=self._timeout)
+        except queue.Empty:
+            stop = TimeLimit(f"stopped: the program was still busy after {self._timeout:g} s")
+        if isinstance(stop, BaseException):
+            self.close()
+            raise stop
+        self._status = stop
+
+    def _main(self, runner: Runner) -> None:
+        self._go.acquire()
+        try:
+            runner(self.machine)
+            self._stops.put(Status.ENDED)
+        except BaseException as error:
+            self._stops.put(error)
+
+    def _on_wait(self, timeout: float | None, system: bool) -> None:
+        self._timed = timeout is not None
+        if timeout is not None and abs(timeout - POLL_SECONDS) < _INSTANT:
+            # A polling program does its waiting between the polls.
+            self._waiting_left -= self.elapsed - self._last_wait
+        while self._waiting_left < _INSTANT and self.machine.events.peek() is None:
+            self._waiting_left = 0
+            if not self._closing:
+                self._stops.put(Status.SYSTEM if system else Status.KEY)
+                self._go.acquire()
+            if self._closing:
+                raise Halt
+        if self._waiting_left >= _INSTANT:
+            seconds = self._waiting_left if timeout is None else min(timeout, self._waiting_left)
+            self._waiting_left -= seconds
+            self.machine.sleep(seconds)
+        self._last_wait = self.elapsed

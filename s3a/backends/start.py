@@ -1,0 +1,122 @@
+"""Starts a subject on a back end. Each back end is imported only when it is asked for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from opl_export.portable.errors import PsionError
+from opl_export.problems import Problem
+from s3a.backends.base import Emulator, Launch, ProgramError
+from s3a.backends.control import control_path, write_control
+from s3a.backends.local import LocalEmulator, Runner, new_machine
+from s3a.backends.target import Subject
+from s3a.build.program import Program
+from s3a.device.machine import Machine
+from s3a.device.models import SIENA, Model
+from s3a.device.roms import rom_path
+from s3a.input import read_bytes
+
+BACK_ENDS = ("reference", "embedded", "mame")
+
+
+@dataclass(frozen=True)
+class Setup:
+    on: str = "embedded"
+    model: Model = SIENA
+    options: Mapping[str, int] | None = None  # for the control file; None leaves trace mode off
+    files: Mapping[str, bytes | None] = field(default_factory=dict)  # None takes a file away
+    mounts: Mapping[str, Path] = field(default_factory=dict)
+    timeout: float = 60
+    mame: Path | None = None
+    roms: Path | None = None
+    like_mame: bool = False  # the embedded emulator copies MAME's fault in multiplying
+    stop: Event = field(default_factory=Event)  # another thread sets it to break off a run in MAME
+
+    def __post_init__(self) -> None:
+        if self.roms and not self.roms.expanduser().is_dir():
+            raise Problem(f"{self.roms} is not a folder: check --roms and S3A_ROMS")
+
+    @property
+    def has_rom(self) -> bool:
+        return self.roms is not None and rom_path(self.model, self.roms).is_file()
+
+
+def start(
+    subject: Subject, setup: Setup, prepare: Callable[[Machine], None] | None = None
+) -> Emulator:
+    """`prepare` sees the simulated machine before the program does; MAME has none."""
+    if setup.on == "mame":
+        from s3a.backends.mame.emulator import MameEmulator
+
+        return MameEmulator(launch_of(subject, setup), setup.mame)
+    machine, runner = local_run(subject, setup)
+    if prepare:
+        prepare(machine)
+    return LocalEmulator(machine, runner, setup.timeout, subject.is_application)
+
+
+def local_run(subject: Subject, setup: Setup) -> tuple[Machine, Runner]:
+    launch = launch_of(subject, setup)
+    if setup.on == "reference":
+        return new_machine(launch), _reference_runner(subject)
+    return new_machine(launch), partial(_run_embedded, subject.program, launch, setup.like_mame)
+
+
+def launch_of(subject: Subject, setup: Setup) -> Launch:
+    if setup.on not in BACK_ENDS:
+        raise Problem(f"unknown back end {setup.on!r}: choose from {', '.join(BACK_ENDS)}")
+    if setup.on == "reference":
+        if "A" in setup.mounts:
+            raise Problem("the reference keeps the app on drive A: mount the folder as B or M")
+        entry, files = f"APP/{subject.name}.OPA", dict(subject.assets)
+    else:
+        entry, files = subject.program.entry, dict(subject.program.files)
+    if setup.options is not None:
+        lockstep = {"lockstep": 1} if setup.on == "mame" else {}
+        files[control_path(subject.name)] = write_control({**setup.options, **lockstep})
+    if _lies_in(subject, setup.mounts.get("A")):
+        if setup.options is not None:
+            raise Problem("a seed needs a control file, and we put none into the folder of drive A")
+        inside = Path(subject.given).resolve().relative_to(setup.mounts["A"].resolve())
+        entry, files = inside.as_posix().upper(), {}
+    changed = files | {path.upper(): data for path, data in setup.files.items()}
+    files = {path: data for path, data in changed.items() if data is not None}
+    roms = setup.roms if setup.on == "mame" or setup.has_rom else None
+    return Launch(entry, files, setup.model, setup.mounts, setup.timeout, roms, setup.stop)
+
+
+def _lies_in(subject: Subject, folder: Path | None) -> bool:
+    """A translated program inside the folder that is drive A runs from where it is."""
+    if subject.is_app or folder is None:
+        return False
+    path, program = Path(subject.given).resolve(), subject.program
+    is_the_module = read_bytes(path) == program.files[program.entry]  # no source, no disk image
+    return is_the_module and path.is_relative_to(folder.resolve())
+
+
+def _reference_runner(subject: Subject) -> Runner:
+    from opl_export.language.errors import error_text
+    from s3a.backends.reference import run_reference
+    from s3a.build.assets import app_facts
+    from s3a.build.loading import describe_failure, import_main
+
+    app = subject.app
+    main = import_main(app)
+
+    def run(machine: Machine) -> None:
+        try:
+            run_reference(main, app_facts(app), machine)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, PsionError):
+                error.args = (f"{error_text(error.code)} ({error.code})",)
+            raise ProgramError(describe_failure(error, app.folder)) from error
+
+    return run
+
+
+def _run_embedded(program: Program, launch: Launch, like_mame: bool, machine: Machine) -> None:
+    from s3a.backends.embedded import run_embedded
+
+    run_embedded(machine, launch, program.place, like_mame, program.exceptions)

@@ -1,1 +1,0 @@
-"""Starts what the user names on the back end that they choose."""
