@@ -27,8 +27,8 @@ with atheris.instrument_imports(
     from opl_export.language.opo import read_module
     from opl_export.problems import Problem
     from opl_export.translator import translate
+    from s3a.convert.planes import Layout
     from s3a.formats import bdf, fon, pic, ssd, wav, wve
-    from s3a.tools.convert.planes import Layout
 
 _LIMITS = ("-timeout=5", "-rss_limit_mb=500", "-max_len=8192")
 _INK = Image.new("1", (9, 3), 255)

@@ -60,8 +60,8 @@ def command(
       s3a convert dist/BANGKOK PACK.SSD --flash
       s3a convert PACK.SSD unpacked
     """
-    from s3a.tools.convert.conversion import Conversion
-    from s3a.tools.convert.planes import Layout
+    from s3a.convert.conversion import Conversion
+    from s3a.convert.planes import Layout
 
     layout, capacity = Layout(planes, mask, dither, fit), _SIZES[size] * 1024 if size else None
     Conversion(sources, target, click.echo, layout, flash, capacity, force).run()

@@ -16,6 +16,6 @@ def command(file: Path) -> None:
     Example:
       s3a inspect dist/BANGKOK/APP/BANGKOK.OPA
     """
-    from s3a.tools.inspection import describe
+    from s3a.inspection import describe
 
     click.echo(describe(file))

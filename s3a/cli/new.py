@@ -17,7 +17,7 @@ def command(name: Path) -> None:
     Example:
       s3a new stars
     """
-    from s3a.tools.new import new_app
+    from s3a.new.scaffold import new_app
 
     click.echo(f"{new_app(name)} is in {name}. Edit {name / 'main.py'}, and try:")
     for verb in ("s3a play", "pytest", "s3a parity", "s3a build"):

@@ -8,6 +8,8 @@ from PIL import Image
 
 from opl_export.language import opo
 from opl_export.problems import Problem
+from s3a.convert.folders import read_folder, write_folder
+from s3a.convert.planes import Layout
 from s3a.formats import fon, pic, ssd, wve
 from s3a.formats.bdf import read_bdf, write_bdf
 from s3a.formats.pictures import picture_format, read_frames, write_picture
@@ -15,8 +17,6 @@ from s3a.formats.volumes import Volume
 from s3a.formats.wav import read_sound, write_wav
 from s3a.input import read_as, read_bytes
 from s3a.output import write_atomically
-from s3a.tools.convert.folders import read_folder, write_folder
-from s3a.tools.convert.planes import Layout
 
 _SUFFIXES = {
     "picture": (".pic", ".png"),

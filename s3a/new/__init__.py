@@ -1,0 +1,1 @@
+"""What `s3a new` writes."""
