@@ -25,10 +25,10 @@ from s3a import qcode
 from s3a.backends.base import Launch
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 from s3a.qcode.compiler.procedures import compile_procedure
 
 PROGRAMS = {

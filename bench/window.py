@@ -12,7 +12,7 @@ import pygame
 
 from s3a.backends.start import Setup
 from s3a.backends.target import Subject
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.device.models import PSION_3A
 from s3a.window.desktop import Desktop
 from s3a.window.play import Play

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Status
-from s3a.device.keys import KeyPress, parse_key
+from s3a.device.input.keys import KeyPress, parse_key
 from s3a.input import read_text
 
 VERSION = 1

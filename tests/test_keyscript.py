@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opl_export.problems import Problem
-from s3a.device.keys import KEYS, KeyPress, Modifier
+from s3a.device.input.keys import KEYS, KeyPress, Modifier
 from s3a.keyscript import Close, Press, Wait, load_script, parse_script, read_script
 
 ENTER = Press(KeyPress("Enter"))

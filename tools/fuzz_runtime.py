@@ -16,10 +16,10 @@ with atheris.instrument_imports(
 ):
     from opl_export.problems import Problem
     from opl_export.translator import translate
-    from s3a.device.disks import MemoryDisk
-    from s3a.device.drives import Drives
     from s3a.device.machine import Machine, OutOfInput
     from s3a.device.models import PSION_3A
+    from s3a.device.storage.disks import MemoryDisk
+    from s3a.device.storage.drives import Drives
     from s3a.qcode.process import Process
     from tools.conformance.suite import suites
 

@@ -11,7 +11,7 @@ from typing import Self
 from PIL import Image
 
 from opl_export.problems import Problem
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.device.models import Model
 
 

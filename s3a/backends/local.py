@@ -10,12 +10,12 @@ from PIL import Image
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Launch, Status, TimeLimit
-from s3a.device.disks import Disk, FolderDisk, MemoryDisk
-from s3a.device.drives import Drives
-from s3a.device.events import Event
-from s3a.device.keys import KeyPress
+from s3a.device.input.events import Event
+from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
 from s3a.device.roms import load_rom
+from s3a.device.storage.disks import Disk, FolderDisk, MemoryDisk
+from s3a.device.storage.drives import Drives
 
 Runner = Callable[[Machine], None]
 

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from s3a.device.clock import Clock
-from s3a.device.console import Console
-from s3a.device.drives import Drives
-from s3a.device.events import Event, Events
-from s3a.device.fonts import Fonts
-from s3a.device.graphics import Graphics
+from s3a.device.input.events import Event, Events
 from s3a.device.models import Model
-from s3a.device.plane import Plane
-from s3a.device.screen import SERIES_3_HEIGHT, SERIES_3_WIDTH, Screen
-from s3a.device.speaker import Speaker
-from s3a.device.sprites import Sprites
-from s3a.device.typeface import MONO
+from s3a.device.screen.console import Console
+from s3a.device.screen.display import SERIES_3_HEIGHT, SERIES_3_WIDTH, Screen
+from s3a.device.screen.fonts import Fonts
+from s3a.device.screen.graphics import Graphics
+from s3a.device.screen.plane import Plane
+from s3a.device.screen.sprites import Sprites
+from s3a.device.screen.typeface import MONO
+from s3a.device.sound.speaker import Speaker
+from s3a.device.storage.drives import Drives
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -4,8 +4,9 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from s3a.device import codes, files
-from s3a.device.files import OpenFile
+from s3a.device import codes
+from s3a.device.storage import files
+from s3a.device.storage.files import OpenFile
 from s3a.qcode.errors import Code, require
 
 SIGNATURE = b"OPLDatabaseFile\0"

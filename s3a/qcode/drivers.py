@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from opl_export.portable.errors import PsionError
-from s3a.device import codes, files
+from s3a.device import codes
 from s3a.device.clock import TICK
+from s3a.device.storage import files
 from s3a.qcode.errors import Code, Fault, printable, require
 from s3a.qcode.keywords.binding import as_text
 from s3a.qcode.keywords.calendar import EPOCH

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from s3a.device.clock import Timer
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import POLL_SECONDS, Machine
 from s3a.qcode.errors import Code, Fault
 from s3a.qcode.memory import Memory

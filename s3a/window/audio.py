@@ -9,7 +9,7 @@ import soxr
 from numpy.typing import NDArray
 
 from s3a.device.clock import TICK
-from s3a.device.speaker import Beep, Notes, Sample, Silence, SoundEvent
+from s3a.device.sound.speaker import Beep, Notes, Sample, Silence, SoundEvent
 from s3a.formats import wve
 
 RATE = 24_000

@@ -8,7 +8,7 @@ import pygame
 from pygame._sdl2 import controller
 
 from opl_export.problems import Problem
-from s3a.device.keys import KeyPress, Modifier, parse_key
+from s3a.device.input.keys import KeyPress, Modifier, parse_key
 from s3a.window.live import LiveRun
 
 SCREENSHOT_KEY = pygame.K_F12

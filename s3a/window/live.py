@@ -12,8 +12,8 @@ from enum import Enum, auto
 
 from opl_export.portable.keys import Key
 from s3a.backends.local import Halt, Runner, halt
-from s3a.device.events import Event, key_event
-from s3a.device.keys import KeyPress
+from s3a.device.input.events import Event, key_event
+from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
 from s3a.window.recorder import Recorder
 

@@ -12,9 +12,9 @@ from opl_export.problems import Problem
 from s3a.backends.control import control_path, write_control
 from s3a.backends.start import Setup, launch_of, local_run
 from s3a.backends.target import Subject
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import NEW_MACHINE
 from s3a.device.machine import Machine
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import NEW_MACHINE
 from s3a.keyscript import SEEDS, read_script
 from s3a.output import write_atomically
 from s3a.window.live import LiveRun

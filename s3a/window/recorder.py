@@ -4,7 +4,7 @@ import math
 import textwrap
 from itertools import groupby
 
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.keyscript import HEADER, MAX_SECONDS, MAX_STEPS, Press, Step, Wait
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from s3a.backends.base import Status, TimeLimit
 from s3a.backends.local import LocalEmulator
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.machine import POLL_SECONDS, Machine
 from s3a.device.models import SIENA
 

@@ -3,7 +3,7 @@
 from opl_export.translator import translate
 from s3a.backends.base import Launch, Status
 from s3a.backends.mame.emulator import MameEmulator
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.formats.pic import split_planes
 from tests.device import puppet
 

@@ -6,10 +6,10 @@ A step is a name from STEPS and its arguments. Each gives one line: its result, 
 import struct
 
 from opl_export.portable.errors import PsionError
-from s3a.device import files
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.machine import Machine
+from s3a.device.storage import files
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 from s3a.formats.pic import split_planes
 
 # name: (OPL, Python). In OPL, @1 to @7 are the numbers, s$ and t$ the strings, r$ the result.

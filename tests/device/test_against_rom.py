@@ -1,10 +1,10 @@
 import pytest
 
 from s3a.backends.mame.locate import find_roms
-from s3a.device.fonts import rom_face
 from s3a.device.models import MODELS, PSION_3A, SIENA
 from s3a.device.roms import load_rom
-from s3a.device.standin import standin_face
+from s3a.device.screen.fonts import rom_face
+from s3a.device.screen.standin import standin_face
 from tests.device import recordings, scenes
 from tests.device.on_rom import results_on_rom
 from tests.device.test_fonts import FACES

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from opl_export.portable.errors import PsionError
-from s3a.device import codes, files
-from s3a.device.disks import WRITABLE, FolderDisk
-from s3a.device.drives import Drives
+from s3a.device import codes
 from s3a.device.machine import Machine
 from s3a.device.models import MODELS, PSION_3A
 from s3a.device.roms import load_rom
+from s3a.device.storage import files
+from s3a.device.storage.disks import WRITABLE, FolderDisk
+from s3a.device.storage.drives import Drives
 from s3a.formats.wve import read_wve
 
 

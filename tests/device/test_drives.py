@@ -1,10 +1,10 @@
 import pytest
 
 from opl_export.portable.errors import PsionError
-from s3a.device import files
-from s3a.device.disks import FolderDisk, MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.models import PSION_3A
+from s3a.device.storage import files
+from s3a.device.storage.disks import FolderDisk, MemoryDisk
+from s3a.device.storage.drives import Drives
 from tests.device import recordings, scenes
 from tests.device.puppet import Puppet
 

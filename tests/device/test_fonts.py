@@ -6,7 +6,7 @@ from opl_export.problems import Problem
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A
 from s3a.device.roms import load_rom, rom_path
-from s3a.device.standin import standin_face
+from s3a.device.screen.standin import standin_face
 
 FACES = [
     "Sys$norm", "Sys$bold", "Mono 8x8", "Mono 6x6", "Swiss 8", "Swiss 8 Bold", "Swiss 8x5",

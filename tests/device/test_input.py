@@ -1,7 +1,7 @@
 import pytest
 
-from s3a.device.events import Event, key_event
-from s3a.device.keys import parse_key
+from s3a.device.input.events import Event, key_event
+from s3a.device.input.keys import parse_key
 from s3a.device.machine import POLL_SECONDS, Machine, OutOfInput
 from s3a.device.models import PSION_3A, SIENA
 

@@ -2,12 +2,12 @@ from datetime import datetime
 
 import pytest
 
-from s3a.device.clockface import format_time
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA
-from s3a.device.plane import CLEAR, INVERT, REPLACE, SET
+from s3a.device.screen.clockface import format_time
+from s3a.device.screen.plane import CLEAR, INVERT, REPLACE, SET
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 from s3a.formats.shades import BLACK, GREY, WHITE
 from tests.device import scenes
 

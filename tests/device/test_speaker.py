@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A, SIENA
-from s3a.device.speaker import Beep, Silence
+from s3a.device.sound.speaker import Beep, Silence
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 from s3a.formats.wve import Sound, write_wve
 from tests.device.test_drives import error_of
 

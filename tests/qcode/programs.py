@@ -2,10 +2,10 @@
 
 from opl_export.translator import translate
 from s3a import qcode
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 
 
 def translated(body, helpers=""):

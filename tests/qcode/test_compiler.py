@@ -9,7 +9,7 @@ import pytest
 
 from opl_export.language.opo import Callee, External, write_module
 from opl_export.problems import Problem
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.qcode.errors import RunError
 from tests.qcode.programs import machine_with, output_of, run_on, translated
 

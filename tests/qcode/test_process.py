@@ -2,7 +2,7 @@ import pytest
 
 from opl_export.problems import Problem
 from opl_export.translator import translate
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.machine import OutOfInput
 from s3a.qcode.errors import RunError
 from tests.qcode.programs import machine_with, output_of, run_on, translated

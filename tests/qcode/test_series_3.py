@@ -8,7 +8,7 @@ from opl_export.language.opo import SERIES_3, write_module
 from s3a.backends.base import Launch
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.device.models import PSION_3A, SIENA
 from s3a.formats.shades import BLACK
 from tests.qcode.programs import translated

@@ -6,7 +6,7 @@ import pytest
 
 from s3a.backends.start import Setup
 from s3a.backends.target import Subject
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.models import PSION_3A
 from s3a.window.desktop import Desktop
 from s3a.window.play import Play

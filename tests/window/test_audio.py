@@ -2,7 +2,7 @@ import numpy as np
 import pygame
 import pytest
 
-from s3a.device.speaker import Beep, Notes, Sample, Silence
+from s3a.device.sound.speaker import Beep, Notes, Sample, Silence
 from s3a.formats.wve import Sound
 from s3a.window.audio import RATE, Audio, render
 

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from s3a.cli import main
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.keyscript import load_script
 from s3a.window.recorder import Recorder
 from s3a.window.saves import saves_folder

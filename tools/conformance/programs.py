@@ -13,7 +13,7 @@ from s3a.backends.base import Emulator, Launch, ProgramError, Status
 from s3a.backends.embedded import run_embedded
 from s3a.backends.local import LocalEmulator, new_machine
 from s3a.backends.mame.emulator import MameEmulator
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.models import PSION_3A
 from tools.conformance.suite import start_embedded
 

@@ -9,7 +9,7 @@ from s3a.backends.base import Emulator, Launch, Status
 from s3a.backends.mame import epoc, shell
 from s3a.backends.mame.program import Wait
 from s3a.backends.mame.session import Session
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 
 _PROCESS_LIMIT = 0x10000
 _MOST_CREDIT = 30000

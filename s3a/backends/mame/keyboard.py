@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from s3a.device.keys import KeyPress, Modifier
+from s3a.device.input.keys import KeyPress, Modifier
 from s3a.device.models import SIENA, Model
 
 Switch = tuple[int, int]  # column and row

@@ -24,7 +24,7 @@ from s3a.backends.mame.epoc import Call, Kernel, Service
 from s3a.backends.mame.keyboard import keyboard_of
 from s3a.backends.mame.link import Link
 from s3a.backends.mame.locate import find_mame, find_roms, mame_version
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.device.models import SIENA, Model
 from s3a.device.roms import ROM_FILES, load_rom
 from s3a.formats.bitmaps import unpack_bitmap

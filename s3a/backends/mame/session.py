@@ -11,7 +11,7 @@ from s3a.backends.mame.machine import Machine
 from s3a.backends.mame.mounts import Mount
 from s3a.backends.mame.program import Program
 from s3a.device.clock import DEFAULT_START
-from s3a.device.keys import KeyPress
+from s3a.device.input.keys import KeyPress
 from s3a.formats.ssd import disk_path
 
 _START = 5  # emulated seconds: the System screen takes well under one to start a program

@@ -2,7 +2,7 @@
 
 from s3a.backends.mame.epoc import SHELL, Service
 from s3a.backends.mame.machine import Machine
-from s3a.device.keys import KeyPress, Modifier
+from s3a.device.input.keys import KeyPress, Modifier
 
 
 def psion(key: str) -> KeyPress:

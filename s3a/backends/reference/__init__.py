@@ -11,7 +11,7 @@ from s3a.backends.reference.files import ReferenceFiles
 from s3a.backends.reference.sound import ReferenceSound
 from s3a.backends.reference.trial import ReferenceTrial
 from s3a.device.machine import Machine
-from s3a.device.windows import load_bitmap
+from s3a.device.screen.windows import load_bitmap
 
 
 class ReferencePsion(

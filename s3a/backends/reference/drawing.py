@@ -4,7 +4,7 @@ from opl_export.portable import SCREEN, Align, Mode, PsionError, Shade, Style
 from opl_export.portable.drawing import Drawing
 from s3a.backends.reference.app import ReferenceApp
 from s3a.device import codes
-from s3a.device.graphics import Graphics
+from s3a.device.screen.graphics import Graphics
 
 _BOX_ALIGNMENT = {Align.RIGHT: 1, Align.LEFT: 2, Align.CENTRE: 3}  # as gPRINTB counts
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from opl_export.portable import PsionError
 from opl_export.portable.files import Files
 from s3a.backends.reference.app import HOME, ReferenceApp, fitting
-from s3a.device import codes, files
+from s3a.device import codes
+from s3a.device.storage import files
 
 READ = files.OPEN | files.TEXT | files.SHARE
 WRITE = files.REPLACE | files.TEXT | files.UPDATE

@@ -9,8 +9,8 @@ from opl_export.support import AppFacts
 from s3a.backends.control import END_MARKER, read_control
 from s3a.backends.reference.app import HOME, ReferenceApp, fitting
 from s3a.backends.reference.files import LINE, WRITE
-from s3a.device.files import OpenFile
 from s3a.device.machine import Machine
+from s3a.device.storage.files import OpenFile
 
 _EPOCH = datetime(1970, 1, 1)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opl_export.portable.keys import Key
 from s3a.device.machine import Machine
-from s3a.device.plane import SET
+from s3a.device.screen.plane import SET
 from s3a.device.ui import look
 from s3a.device.ui.icon import draw_icon
 from s3a.device.ui.panel import Area, Panel, next_key

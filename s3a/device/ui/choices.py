@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from s3a.device import codes
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.ui.item import Item
 from s3a.device.ui.look import look_of

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
-from s3a.device.plane import SET
+from s3a.device.screen.plane import SET
 from s3a.device.ui import buttons, errors
 from s3a.device.ui.item import Item, Refusal
 from s3a.device.ui.look import look_of

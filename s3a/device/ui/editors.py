@@ -6,10 +6,10 @@ import re
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from s3a.device import codes
-from s3a.device.events import Event
-from s3a.device.keys import Modifier
+from s3a.device.input.events import Event
+from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
-from s3a.device.plane import INVERT
+from s3a.device.screen.plane import INVERT
 from s3a.device.ui.item import Item, Refusal
 from s3a.device.ui.panel import Panel, typed_character, typeface_of
 

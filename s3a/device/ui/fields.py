@@ -9,7 +9,7 @@ from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
 from s3a.device import codes
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.ui.item import Item, Refusal
 from s3a.device.ui.panel import Panel, typed_character, typeface_of

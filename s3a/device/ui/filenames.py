@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
-from s3a.device.paths import FileSpec
+from s3a.device.storage.paths import FileSpec
 from s3a.device.ui.choices import ChoiceItem
 from s3a.device.ui.dialog import Dialog
 from s3a.device.ui.editors import EditItem

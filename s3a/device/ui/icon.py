@@ -1,8 +1,8 @@
 """The program's icon, as alerts and the status window show it."""
 
 from s3a.device.machine import Machine
-from s3a.device.plane import Plane
-from s3a.device.rompictures import server_pictures, stamp
+from s3a.device.screen.plane import Plane
+from s3a.device.screen.rompictures import server_pictures, stamp
 from s3a.device.ui.panel import Panel
 
 _SMALL, _LARGE = 24, 48

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.ui.panel import Panel
 

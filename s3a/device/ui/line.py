@@ -2,7 +2,7 @@
 
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
-from s3a.device.keys import Modifier
+from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
 from s3a.device.ui import errors
 from s3a.device.ui.panel import cursor_hidden, next_key, typed_character

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
-from s3a.device.events import Event
-from s3a.device.keys import Modifier
+from s3a.device.input.events import Event
+from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
-from s3a.device.plane import CLEAR, SET
+from s3a.device.screen.plane import CLEAR, SET
 from s3a.device.ui import errors
 from s3a.device.ui.look import THIN_FRAME, look_of
 from s3a.device.ui.panel import Panel, cursor_hidden, next_key, popup, typeface_of

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Self
 
 from opl_export.portable.keys import Key
-from s3a.device.clockface import ClockFace
-from s3a.device.events import Event
-from s3a.device.graphics import Graphics
-from s3a.device.lettering import write_text
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
-from s3a.device.plane import CLEAR, INVERT, SET, Plane
-from s3a.device.typeface import Typeface
+from s3a.device.screen.clockface import ClockFace
+from s3a.device.screen.graphics import Graphics
+from s3a.device.screen.lettering import write_text
+from s3a.device.screen.plane import CLEAR, INVERT, SET, Plane
+from s3a.device.screen.typeface import Typeface
 from s3a.device.ui.look import look_of
 
 Area = tuple[int, int, int, int]  # x, y, width, height

@@ -5,11 +5,11 @@ from functools import partial
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.clockface import DATE, FORMATTED
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA
-from s3a.device.plane import INVERT, SET, Plane
-from s3a.device.rompictures import server_pictures, stamp
+from s3a.device.screen.clockface import DATE, FORMATTED
+from s3a.device.screen.plane import INVERT, SET, Plane
+from s3a.device.screen.rompictures import server_pictures, stamp
 from s3a.device.ui.icon import draw_icon
 from s3a.device.ui.panel import Area, Panel
 

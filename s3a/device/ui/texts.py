@@ -2,9 +2,9 @@
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 from s3a.device.machine import Machine
-from s3a.device.typeface import BOLD
+from s3a.device.screen.typeface import BOLD
 from s3a.device.ui.item import Item
 from s3a.device.ui.panel import Panel, typeface_of
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
-from s3a.device import codes, files
+from s3a.device import codes
+from s3a.device.storage import files
 from s3a.qcode.datafile import LONGEST_RECORD, DataFile, new_file
 from s3a.qcode.errors import Code, require
 from s3a.qcode.keywords.binding import Group, as_name, keyword

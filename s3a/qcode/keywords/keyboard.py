@@ -1,8 +1,8 @@
 """Keys, events and waiting."""
 
 from opl_export.portable.keys import Key
-from s3a.device.events import Event, key_event
-from s3a.device.keys import Modifier
+from s3a.device.input.events import Event, key_event
+from s3a.device.input.keys import Modifier
 from s3a.device.machine import POLL_SECONDS
 from s3a.qcode.errors import Stop, require
 from s3a.qcode.keywords.binding import Group, as_string, keyword

@@ -9,7 +9,7 @@ from opl_export.language.opo import SERIES_3, SERIES_3A, Procedure, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device import codes
-from s3a.device.plane import Plane
+from s3a.device.screen.plane import Plane
 from s3a.formats.pic import read_pic
 from s3a.qcode.errors import Code, Stop, require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword

@@ -10,8 +10,8 @@ from datetime import timedelta
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
 from s3a.device.clock import TICK
-from s3a.device.drives import LETTERS
 from s3a.device.models import SIENA
+from s3a.device.storage.drives import LETTERS
 from s3a.formats.volumes import UNDATED
 from s3a.qcode.errors import Code, Fault, require
 from s3a.qcode.keywords.binding import Group, as_string, as_text, keyword

@@ -5,8 +5,8 @@ import pytest
 
 from opl_export.portable import Key
 from s3a.build.manifest import load_app
-from s3a.device.events import Event
-from s3a.device.speaker import Beep, Sample
+from s3a.device.input.events import Event
+from s3a.device.sound.speaker import Beep, Sample
 
 APP = load_app("bangkok")
 SOUNDS = ("WVE/DICE.WVE", "WVE/DIE.WVE", "WVE/WOODY.WVE")

@@ -3,10 +3,10 @@ import pytest
 from opl_export.support import AppFacts
 from s3a.apps.kit.store import Store, Trouble
 from s3a.backends.reference import ReferencePsion
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 
 SAVED, NEW = "OPD/GAME.SAV", "OPD/GAME.NEW"
 DEFAULTS = (0, "nobody", [1, 2])

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from opl_export.portable import Key
 from s3a.cli import main
-from s3a.device.events import Event
+from s3a.device.input.events import Event
 
 SAVE = "OPD/SUNSHINE.SAV"
 FIRST_MENU = "Enter Enter"

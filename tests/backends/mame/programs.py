@@ -1,6 +1,6 @@
 from opl_export.translator import translate
 from s3a.backends.base import Launch
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.models import PSION_3A
 
 

@@ -12,7 +12,7 @@ from opl_export.problems import Problem
 from s3a.backends.base import ProgramError, Status, TimeLimit
 from s3a.backends.mame import machine
 from s3a.backends.mame.emulator import MameEmulator
-from s3a.device.keys import KEYS, KeyPress
+from s3a.device.input.keys import KEYS, KeyPress
 from s3a.device.models import MODELS, PSION_3A, SIENA
 from s3a.formats.shades import BLACK, GREY, WHITE
 from s3a.formats.wav import read_wav

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from PIL import Image
 
 from opl_export.portable.errors import PsionError
-from s3a.device.disks import MemoryDisk
-from s3a.device.drives import Drives
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
-from s3a.device.plane import REPLACE
+from s3a.device.screen.plane import REPLACE
+from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.drives import Drives
 from s3a.device.ui import items
 from s3a.device.ui.alert import alert
 from s3a.device.ui.dialog import Dialog

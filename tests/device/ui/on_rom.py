@@ -4,7 +4,7 @@ from opl_export.translator import translate
 from s3a.backends.base import Launch, Status
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from tests.device.ui.cases import FILES, WAIT, Text
 from tests.device.ui.on_device import MESSAGE_SECONDS, NAME, Outcome
 

@@ -4,10 +4,10 @@ import pytest
 
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine, OutOfInput
 from s3a.device.models import PSION_3A, SIENA
-from s3a.device.plane import Plane
+from s3a.device.screen.plane import Plane
 from s3a.device.ui.alert import alert
 from s3a.device.ui.dialog import Dialog
 from s3a.device.ui.items import ChoiceItem, DateItem, FileItem, TextItem

@@ -8,7 +8,7 @@ import pytest
 from opl_export.translator import translate
 from s3a.backends.base import Launch, Status
 from s3a.backends.mame.emulator import MameEmulator
-from s3a.device.keys import parse_key
+from s3a.device.input.keys import parse_key
 from s3a.device.models import PSION_3A, SIENA
 from tools.conformance.suite import start_embedded
 

@@ -6,10 +6,10 @@ from itertools import count
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device import codes
-from s3a.device.drawable import BLACK_PLANE, Drawable, Window
-from s3a.device.drives import Drives
-from s3a.device.plane import Plane
-from s3a.device.screen import Screen
+from s3a.device.screen.display import Screen
+from s3a.device.screen.drawable import BLACK_PLANE, Drawable, Window
+from s3a.device.screen.plane import Plane
+from s3a.device.storage.drives import Drives
 
 DEFAULT_WINDOW = 1
 MAX_DRAWABLES = 8

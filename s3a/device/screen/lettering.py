@@ -2,14 +2,14 @@
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.captions import Caption
-from s3a.device.drawable import checked_mode
-from s3a.device.drives import Drives
-from s3a.device.fonts import ROM_FONT_FILES, Fonts
-from s3a.device.plane import CLEAR, INVERT, REPLACE, SET, Plane
-from s3a.device.screen import Screen
-from s3a.device.typeface import INVERSE, UNDERLINE, Typeface
-from s3a.device.windows import Windows
+from s3a.device.screen.captions import Caption
+from s3a.device.screen.display import Screen
+from s3a.device.screen.drawable import checked_mode
+from s3a.device.screen.fonts import ROM_FONT_FILES, Fonts
+from s3a.device.screen.plane import CLEAR, INVERT, REPLACE, SET, Plane
+from s3a.device.screen.typeface import INVERSE, UNDERLINE, Typeface
+from s3a.device.screen.windows import Windows
+from s3a.device.storage.drives import Drives
 
 RIGHT, LEFT, CENTRE = 1, 2, 3  # gPRINTB's alignments
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from s3a.device.plane import SET, Plane
+from s3a.device.screen.plane import SET, Plane
 
 # Its picture file is the one that starts with a bitmap of 36x32.
 _SERVER_PICTURES = re.compile(rb"(?s)PIC\xdc00.{4}\x24\0\x20\0")

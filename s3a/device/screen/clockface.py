@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
 from s3a.device.clock import Clock
-from s3a.device.fonts import Fonts
-from s3a.device.lettering import write_text
-from s3a.device.plane import CLEAR, REPLACE, SET, Plane
-from s3a.device.rompictures import server_pictures, stamp
-from s3a.device.typeface import DOUBLE, Typeface
+from s3a.device.screen.fonts import Fonts
+from s3a.device.screen.lettering import write_text
+from s3a.device.screen.plane import CLEAR, REPLACE, SET, Plane
+from s3a.device.screen.rompictures import server_pictures, stamp
+from s3a.device.screen.typeface import DOUBLE, Typeface
 
 SMALL, FORMATTED = 1, 10
 DATE, SECONDS, AM_PM, IN_GREY = 0x10, 0x20, 0x40, 0x80

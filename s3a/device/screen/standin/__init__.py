@@ -7,8 +7,8 @@ fit them.
 from functools import cache, partial
 from pathlib import Path
 
-from s3a.device.standin.pen import Pen
-from s3a.device.typeface import Face
+from s3a.device.screen.standin.pen import Pen
+from s3a.device.screen.typeface import Face
 
 
 @cache

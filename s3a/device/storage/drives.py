@@ -7,11 +7,12 @@ from itertools import count
 
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes, files, paths
-from s3a.device.disks import HIDDEN, MODIFIED, SYSTEM, WRITABLE, Disk, Location, MemoryDisk
-from s3a.device.files import OpenFile
-from s3a.device.paths import FileSpec
-from s3a.device.romdisk import rom_disk
+from s3a.device import codes
+from s3a.device.storage import files, paths
+from s3a.device.storage.disks import HIDDEN, MODIFIED, SYSTEM, WRITABLE, Disk, Location, MemoryDisk
+from s3a.device.storage.files import OpenFile
+from s3a.device.storage.paths import FileSpec
+from s3a.device.storage.romdisk import rom_disk
 
 LETTERS = ("M", "A", "B")
 # The built-in applications make these as they first start. Their only file that OPL can OPEN is a

@@ -8,8 +8,8 @@ from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device import codes
 from s3a.device.models import Model
-from s3a.device.standin import standin_face
-from s3a.device.typeface import BOLD, MONO, Face, Typeface
+from s3a.device.screen.standin import standin_face
+from s3a.device.screen.typeface import BOLD, MONO, Face, Typeface
 
 SYSTEM_FONT = 0x9A  # stands for the model's own
 _FIRST_LOADED = 0x4100

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
 from s3a.device.clock import Clock
-from s3a.device.drawable import Window
-from s3a.device.drives import Drives
-from s3a.device.plane import Plane
-from s3a.device.windows import Windows, load_bitmap
+from s3a.device.screen.drawable import Window
+from s3a.device.screen.plane import Plane
+from s3a.device.screen.windows import Windows, load_bitmap
+from s3a.device.storage.drives import Drives
 
 MAX_SETS = 13
 _IDENTITY = 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from s3a.device.plane import Plane
+from s3a.device.screen.plane import Plane
 
 if TYPE_CHECKING:
     from s3a.formats.fon import Font

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from s3a.device.captions import Captions
+from s3a.device.screen.captions import Captions
 
 if TYPE_CHECKING:
     from PIL import Image

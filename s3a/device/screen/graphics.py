@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.drawable import GREY_PLANE, Drawable, Window, checked_mode
-from s3a.device.fonts import SYSTEM_FONT
-from s3a.device.lettering import Lettering
-from s3a.device.plane import CLEAR, INVERT, REPLACE, SET, Plane
-from s3a.device.shapes import draw_shape
+from s3a.device.screen.drawable import GREY_PLANE, Drawable, Window, checked_mode
+from s3a.device.screen.fonts import SYSTEM_FONT
+from s3a.device.screen.lettering import Lettering
+from s3a.device.screen.plane import CLEAR, INVERT, REPLACE, SET, Plane
+from s3a.device.screen.shapes import draw_shape
 
 GAP, ROUND, SQUARE = 0x100, 0x200, 0x400  # a border's flags, beside its shadow
 OBLOID, STEADY, GREY = 1, 2, 4  # a cursor's kinds
@@ -175,7 +175,7 @@ class Graphics(Lettering):
         font: int = SYSTEM_FONT,
         style: int = 0,
     ) -> None:
-        from s3a.device.clockface import ClockFace
+        from s3a.device.screen.clockface import ClockFace
 
         window = self.window()
         if "clock" in window.ornaments:

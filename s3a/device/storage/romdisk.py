@@ -4,7 +4,7 @@ import re
 import struct
 from functools import lru_cache
 
-from s3a.device.disks import MemoryDisk
+from s3a.device.storage.disks import MemoryDisk
 
 # The directory is a run of entries: an offset, a length of three bytes, a bank, and a name.
 _ENTRY = struct.Struct("<HHBB14s")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.disks import LARGEST_DISK, MODIFIED, Disk, Location
+from s3a.device.storage.disks import LARGEST_DISK, MODIFIED, Disk, Location
 
 # IOOPEN's mode: one of the first five, and any of the rest.
 OPEN, CREATE, REPLACE, APPEND, UNIQUE = range(5)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from opl_export.portable.keys import Key
 from s3a.device.clock import TICK, Clock
-from s3a.device.keys import KEYS, KeyPress, Modifier
+from s3a.device.input.keys import KEYS, KeyPress, Modifier
 from s3a.device.models import PSION_3A, SIENA, Model
 
 REPEAT_DELAY = 24 * TICK

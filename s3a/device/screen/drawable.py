@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.fonts import SYSTEM_FONT
-from s3a.device.plane import SET, Plane
-from s3a.device.typeface import Typeface
+from s3a.device.screen.fonts import SYSTEM_FONT
+from s3a.device.screen.plane import SET, Plane
+from s3a.device.screen.typeface import Typeface
 
 BLACK_PLANE, GREY_PLANE, BOTH_PLANES = range(3)  # gGREY's modes
 

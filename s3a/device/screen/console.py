@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from opl_export.portable.errors import PsionError
 from s3a.device import codes
-from s3a.device.graphics import Cursor, Graphics
-from s3a.device.lettering import write_text
-from s3a.device.plane import CLEAR, REPLACE
-from s3a.device.speaker import Speaker
-from s3a.device.typeface import INVERSE, ITALIC, MONO, UNDERLINE
-from s3a.device.windows import DEFAULT_WINDOW, resize
+from s3a.device.screen.graphics import Cursor, Graphics
+from s3a.device.screen.lettering import write_text
+from s3a.device.screen.plane import CLEAR, REPLACE
+from s3a.device.screen.typeface import INVERSE, ITALIC, MONO, UNDERLINE
+from s3a.device.screen.windows import DEFAULT_WINDOW, resize
+from s3a.device.sound.speaker import Speaker
 
 TEXT_CURSOR = -1  # its window's id, to gINFO
 _PIECES = re.compile(r"[\a-\r]|[^\a-\r]+")

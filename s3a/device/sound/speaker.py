@@ -7,8 +7,8 @@ from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device import codes
 from s3a.device.clock import TICK, Clock
-from s3a.device.drives import LETTERS, Drives
 from s3a.device.models import Model
+from s3a.device.storage.drives import LETTERS, Drives
 
 if TYPE_CHECKING:
     from s3a.formats.wve import Sound

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from s3a.device.captions import Caption, read_out
 from s3a.device.clock import Clock
-from s3a.device.drawable import Window
 from s3a.device.models import Model
-from s3a.device.plane import CLEAR, REPLACE, SET, Plane
+from s3a.device.screen.captions import Caption, read_out
+from s3a.device.screen.drawable import Window
+from s3a.device.screen.plane import CLEAR, REPLACE, SET, Plane
 
 if TYPE_CHECKING:
     from PIL import Image

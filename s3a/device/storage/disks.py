@@ -10,7 +10,7 @@ from pathlib import Path
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device import codes
-from s3a.device.paths import fold, is_plain_name
+from s3a.device.storage.paths import fold, is_plain_name
 from s3a.output import write_atomically
 
 Location = tuple[str, ...]  # folders, then the name; valid Psion names in capitals

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from pathlib import Path
 
-from s3a.device.plane import CLEAR, INVERT, SET, Plane
+from s3a.device.screen.plane import CLEAR, INVERT, SET, Plane
 
 
 def draw_shape(
