@@ -13,13 +13,13 @@ from statistics import median
 
 import click
 
-from s3a.backends.base import Status
+from s3a.backends.base import Status, perform
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.start import Setup, launch_of
 from s3a.backends.target import Subject
 from s3a.cli import _options as options
 from s3a.device.models import model_named
-from s3a.keyscript import Press, Wait, load_script, perform
+from s3a.keyscript import Press, Wait, load_script
 from s3a.parity.cases import choose_cases, options_of
 
 

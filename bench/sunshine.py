@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
+from s3a.backends.base import perform
 from s3a.backends.control import read_log
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.start import Setup, launch_of
 from s3a.backends.target import Subject
 from s3a.cli import _options as options
 from s3a.device.models import model_named
-from s3a.keyscript import Press, load_script, perform
+from s3a.keyscript import Press, load_script
 
 TOUR = """Enter Up Down Enter Down Right Left Down Right Left Up*2 Enter Enter Enter 3s
 Right Right 1 1 Down Right Right Enter h Esc o Down Right Esc Help Right Esc Esc Esc Psion+t Esc"""

@@ -1,13 +1,11 @@
 """Key scripts: what to press and how long to wait, as text."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from opl_export.problems import Problem
-from s3a.backends.base import Emulator, Status
 from s3a.device.input.keys import KeyPress, parse_key
 from s3a.input import read_text
 
@@ -134,18 +132,3 @@ def _seconds(text: str) -> float:
     if float(text) > MAX_SECONDS:
         raise Problem(f"{text}s is too long: one step lasts at most {MAX_SECONDS}s")
     return float(text)
-
-
-def perform(emulator: Emulator, steps: Sequence[Step]) -> Iterator[Step]:
-    """Carry out each step and yield it, until the steps or the program end."""
-    for step in steps:
-        if emulator.status is Status.ENDED:
-            return
-        match step:
-            case Press(key, hold):
-                emulator.press(key, hold)
-            case Wait(seconds):
-                emulator.wait(seconds)
-            case Close():
-                emulator.ask_to_close()
-        yield step

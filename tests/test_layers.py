@@ -10,7 +10,6 @@ LAYERS = [
     "s3a.testing",
     "s3a.window",
     "s3a.parity",
-    "s3a.preview",
     "s3a.backends",
     "s3a.new",
     "s3a.convert",

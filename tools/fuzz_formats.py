@@ -17,7 +17,8 @@ from PIL import Image
 with atheris.instrument_imports(
     include=[
         "s3a.formats",
-        "s3a.tools",
+        "s3a.convert",
+        "s3a.inspection",
         "opl_export.language.opo",
         "opl_export.language.instructions",
         "opl_export.language.disassembly",

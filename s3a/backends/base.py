@@ -1,7 +1,7 @@
 """The one interface that the reference, the embedded emulator and MAME share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -13,6 +13,7 @@ from PIL import Image
 from opl_export.problems import Problem
 from s3a.device.input.keys import KeyPress
 from s3a.device.models import Model
+from s3a.keyscript import Close, Press, Step, Wait
 
 
 class Status(Enum):
@@ -102,3 +103,18 @@ class Emulator(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def perform(emulator: Emulator, steps: Sequence[Step]) -> Iterator[Step]:
+    """Carry out each step and yield it, until the steps or the program end."""
+    for step in steps:
+        if emulator.status is Status.ENDED:
+            return
+        match step:
+            case Press(key, hold):
+                emulator.press(key, hold)
+            case Wait(seconds):
+                emulator.wait(seconds)
+            case Close():
+                emulator.ask_to_close()
+        yield step

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from s3a.backends.base import ProgramError, TimeLimit
+from s3a.backends.base import ProgramError, TimeLimit, perform
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Subject
-from s3a.keyscript import Step, perform
+from s3a.keyscript import Step
 
 
 def with_source_line(

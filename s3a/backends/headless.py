@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.backends.base import ProgramError, Status
+from s3a.backends.base import ProgramError, Status, perform
 from s3a.backends.errors import with_source_line
+from s3a.backends.preview import png
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Subject
 from s3a.device.machine import Machine
-from s3a.keyscript import Step, perform
+from s3a.keyscript import Step
 from s3a.output import write_atomically
-from s3a.preview import png
 
 PATIENCE = 30  # emulated seconds for which a wait with a time limit may still end by itself
 

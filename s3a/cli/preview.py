@@ -49,11 +49,11 @@ def command(
     Example:
       s3a preview bangkok --screen 480x160 --keys "Enter Enter" --scale 2 -o table.png
     """
+    from s3a.backends.preview import preview
     from s3a.backends.start import Setup
     from s3a.backends.target import Subject
     from s3a.device.models import choose_model
     from s3a.keyscript import read_script
-    from s3a.preview import preview
 
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
     steps, seed = read_script(keys, seed=seed)

@@ -8,9 +8,9 @@ from PIL import Image
 
 from s3a.backends.base import ProgramError, Status
 from s3a.backends.control import END_MARKER
+from s3a.backends.preview import contact_sheet
 from s3a.keyscript import Step
 from s3a.parity.runs import Frame, Run
-from s3a.preview import contact_sheet
 
 _CONTEXT = 3
 _DOING = {

@@ -4,12 +4,12 @@ import shlex
 from pathlib import Path
 
 from opl_export.problems import Problem
+from s3a.backends.preview import png
 from s3a.backends.start import Setup
 from s3a.backends.target import Subject
 from s3a.build.manifest import Scene
 from s3a.output import write_atomically
 from s3a.parity.compare import Difference
-from s3a.preview import png
 
 
 class Mismatch(Problem):

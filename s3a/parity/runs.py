@@ -10,13 +10,13 @@ from threading import Event
 
 from PIL import Image
 
-from s3a.backends.base import Emulator, ProgramError, Status, TimeLimit
+from s3a.backends.base import Emulator, ProgramError, Status, TimeLimit, perform
 from s3a.backends.control import read_log
 from s3a.backends.errors import with_source_line
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Subject
 from s3a.build.manifest import Scene
-from s3a.keyscript import Close, perform
+from s3a.keyscript import Close
 from s3a.parity.cases import options_of
 
 GAMES_A_LIMIT = 4  # a batch never waits for a key, so its time limit grows with its games

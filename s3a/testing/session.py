@@ -10,14 +10,14 @@ from PIL import Image
 
 from opl_export.problems import Problem
 from s3a.backends import start as starting
-from s3a.backends.base import Status
+from s3a.backends.base import Status, perform
 from s3a.backends.control import read_log
 from s3a.backends.local import LocalEmulator
 from s3a.backends.target import Subject
 from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
 from s3a.device.models import choose_model
-from s3a.keyscript import MAX_SECONDS, Press, Step, Wait, load_script, perform
+from s3a.keyscript import MAX_SECONDS, Press, Step, Wait, load_script
 from s3a.testing.snapshots import check_snapshot
 
 

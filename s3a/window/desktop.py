@@ -10,8 +10,8 @@ from pathlib import Path
 import pygame
 
 from opl_export.problems import Problem
+from s3a.backends.preview import png
 from s3a.formats.shades import shaded_image
-from s3a.preview import png
 from s3a.window.audio import Audio
 from s3a.window.controls import GAMEPAD_LEGEND, KEYBOARD_LEGEND, SCREENSHOT_KEY, Controls
 from s3a.window.live import LiveRun

@@ -4,14 +4,14 @@ import pytest
 
 from opl_export.portable import Key
 from opl_export.support import AppFacts, link
-from s3a.backends.base import Status
+from s3a.backends.base import Status, perform
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Subject
 from s3a.device.input.events import Event
 from s3a.device.models import PSION_3A, SIENA
 from s3a.device.sound.speaker import Beep, Notes, Sample, Silence
 from s3a.formats.tune import MOST_NOTES
-from s3a.keyscript import load_script, perform
+from s3a.keyscript import load_script
 from tests import tour
 
 TOUR = Subject(str(tour.TOUR))

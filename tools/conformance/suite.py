@@ -16,11 +16,11 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from opl_export.translator import translate
-from s3a.backends.base import Emulator, Launch, Status
+from s3a.backends.base import Emulator, Launch, Status, perform
 from s3a.backends.embedded import run_embedded
 from s3a.backends.local import LocalEmulator, new_machine
 from s3a.device.models import PSION_3A
-from s3a.keyscript import parse_script, perform
+from s3a.keyscript import parse_script
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "conformance"
 LIBRARY = FOLDER / "library.opl"  # a second module, for LOADM

@@ -3,7 +3,7 @@
 import pytest
 import soundfile
 
-from s3a.backends.base import Status
+from s3a.backends.base import Status, perform
 from s3a.backends.mame import machine
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
@@ -12,7 +12,7 @@ from s3a.backends.target import Subject
 from s3a.device.input.keys import parse_key
 from s3a.device.models import model_named
 from s3a.formats.ssd import write_ssd
-from s3a.keyscript import load_script, perform
+from s3a.keyscript import load_script
 
 pytestmark = pytest.mark.rom
 

@@ -5,13 +5,14 @@ from itertools import groupby
 import numpy as np
 import pytest
 
+from s3a.backends.base import perform
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
 from s3a.backends.start import Setup, launch_of
 from s3a.device.models import PSION_3A, SIENA
 from s3a.formats.wav import read_wav
 from s3a.formats.wve import RATE
-from s3a.keyscript import load_script, perform
+from s3a.keyscript import load_script
 from tests.backends.test_music import SCALE, TOUR
 
 pytestmark = pytest.mark.rom

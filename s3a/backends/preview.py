@@ -8,10 +8,11 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from opl_export.problems import Problem
+from s3a.backends.base import perform
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Subject
 from s3a.device.machine import Machine
-from s3a.keyscript import Step, perform
+from s3a.keyscript import Step
 from s3a.output import write_atomically
 
 CONTACT_SHEET = "contact-sheet.png"
