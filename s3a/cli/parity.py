@@ -29,6 +29,9 @@ from s3a.cli import _options as options
 @click.option("--only", metavar="NAME", multiple=True, help="Just this batch or trial of app.toml.")
 @click.option("--record", is_flag=True, help="With --on mame: keep the runs for --on recorded.")
 @click.option(
+    "--strict", is_flag=True, help="With --on recorded: fail if the ROM has not seen this build."
+)
+@click.option(
     "--failures",
     type=options.PATH,
     default="parity-failures",
@@ -48,6 +51,7 @@ def command(
     games: int | None,
     only: tuple[str, ...],
     record: bool,
+    strict: bool,
     failures: Path,
     seed: int | None,
     keys: str,
@@ -74,6 +78,8 @@ def command(
 
     if record and (on != "mame" or only or keys):
         raise click.UsageError("--record needs --on mame and every run: no --only, no --keys")
+    if strict and on != "recorded":
+        raise click.UsageError("--strict needs --on recorded")
     steps, seed = read_script(keys, seed=seed)
     choice = Choice(games, seed, only, steps)
     models = [model_named(name) for name in machines]
@@ -83,7 +89,7 @@ def command(
     for subject in subjects:
         for model in models:
             setup = Setup(on, model, timeout=timeout, mame=mame, roms=roms)
-            check = Check(subject, setup, choice, failures)
+            check = Check(subject, setup, choice, failures, strict)
             with (
                 closing(check.run()) as runs,
                 click.progressbar(

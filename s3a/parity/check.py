@@ -17,9 +17,9 @@ from s3a.parity.compare import Comparison, Difference
 from s3a.parity.recordings import (
     Recording,
     case_key,
-    current_recording,
     needs_renewal,
     recording_path,
+    stored_recording,
     write_recording,
 )
 from s3a.parity.report import Mismatch, mismatch, title_of
@@ -29,6 +29,7 @@ MAMES_FAULT = (
     "The only cause is MAME's multiplication of 16-bit integers, which is wrong for negative "
     "and overflowing products. Our emulator follows the real machine."
 )
+NEW_BUILD = "The ROM has not seen this build: it ran on the embedded emulator"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Choice:
 class Check:
     """Compares `setup.on` with the reference; for a file, which has none, with our emulator."""
 
-    def __init__(self, subject: Subject, setup: Setup, choice: Choice, failures: Path) -> None:
+    def __init__(
+        self, subject: Subject, setup: Setup, choice: Choice, failures: Path, strict: bool = False
+    ) -> None:
         if not subject.is_app and setup.on != "mame":
             raise Problem(f"{subject.given} has no Python reference: compare it with --on mame")
         self._subject, self._setup, self._failures = subject, setup, failures
@@ -53,8 +56,9 @@ class Check:
         if setup.on == "recorded":
             if choice.games is not None or choice.seed is not None:
                 raise Problem("a recording has its own games and seed: leave out --games, --seed")
-            self._recording = current_recording(subject, setup.model)
+            self._recording = stored_recording(subject, setup.model, strict)
             choice = replace(choice, games=self._recording.games, seed=self._recording.seed)
+        self._is_new_build = self._recording.build != subject.program.digest
         self._whole = not (choice.only or choice.steps)
         self.cases = choose_cases(subject, **vars(choice))
         self.title = title_of(subject, setup)
@@ -66,7 +70,8 @@ class Check:
             for case, theirs in zip(self.cases, their_runs, strict=True):
                 self._compare(case, theirs)
                 yield case
-        if self._whole and self._subject.is_app and self._setup.on != "embedded":
+        rom_saw_it = self._setup.on != "embedded" and not self._is_new_build
+        if self._whole and self._subject.is_app and rom_saw_it:
             self._compare_translations()
         if not (self.events or self.frames):
             raise Mismatch(f"{self.title}: there was no event and no frame to compare")
@@ -79,7 +84,8 @@ class Check:
             "translated modules": self.modules,
         }
         listed = (f"{n:,} {what.removesuffix('s' * (n == 1))}" for what, n in counts.items() if n)
-        return f"{self.title}: no difference in {', '.join(listed)}"
+        caveat = f". {NEW_BUILD}" if self._is_new_build else ""
+        return f"{self.title}: no difference in {', '.join(listed)}{caveat}"
 
     def record(self) -> Path:
         path = recording_path(self._subject.app, self._setup.model)
@@ -93,6 +99,9 @@ class Check:
             like_mame = self._comparison(case, replace(self._ours, like_mame=True), theirs)
             if not like_mame.difference():
                 difference = replace(difference, cause=f"{difference.cause}\n{MAMES_FAULT}")
+        if not difference and self._is_new_build:
+            embedded = replace(self._setup, on="embedded")
+            difference = self._comparison(case, embedded, theirs).difference()
         if not difference and case.games and not comparison.event_count:
             difference = Difference("the batch traced no event")
         if difference:

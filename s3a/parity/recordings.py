@@ -39,12 +39,13 @@ def recording_path(app: App, model: Model) -> Path:
     return app.folder / "recordings" / f"{model.name}.json"
 
 
-def current_recording(subject: Subject, model: Model) -> Recording:
+def stored_recording(subject: Subject, model: Model, strict: bool) -> Recording:
+    """`strict` refuses a recording of another build."""
     path = recording_path(subject.app, model)
     if not path.is_file():
         raise needs_renewal(subject, model, f"there is no recording {path}")
     recording = _read_recording(path)
-    if recording.build != subject.program.digest:
+    if strict and recording.build != subject.program.digest:
         raise needs_renewal(subject, model, f"{path} is a recording of another build")
     return recording
 

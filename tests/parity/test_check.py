@@ -1,6 +1,7 @@
 import shlex
 import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -19,11 +20,11 @@ from s3a.keyscript import parse_script
 from s3a.parity.check import Check, Choice
 from s3a.parity.report import Mismatch
 from s3a.parity.runs import run_case, run_cases
-from tests.tour import TOUR, copy_of_tour, edit
+from tests.tour import ROOT, TOUR, copy_of_tour, edit
 
 
-def checked(subject, folder, on="embedded", model=SIENA, **choice):
-    check = Check(subject, Setup(on, model), Choice(**choice), folder)
+def checked(subject, folder, on="embedded", model=SIENA, strict=False, **choice):
+    check = Check(subject, Setup(on, model), Choice(**choice), folder, strict)
     list(check.run())
     return check
 
@@ -49,9 +50,11 @@ def test_the_opl_and_the_python_of_every_method_agree(tmp_path, model, on):
     assert check.frames > 20
 
 
-@pytest.mark.parametrize("app", ["bangkok", "sunshine"])
-def test_the_games_do_what_the_rom_recorded(app):
-    result = CliRunner().invoke(main, ["parity", app, "--on", "recorded"])
+@pytest.mark.parametrize(
+    "app", ["bangkok", "sunshine", TOUR, ROOT / "examples/airmail"], ids=lambda app: Path(app).name
+)
+def test_the_rom_recorded_these_very_builds(app):
+    result = CliRunner().invoke(main, ["parity", str(app), "--on", "recorded", "--strict"])
     assert result.exit_code == 0, result.output
     assert result.output.count("no difference in") == 2
 
@@ -107,10 +110,21 @@ def test_a_batch_without_events_fails(tmp_path):
         checked(Subject(app), tmp_path)
 
 
-def test_a_recording_serves_its_own_build_only(tmp_path):
-    app = copy_of_tour(tmp_path, "main.py", '"Tour"', '"Trip"')
+def test_a_recording_serves_another_build_unless_the_check_is_strict(tmp_path):
+    app = copy_of_tour(tmp_path, "app.toml", "icon =", "cache = 9000\nicon =")
+    check = checked(Subject(app), tmp_path, "recorded")
+    assert "The ROM has not seen this build" in check.summary()
+    assert check.frames > 20
+    assert check.modules == 0
     with pytest.raises(Problem, match=r"another build: make one with .*--record"):
-        checked(Subject(app), tmp_path, "recorded")
+        checked(Subject(app), tmp_path, "recorded", strict=True)
+
+
+def test_another_build_is_itself_held_to_the_recording(tmp_path):
+    miscompiled = Subject(TOUR)
+    miscompiled.program = Subject(copy_of_tour(tmp_path, "main.py", '"Tour"', '"Trip"')).program
+    with pytest.raises(Mismatch, match="the frame at the start differs"):
+        checked(miscompiled, tmp_path, "recorded")
 
 
 def test_a_recording_serves_its_own_keys_only(tmp_path):
