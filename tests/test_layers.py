@@ -22,6 +22,7 @@ LAYERS = [
     "s3a.formats",
     "s3a.input",
     "s3a.output",
+    "s3a.host",
     "rules",
     "opl_export",
 ]

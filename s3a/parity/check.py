@@ -110,7 +110,7 @@ class Check:
         self.events += comparison.event_count
         self.frames += comparison.frame_count
         if self._setup.on == "mame":
-            frames = [replace(frame, picture=None) for frame in theirs.frames]
+            frames = [replace(frame, packed=b"") for frame in theirs.frames]
             self._recording.runs[case_key(case)] = replace(theirs, frames=frames)
 
     def _comparison(self, case: Scene, setup: Setup, theirs: Run) -> Comparison:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from s3a.backends.base import Status
 from s3a.backends.target import Subject
 from s3a.build.manifest import App, Scene
 from s3a.device.models import Model
+from s3a.host import command_line
 from s3a.input import read_text
 from s3a.output import write_atomically
 from s3a.parity.cases import options_of
@@ -51,7 +51,8 @@ def stored_recording(subject: Subject, model: Model, strict: bool) -> Recording:
 
 
 def needs_renewal(subject: Subject, model: Model, cause: str) -> Problem:
-    command = f"s3a parity {shlex.quote(subject.given)} --on mame --machine {model.name} --record"
+    options = ["--on", "mame", "--machine", model.name, "--record"]
+    command = command_line(["s3a", "parity", subject.given, *options])
     return Problem(f"{cause}: make one with `{command}`")
 
 

@@ -1,6 +1,5 @@
 """Tells of a difference: its cause, its picture, and the command that repeats it."""
 
-import shlex
 from pathlib import Path
 
 from opl_export.problems import Problem
@@ -8,6 +7,7 @@ from s3a.backends.preview import png
 from s3a.backends.start import Setup
 from s3a.backends.target import Subject
 from s3a.build.manifest import Scene
+from s3a.host import command_line
 from s3a.output import write_atomically
 from s3a.parity.compare import Difference
 
@@ -28,7 +28,7 @@ def mismatch(
         path = pictures / f"{subject.name}-{setup.model.name}-{case.name}.png".lower()
         write_atomically(path, png(difference.picture, 2))
         lines.append(f"picture: {path}")
-    return Mismatch("\n".join([*lines, f"repeat: {shlex.join(_repeat(subject, setup, case))}"]))
+    return Mismatch("\n".join([*lines, f"repeat: {command_line(_repeat(subject, setup, case))}"]))
 
 
 def _repeat(subject: Subject, setup: Setup, case: Scene) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import zlib
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from s3a.backends.errors import with_source_line
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Subject
 from s3a.build.manifest import Scene
+from s3a.formats.shades import shaded_image
 from s3a.keyscript import Close
 from s3a.parity.cases import options_of
 
@@ -28,12 +30,19 @@ class Frame:
 
     status: Status
     digest: str
-    picture: Image.Image | None = None
+    size: tuple[int, int] = (0, 0)
+    packed: bytes = b""  # a run keeps thousands, and looks at one only if it differs
 
     @classmethod
     def of(cls, emulator: Emulator) -> "Frame":
         picture = emulator.frame()
-        return cls(emulator.status, hashlib.sha256(picture.tobytes()).hexdigest()[:16], picture)
+        pixels = picture.tobytes()
+        digest = hashlib.sha256(pixels).hexdigest()[:16]
+        return cls(emulator.status, digest, picture.size, zlib.compress(pixels, 1))
+
+    @property
+    def picture(self) -> Image.Image | None:
+        return shaded_image(self.size, zlib.decompress(self.packed)) if self.packed else None
 
 
 @dataclass

@@ -181,3 +181,9 @@ def test_runs_that_are_no_longer_wanted_leave_no_mame(tmp_path, monkeypatch):
     assert next(runs).failure is None
     runs.close()
     assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_run_keeps_its_frames_packed():
+    frame = run_case(Subject(TOUR), Setup("reference", PSION_3A), Scene("start")).frames[0]
+    assert frame.picture.size == (480, 160)
+    assert len(frame.packed) < 480 * 160 // 10
