@@ -1,124 +1,136 @@
-"""What each error number means, in the words of an English Series 3a."""
+"""Every error that the machine has: its name, its number, and the words of an English Series 3a."""
 
-_TEXTS = {
-    -1: "General failure",
-    -2: "Invalid arguments",
-    -3: "O/S error",
-    -4: "Service not supported",
-    -5: "Underflow",
-    -6: "Overflow",
-    -7: "Out of range",
-    -8: "Divide by zero",
-    -9: "In use",
-    -10: "No system memory",
-    -11: "Segment table full",
-    -12: "Semaphore table full",
-    -13: "Too many processes",
-    -14: "Resource already open",
-    -15: "Resource not open",
-    -16: "Invalid image/device file",
-    -17: "No receiver",
-    -18: "Device table full",
-    -19: "File system not found",
-    -20: "Failed to start",
-    -21: "Font not loaded",
-    -22: "Too wide",
-    -23: "Too many items",
-    -24: "Batteries too low for digital audio",
-    -25: "Batteries too low to write to Flash",
-    -32: "File already exists",
-    -33: "File does not exist",
-    -34: "Write failed",
-    -35: "Read failed",
-    -36: "End of file",
-    -37: "Disk full",
-    -38: "Invalid name",
-    -39: "Access denied",
-    -40: "File or device in use",
-    -41: "Device does not exist",
-    -42: "Directory does not exist",
-    -43: "Record too large",
-    -44: "Read only file",
-    -45: "Invalid i/o request",
-    -46: "I/O operation pending",
-    -47: "Invalid volume",
-    -48: "I/O cancelled",
-    -49: "",
-    -50: "Disconnected",
-    -51: "Connected",
-    -52: "Too many retries",
-    -53: "Line failure",
-    -54: "Inactivity timeout",
-    -55: "Incorrect parity",
-    -56: "Serial frame",
-    -57: "Serial overrun",
-    -58: "Cannot connect to remote modem",
-    -59: "Remote modem busy",
-    -60: "No answer from remote modem",
-    -61: "Number is black listed",
-    -62: "Not ready",
-    -63: "Unknown media",
-    -64: "Root directory full",
-    -65: "Write protected",
-    -66: "Media is corrupt",
-    -67: "User abandoned",
-    -68: "Erase pack failure",
-    -69: "Wrong file type",
-    -70: 'Missing "',
-    -71: "String too long",
-    -72: "Unexpected name",
-    -73: "Name too long",
-    -74: "Logical device must be A-D",
-    -75: "Bad field name",
-    -76: "Bad number",
-    -77: "Syntax error",
-    -78: "Illegal character",
-    -79: "Function argument error",
-    -80: "Type mismatch",
-    -81: "Missing label",
-    -82: "Duplicate name",
-    -83: "Declaration error",
-    -84: "Bad array size",
-    -85: "Structure fault",
-    -86: "Missing endp",
-    -87: "Syntax Error",
-    -88: "Mismatched ( or )",
-    -89: "Bad field list",
-    -90: "Too complex",
-    -91: "Missing ,",
-    -92: "Variables too large",
-    -93: "Bad assignment",
-    -94: "Bad array index",
-    -95: "Inconsistent procedure arguments",
-    -96: "Illegal Opcode",
-    -97: "Wrong number of arguments",
-    -98: "Undefined externals",
-    -99: "Procedure not found",
-    -100: "Field not found",
-    -101: "File already open",
-    -102: "File not open",
-    -103: "Record too big",
-    -104: "Module already loaded",
-    -105: "Maximum modules loaded",
-    -106: "Module does not exist",
-    -107: "Incompatible translator version",
-    -108: "Module not loaded",
-    -109: "Bad file type",
-    -110: "Type violation",
-    -111: "Subscript or dimension error",
-    -112: "String too long",
-    -113: "Device already open",
-    -114: "Escape key pressed",
-    -115: "Incompatible runtime version",
-    -116: "ODB file(s) not closed",
-    -117: "Maximum drawables open",
-    -118: "Drawable not open",
-    -119: "Invalid window",
-    -120: "Screen access denied",
-}
+from enum import IntEnum
+
+
+class Error(IntEnum):
+    text: str
+
+    def __new__(cls, code: int, text: str = "") -> "Error":
+        error = int.__new__(cls, code)
+        error._value_, error.text = code, text
+        return error
+
+    GENERAL_FAILURE = -1, "General failure"
+    INVALID_ARGUMENTS = -2, "Invalid arguments"
+    SYSTEM_ERROR = -3, "O/S error"
+    NOT_SUPPORTED = -4, "Service not supported"
+    UNDERFLOW = -5, "Underflow"
+    OVERFLOW = -6, "Overflow"
+    OUT_OF_RANGE = -7, "Out of range"
+    DIVIDE_BY_ZERO = -8, "Divide by zero"
+    IN_USE = -9, "In use"
+    NO_MEMORY = -10, "No system memory"
+    SEGMENT_TABLE_FULL = -11, "Segment table full"
+    SEMAPHORE_TABLE_FULL = -12, "Semaphore table full"
+    TOO_MANY_PROCESSES = -13, "Too many processes"
+    ALREADY_OPEN = -14, "Resource already open"
+    NOT_OPEN = -15, "Resource not open"
+    INVALID_IMAGE = -16, "Invalid image/device file"
+    NO_RECEIVER = -17, "No receiver"
+    DEVICE_TABLE_FULL = -18, "Device table full"
+    FILE_SYSTEM_NOT_FOUND = -19, "File system not found"
+    FAILED_TO_START = -20, "Failed to start"
+    FONT_NOT_LOADED = -21, "Font not loaded"
+    TOO_WIDE = -22, "Too wide"
+    TOO_MANY_ITEMS = -23, "Too many items"
+    TOO_WEAK_FOR_SOUND = -24, "Batteries too low for digital audio"
+    TOO_WEAK_FOR_FLASH = -25, "Batteries too low to write to Flash"
+    FILE_EXISTS = -32, "File already exists"
+    NO_SUCH_FILE = -33, "File does not exist"
+    WRITE_FAILED = -34, "Write failed"
+    READ_FAILED = -35, "Read failed"
+    END_OF_FILE = -36, "End of file"
+    DISK_FULL = -37, "Disk full"
+    INVALID_NAME = -38, "Invalid name"
+    ACCESS_DENIED = -39, "Access denied"
+    FILE_IN_USE = -40, "File or device in use"
+    NO_SUCH_DEVICE = -41, "Device does not exist"
+    NO_SUCH_FOLDER = -42, "Directory does not exist"
+    RECORD_TOO_LARGE = -43, "Record too large"
+    READ_ONLY_FILE = -44, "Read only file"
+    INVALID_REQUEST = -45, "Invalid i/o request"
+    PENDING = -46, "I/O operation pending"
+    INVALID_VOLUME = -47, "Invalid volume"
+    CANCELLED = -48, "I/O cancelled"
+    RESERVED = -49, ""
+    DISCONNECTED = -50, "Disconnected"
+    CONNECTED = -51, "Connected"
+    TOO_MANY_RETRIES = -52, "Too many retries"
+    LINE_FAILURE = -53, "Line failure"
+    INACTIVITY_TIMEOUT = -54, "Inactivity timeout"
+    INCORRECT_PARITY = -55, "Incorrect parity"
+    SERIAL_FRAME = -56, "Serial frame"
+    SERIAL_OVERRUN = -57, "Serial overrun"
+    CANNOT_CONNECT = -58, "Cannot connect to remote modem"
+    MODEM_BUSY = -59, "Remote modem busy"
+    NO_ANSWER = -60, "No answer from remote modem"
+    BLACK_LISTED = -61, "Number is black listed"
+    NOT_READY = -62, "Not ready"
+    UNKNOWN_MEDIA = -63, "Unknown media"
+    ROOT_DIRECTORY_FULL = -64, "Root directory full"
+    WRITE_PROTECTED = -65, "Write protected"
+    MEDIA_IS_CORRUPT = -66, "Media is corrupt"
+    USER_ABANDONED = -67, "User abandoned"
+    ERASE_PACK_FAILURE = -68, "Erase pack failure"
+    WRONG_FILE_TYPE = -69, "Wrong file type"
+    MISSING_QUOTE = -70, 'Missing "'
+    LITERAL_TOO_LONG = -71, "String too long"
+    UNEXPECTED_NAME = -72, "Unexpected name"
+    NAME_TOO_LONG = -73, "Name too long"
+    BAD_LOGICAL_NAME = -74, "Logical device must be A-D"
+    BAD_FIELD_NAME = -75, "Bad field name"
+    BAD_NUMBER = -76, "Bad number"
+    BAD_SUFFIX = -77, "Syntax error"
+    ILLEGAL_CHARACTER = -78, "Illegal character"
+    BAD_ARGUMENT = -79, "Function argument error"
+    TYPE_MISMATCH = -80, "Type mismatch"
+    MISSING_LABEL = -81, "Missing label"
+    DUPLICATE_NAME = -82, "Duplicate name"
+    BAD_DECLARATION = -83, "Declaration error"
+    BAD_ARRAY_SIZE = -84, "Bad array size"
+    STRUCTURE_FAULT = -85, "Structure fault"
+    MISSING_ENDP = -86, "Missing endp"
+    SYNTAX = -87, "Syntax Error"
+    BRACKETS = -88, "Mismatched ( or )"
+    BAD_FIELD_LIST = -89, "Bad field list"
+    TOO_COMPLEX = -90, "Too complex"
+    MISSING_COMMA = -91, "Missing ,"
+    VARIABLES_TOO_LARGE = -92, "Variables too large"
+    BAD_ASSIGNMENT = -93, "Bad assignment"
+    BAD_INDEX = -94, "Bad array index"
+    INCONSISTENT_ARGUMENTS = -95, "Inconsistent procedure arguments"
+    ILLEGAL_OPCODE = -96, "Illegal Opcode"
+    ARGUMENT_COUNT = -97, "Wrong number of arguments"
+    UNDEFINED_EXTERNALS = -98, "Undefined externals"
+    NO_SUCH_PROCEDURE = -99, "Procedure not found"
+    NO_SUCH_FIELD = -100, "Field not found"
+    FILE_ALREADY_OPEN = -101, "File already open"
+    FILE_NOT_OPEN = -102, "File not open"
+    RECORD_TOO_BIG = -103, "Record too big"
+    MODULE_ALREADY_LOADED = -104, "Module already loaded"
+    TOO_MANY_MODULES = -105, "Maximum modules loaded"
+    NO_SUCH_MODULE = -106, "Module does not exist"
+    INCOMPATIBLE_TRANSLATOR = -107, "Incompatible translator version"
+    MODULE_NOT_LOADED = -108, "Module not loaded"
+    BAD_FILE_TYPE = -109, "Bad file type"
+    TYPE_VIOLATION = -110, "Type violation"
+    SUBSCRIPT = -111, "Subscript or dimension error"
+    STRING_TOO_LONG = -112, "String too long"
+    DEVICE_ALREADY_OPEN = -113, "Device already open"
+    ESCAPE_PRESSED = -114, "Escape key pressed"
+    INCOMPATIBLE_RUNTIME = -115, "Incompatible runtime version"
+    FILES_NOT_CLOSED = -116, "ODB file(s) not closed"
+    TOO_MANY_DRAWABLES = -117, "Maximum drawables open"
+    DRAWABLE_NOT_OPEN = -118, "Drawable not open"
+    NOT_A_WINDOW = -119, "Invalid window"
+    SCREEN_ACCESS_DENIED = -120, "Screen access denied"
 
 
 def error_text(code: int) -> str:
     """What ERR$ gives for `code`. Like the machine, it looks at the low byte alone."""
     code = (code + 128) % 256 - 128
-    return _TEXTS.get(code, f"Unknown error[{code}]")
+    try:
+        return Error(code).text
+    except ValueError:
+        return f"Unknown error[{code}]"

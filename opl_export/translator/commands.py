@@ -1,5 +1,6 @@
 """Parses the commands that run straight through: those of the table, and a few others."""
 
+from opl_export.language.errors import Error
 from opl_export.language.keywords import (
     COMMANDS,
     FLOAT,
@@ -12,7 +13,6 @@ from opl_export.language.keywords import (
     Op,
 )
 from opl_export.translator.expressions import Expressions
-from opl_export.translator.refusals import Error
 from opl_export.translator.tokens import LOGICAL_NAMES, Token
 from opl_export.translator.tree import Command, Expression
 

@@ -4,8 +4,8 @@ import struct
 from functools import lru_cache
 
 from opl_export.language import keywords
+from opl_export.language.errors import Error
 from opl_export.language.keywords import BINARY_OPERATORS, FLOAT, INT, LONG, STRING, Op, Type
-from opl_export.translator.refusals import Error
 from opl_export.translator.tokens import Token
 from opl_export.translator.tree import STACK_BYTES, Binary, Expression, Unary, Value
 

@@ -1,7 +1,8 @@
 """The parser's place in the source."""
 
+from opl_export.language.errors import Error
 from opl_export.language.keywords import INT
-from opl_export.translator.refusals import Error, Fault
+from opl_export.translator.refusals import Fault
 from opl_export.translator.tokens import Token, tokenize
 
 

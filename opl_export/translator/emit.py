@@ -4,8 +4,8 @@ import struct
 from collections.abc import Sequence
 
 from opl_export.language import opo
+from opl_export.language.errors import Error
 from opl_export.language.keywords import OPCODES, Op
-from opl_export.translator.refusals import Error
 from opl_export.translator.scope import Symbol
 from opl_export.translator.tokens import Token
 from opl_export.translator.tree import (

@@ -1,10 +1,10 @@
 """Parses expressions: operators, variables, calls and functions."""
 
 from opl_export.language import keywords
+from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, FUNCTIONS, INT, LONG, STRING, Keyword, Op, Type
 from opl_export.translator import conversions
 from opl_export.translator.cursor import Cursor
-from opl_export.translator.refusals import Error
 from opl_export.translator.scope import Scope, Storage
 from opl_export.translator.tokens import Token
 from opl_export.translator.tree import (

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from opl_export.language import opo
+from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, INT, STRING, Type
 from opl_export.translator.cursor import Cursor
-from opl_export.translator.refusals import Error
 from opl_export.translator.scope import Scope, Storage, Symbol
 from opl_export.translator.source import LARGEST_ICON
 from opl_export.translator.statements import Statements
@@ -62,7 +62,7 @@ def _exactly(cursor: Cursor, kind: str, type: Type, what: str) -> Token:
 
 def _file_name_part(token: Token, text: str, longest: int, form: re.Pattern[str]) -> str:
     if len(text) > longest:
-        raise token.fault(Error.STRING_TOO_LONG, f"there is room for {longest} characters")
+        raise token.fault(Error.LITERAL_TOO_LONG, f"there is room for {longest} characters")
     if not form.fullmatch(text):
         raise token.fault(Error.INVALID_NAME, 'write it as in EXT "ODB" or PATH "\\OPD"')
     return "".join(letter if letter in "ßµÿ" else letter.upper() for letter in text)
@@ -76,7 +76,7 @@ def _icon(token: Token, name: str, read_icon: Callable[[str], bytes] | None) -> 
             raise FileNotFoundError(name)
         icon = read_icon(name)
     except FileNotFoundError:
-        raise token.fault(Error.NO_FILE, "put the icon's PIC file beside the source") from None
+        raise token.fault(Error.NO_SUCH_FILE, "put the icon's PIC file beside the source") from None
     if len(icon) > LARGEST_ICON:
         raise token.fault(Error.VARIABLES_TOO_LARGE, "an icon's file must be under 32 KB")
     return icon
@@ -137,7 +137,7 @@ def _declaration(cursor: Cursor, storage: Storage) -> Symbol:
             sizes.append(_size(cursor))
         symbol.capacity = sizes.pop()
         if symbol.capacity > LONGEST_STRING:
-            raise token.fault(Error.STRING_TOO_LONG, f"a string holds {LONGEST_STRING} at most")
+            raise token.fault(Error.LITERAL_TOO_LONG, f"a string holds {LONGEST_STRING} at most")
     if sizes:
         symbol.is_array, symbol.length = True, sizes[0]
     cursor.expect(")", Error.BAD_DECLARATION, "an array has one dimension")

@@ -1,42 +1,9 @@
 """Why a source is refused: the machine's error number, and words that help more than it does."""
 
 import re
-from enum import IntEnum
 
-from opl_export.language.errors import error_text
+from opl_export.language.errors import Error, error_text
 from opl_export.problems import Place, SourceProblem
-
-
-class Error(IntEnum):
-    NO_MEMORY = -10
-    NO_FILE = -33
-    INVALID_NAME = -38
-    LINE_TOO_LONG = -43
-    MISSING_QUOTE = -70
-    STRING_TOO_LONG = -71
-    NAME_TOO_LONG = -73
-    BAD_LOGICAL_NAME = -74
-    BAD_FIELD_NAME = -75
-    BAD_NUMBER = -76
-    BAD_SUFFIX = -77
-    ILLEGAL_CHARACTER = -78
-    BAD_ARGUMENT = -79
-    TYPE_MISMATCH = -80
-    MISSING_LABEL = -81
-    DUPLICATE_NAME = -82
-    BAD_DECLARATION = -83
-    BAD_ARRAY_SIZE = -84
-    STRUCTURE = -85
-    MISSING_ENDP = -86
-    SYNTAX = -87
-    BRACKETS = -88
-    BAD_FIELD_LIST = -89
-    TOO_COMPLEX = -90
-    MISSING_COMMA = -91
-    VARIABLES_TOO_LARGE = -92
-    BAD_ASSIGNMENT = -93
-    BAD_INDEX = -94
-    INCONSISTENT_ARGUMENTS = -95
 
 
 class Fault(Exception):

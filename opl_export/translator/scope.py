@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from opl_export.language import opo
+from opl_export.language.errors import Error
 from opl_export.language.keywords import STRING, Type
-from opl_export.translator.refusals import Error
 from opl_export.translator.tokens import Token
 
 LARGEST_FRAME = 0x7FFF

@@ -3,12 +3,12 @@
 import struct
 from collections.abc import Callable
 
+from opl_export.language.errors import Error
 from opl_export.language.keywords import COMMANDS, FLOAT, INT, OPCODES, Op, Type
 from opl_export.translator import conversions
 from opl_export.translator.commands import PRINTS, Commands
 from opl_export.translator.cursor import Cursor
 from opl_export.translator.expressions import Expressions
-from opl_export.translator.refusals import Error
 from opl_export.translator.scope import Scope
 from opl_export.translator.tokens import Token
 from opl_export.translator.tree import (
@@ -60,7 +60,7 @@ class Statements:
         statements = self._block()
         word = cursor.token.kind
         if word in _BLOCK_ENDS:
-            raise cursor.fault(Error.STRUCTURE, f"this {word} belongs to nothing")
+            raise cursor.fault(Error.STRUCTURE_FAULT, f"this {word} belongs to nothing")
         if word in ("LOCAL", "GLOBAL"):
             raise cursor.fault(Error.SYNTAX, f"{word} must come before the first statement")
         token = cursor.expect("ENDP", Error.SYNTAX, f"{word} has no place here; is ENDP missing?")
@@ -153,7 +153,7 @@ class Statements:
 
     def _loop_jump(self, token: Token) -> Statement:
         if all(structure.kind == "IF" for structure in self._structures):
-            raise token.fault(Error.STRUCTURE, f"{token.kind} is outside any loop")
+            raise token.fault(Error.STRUCTURE_FAULT, f"{token.kind} is outside any loop")
         return LoopJump(token)
 
     def _if(self, token: Token) -> Statement:
@@ -197,4 +197,4 @@ class Statements:
     def _close(self, word: str) -> Token:
         start = self._structures.pop()
         detail = f"the {start.kind} of line {start.line} needs its {word} first"
-        return self.cursor.expect(word, Error.STRUCTURE, detail)
+        return self.cursor.expect(word, Error.STRUCTURE_FAULT, detail)

@@ -10,8 +10,9 @@ from functools import lru_cache
 from typing import Any
 
 from opl_export.language import decimals
+from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, FUNCTIONS, INT, LONG, RESERVED, STRING, Type
-from opl_export.translator.refusals import Error, Fault
+from opl_export.translator.refusals import Fault
 
 LONGEST_LINE = 254
 """The editor hands no more to the ROM's translator, and silently drops the rest."""
@@ -107,7 +108,7 @@ def tokenize(text: str, line: int) -> list[Token]:
             else:
                 break
             if at > LONGEST_LINE:
-                raise _Unreadable(Error.LINE_TOO_LONG, f"a line holds {LONGEST_LINE} characters")
+                raise _Unreadable(Error.RECORD_TOO_LARGE, f"a line holds {LONGEST_LINE} characters")
             tokens.append(Token(kind, value, type, line, start + 1))
     except _Unreadable as unreadable:
         code, detail = unreadable.args

@@ -4,10 +4,10 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from s3a.device import codes
+from opl_export.language.errors import Error
 from s3a.device.storage import files
 from s3a.device.storage.files import OpenFile
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 
 SIGNATURE = b"OPLDatabaseFile\0"
 LONGEST_RECORD = 1022
@@ -34,7 +34,7 @@ class DataFile:
     def __init__(self, file: OpenFile) -> None:
         self.file = file
         data = file.read(file.size) if file.size else b""
-        require(data.startswith(SIGNATURE) and len(data) >= len(_HEADER), codes.WRONG_FILE_TYPE)
+        require(data.startswith(SIGNATURE) and len(data) >= len(_HEADER), Error.WRONG_FILE_TYPE)
         (offset,) = struct.unpack_from("<H", data, 18)
         self._header = data[:offset]
         everything = []
@@ -42,11 +42,11 @@ class DataFile:
             kind, length = divmod(int.from_bytes(data[offset : offset + 2], "little"), 0x1000)
             everything.append(Record(offset, kind, data[offset + 2 : offset + 2 + length]))
             offset += 2 + length
-        require(offset == len(data) and everything, Code.BAD_FILE_TYPE)
+        require(offset == len(data) and everything, Error.BAD_FILE_TYPE)
         self.types = everything[0].data
         require(
             everything[0].kind == _FIELD_TYPES and max(self.types, default=4) < 4,
-            Code.BAD_FILE_TYPE,
+            Error.BAD_FILE_TYPE,
         )
         self.records = [record for record in everything if record.kind == _DATA]
         self._others = [record for record in everything if record.kind > _DATA]

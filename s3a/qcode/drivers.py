@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.clock import TICK
 from s3a.device.storage import files
-from s3a.qcode.errors import Code, Fault, printable, require
+from s3a.qcode.errors import Fault, printable, require
 from s3a.qcode.keywords.binding import as_text
 from s3a.qcode.keywords.calendar import EPOCH
 
@@ -46,7 +46,7 @@ class Driver:
         raise Fault(f"writing to {self.name} is not emulated")
 
     def seek(self, mode: int, address: int) -> None:
-        raise PsionError(codes.INVALID_REQUEST)
+        raise PsionError(Error.INVALID_REQUEST)
 
     def cancel(self) -> None:
         """End every request that is pending."""
@@ -76,10 +76,10 @@ class FileDriver(Driver):
             super().perform(function, first, second)
 
     def read(self, address: int, count: int) -> int:
-        require(not self._is_text or count <= files.MAX_RECORD, codes.RECORD_TOO_LARGE)
+        require(not self._is_text or count <= files.MAX_RECORD, Error.RECORD_TOO_LARGE)
         data = self._file.read_record() if self._is_text else self._file.read(count)
         self.memory.write(address, data[:count])
-        require(len(data) <= count, codes.RECORD_TOO_LARGE)
+        require(len(data) <= count, Error.RECORD_TOO_LARGE)
         return len(data)
 
     def write(self, data: bytes) -> None:
@@ -105,7 +105,7 @@ class ListDriver(Driver):
         if kind == self.FILES:
             names = [drives.parse(found).leaf for found in drives.find(name)]
         elif kind == self.DRIVES:
-            require(name.upper().startswith("LOC::"), codes.NOT_SUPPORTED)
+            require(name.upper().startswith("LOC::"), Error.NOT_SUPPORTED)
             names = ["A:", "B:", "C:", "M:"]
         else:
             names = ["LOC::", "ROM::"]
@@ -115,7 +115,7 @@ class ListDriver(Driver):
         if function != READ or second:
             super().perform(function, first, second)
         leaf = next(self._names, "")
-        require(leaf, codes.END_OF_FILE)
+        require(leaf, Error.END_OF_FILE)
         self.memory.write(first, leaf.encode("cp850") + b"\0")
 
 
@@ -152,7 +152,7 @@ class AlarmDriver(TimerDriver):
 class CounterDriver(Driver):
     """FRC: counts 1024ths of a second from its start. Its repeating mode is not emulated."""
 
-    START, HERTZ, NOT_STARTED = 15, 1024, -35
+    START, HERTZ = 15, 1024
     _started: float | None = None
 
     def perform(self, function: int, first: int, second: int) -> None:
@@ -162,7 +162,7 @@ class CounterDriver(Driver):
         elif function != READ:
             super().perform(function, first, second)
         elif self._started is None:
-            raise PsionError(self.NOT_STARTED)
+            raise PsionError(Error.READ_FAILED)
         else:
             self.memory.set_long(first, round((now - self._started) * self.HERTZ))
 
@@ -219,8 +219,8 @@ class SoundDriver(Driver):
     def cancel(self) -> None:
         self._speaker.cancel()
         for status in self._statuses.values():
-            if self.memory.word(status) == Code.PENDING:
-                self.requests.complete(status, Code.CANCELLED)
+            if self.memory.word(status) == Error.PENDING:
+                self.requests.complete(status, Error.CANCELLED)
         self._statuses.clear()
 
     def close(self) -> None:
@@ -310,7 +310,7 @@ def open_driver(process: "Process", name: str, mode: int) -> Driver:
         return SoundDriver(process, device)
     if device == "ALM:":
         return AlarmDriver(process, device)
-    require(device not in _NEED_A_LINK, codes.NO_SUCH_DEVICE)
+    require(device not in _NEED_A_LINK, Error.NO_SUCH_DEVICE)
     if device in _ABSENT_DEVICES:
         raise Fault(f"the device {device} is not emulated")
     if mode & 0xF0 in (ListDriver.FILES, ListDriver.DRIVES, ListDriver.SYSTEMS):

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
+from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
 from s3a.qcode.compiler.procedures import Compiled
 from s3a.qcode.compiler.variables import SIZES, Slot
-from s3a.qcode.errors import Code
 from s3a.qcode.memory import CALCULATOR_MEMORIES, Heap, Memory
 
 _FORMATS: tuple[Literal["h", "i", "d"], ...] = "h", "i", "d"
@@ -48,7 +48,7 @@ class Frames:
         cells = self._memory.cells
         address = array + (index - 1) * (cells[array - 1] + 1)
         if not 0 < index <= cells[array - 3] | cells[array - 2] << 8 or address > 0xFFFF:
-            raise PsionError(Code.SUBSCRIPT)
+            raise PsionError(Error.SUBSCRIPT)
         return address
 
     def _lay_out(self, compiled: Compiled, base: int) -> tuple[list[Any], dict[str, Any]]:
@@ -69,5 +69,5 @@ class Frames:
 
 def element(address: int, array: memoryview, index: int) -> int:
     if not 0 < index < len(array):
-        raise PsionError(Code.SUBSCRIPT)
+        raise PsionError(Error.SUBSCRIPT)
     return address + (index - 1) * array.itemsize

@@ -10,6 +10,7 @@ from functools import partial
 from types import TracebackType
 from typing import Any, NamedTuple
 
+from opl_export.language.errors import Error
 from opl_export.language.instructions import BadQCode
 from opl_export.language.keywords import Type
 from opl_export.language.opo import Module, Procedure
@@ -17,7 +18,7 @@ from opl_export.portable.errors import PsionError
 from s3a.qcode.compiler.procedures import ON_ENTRY, Compiled, compile_procedure
 from s3a.qcode.compiler.statements import Signature, type_of
 from s3a.qcode.compiler.variables import global_name
-from s3a.qcode.errors import Code, RunError, printable
+from s3a.qcode.errors import RunError, printable
 
 _SUFFIXES = "%", "&", "", "$"
 
@@ -99,12 +100,12 @@ class Linker:
     def _link_and_call(self, signature: Signature, *arguments: Any) -> Any:
         loaded = next((each for each in self.modules if signature.name in each.procedures), None)
         if loaded is None:
-            raise NamedError(Code.NO_SUCH_PROCEDURE, signature.name)
+            raise NamedError(Error.NO_SUCH_PROCEDURE, signature.name)
         procedure = loaded.procedures[signature.name]
         if len(procedure.parameters) != len(signature.arguments):
-            raise NamedError(Code.ARGUMENT_COUNT, signature.name)
+            raise NamedError(Error.ARGUMENT_COUNT, signature.name)
         if procedure.parameters != signature.arguments:
-            raise NamedError(Code.TYPE_VIOLATION, signature.name)
+            raise NamedError(Error.TYPE_VIOLATION, signature.name)
         if self.on_link:
             self.on_link(procedure)
         function = self._names[signature.python_name] = self.function(loaded.path, procedure)
@@ -113,7 +114,7 @@ class Linker:
     def _call_by_name(self, stem: bytes, types: bytes, *arguments: Any) -> Any:
         name = stem.upper().decode("cp850") + _SUFFIXES[types[0]]
         if type_of(name) != types[0] or not any(name in each.procedures for each in self.modules):
-            raise NamedError(Code.NO_SUCH_PROCEDURE, name)
+            raise NamedError(Error.NO_SUCH_PROCEDURE, name)
         return self._names[self._declare(Signature(name, tuple(map(Type, types[1:]))))](*arguments)
 
     def _undefined(self, compiled: Compiled) -> None:
@@ -123,4 +124,4 @@ class Linker:
             for external in procedure.externals
             if self._names[global_name(external)] is None
         ]
-        raise NamedError(Code.UNDEFINED_EXTERNALS, f"{', '.join(missing)} in {procedure.name}")
+        raise NamedError(Error.UNDEFINED_EXTERNALS, f"{', '.join(missing)} in {procedure.name}")

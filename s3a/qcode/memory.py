@@ -4,8 +4,9 @@ import mmap
 import struct
 from bisect import bisect_left
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code, Fault
+from s3a.qcode.errors import Fault
 
 SIZE = 0x10000
 HEAP_START, HEAP_END = 0x1E20, 0xFFE0
@@ -66,7 +67,7 @@ class Memory:
     def set_string(self, address: int, text: bytes, capacity: int = 255) -> None:
         address &= 0xFFFF
         if len(text) > capacity:
-            raise PsionError(Code.STRING_TOO_LONG)
+            raise PsionError(Error.STRING_TOO_LONG)
         self.cells[address] = len(text)
         self.cells[address + 1 : address + 1 + len(text)] = text
 
@@ -102,7 +103,7 @@ class Heap:
         """The address of a new cell that OPL itself needs."""
         address = self.allocate(length, hidden)
         if not address:
-            raise PsionError(Code.NO_MEMORY)
+            raise PsionError(Error.NO_MEMORY)
         return address
 
     def length(self, address: int) -> int:

@@ -3,12 +3,12 @@
 import sys
 from typing import Any, NoReturn
 
-from opl_export.language.errors import error_text
+from opl_export.language.errors import Error, error_text
 from opl_export.language.opo import SERIES_3A, Module, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.machine import Machine
-from s3a.qcode.errors import Code, Fault, RunError, Stop
+from s3a.qcode.errors import Fault, RunError, Stop
 from s3a.qcode.frames import Frames
 from s3a.qcode.keywords import groups
 from s3a.qcode.keywords.binding import BINDINGS
@@ -20,10 +20,10 @@ from s3a.qcode.requests import Requests
 _PYTHON_DEPTH = 6000  # OPL's stack runs out after about 1,000 calls, each up to four of Python's
 # What Python raises in compiled code, in place of a check of our own.
 _PYTHON_ERRORS = {
-    IndexError: Code.SUBSCRIPT,
-    ZeroDivisionError: Code.DIVIDE_BY_ZERO,
-    ValueError: Code.OVERFLOW,
-    OverflowError: Code.OVERFLOW,
+    IndexError: Error.SUBSCRIPT,
+    ZeroDivisionError: Error.DIVIDE_BY_ZERO,
+    ValueError: Error.OVERFLOW,
+    OverflowError: Error.OVERFLOW,
 }
 
 
@@ -57,7 +57,7 @@ class Process:
         try:
             self.linker.modules[0].cell = self.table_of(self.module)
             if first.parameters:
-                raise PsionError(Code.ARGUMENT_COUNT)
+                raise PsionError(Error.ARGUMENT_COUNT)
             self.linker.function(self.path, first)(STACK_SIZE, 0)
         except Stop:
             pass
@@ -122,11 +122,11 @@ class Process:
 
 
 def too_long() -> NoReturn:
-    raise PsionError(Code.STRING_TOO_LONG)
+    raise PsionError(Error.STRING_TOO_LONG)
 
 
 def no_memory() -> NoReturn:
-    raise PsionError(Code.NO_MEMORY)
+    raise PsionError(Error.NO_MEMORY)
 
 
 def unsupported(keyword: bytes, *_: object) -> NoReturn:

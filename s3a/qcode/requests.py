@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from opl_export.language.errors import Error
 from s3a.device.clock import Timer
 from s3a.device.input.events import Event
 from s3a.device.machine import POLL_SECONDS, Machine
-from s3a.qcode.errors import Code, Fault
+from s3a.qcode.errors import Fault
 from s3a.qcode.memory import Memory
 
 _INSTANT = 1e-6
@@ -31,7 +32,7 @@ class Requests:
         self.signals = 0
 
     def begin(self, status: int) -> None:
-        self._memory.set_words(status, Code.PENDING)
+        self._memory.set_words(status, Error.PENDING)
 
     def complete(self, status: int, result: int = 0) -> None:
         if timer := self._timers.pop(status, None):
@@ -48,7 +49,7 @@ class Requests:
 
     def cancel(self, status: int | None) -> None:
         if status in self._timers:
-            self.complete(status, Code.CANCELLED)
+            self.complete(status, Error.CANCELLED)
 
     def read_event(self, status: int, deliver: Callable[[Event], None], keys_only: bool) -> None:
         if self._reader:
@@ -60,7 +61,7 @@ class Requests:
     def cancel_read(self) -> None:
         self._deliver()
         if self._reader:
-            self.complete(self._reader.status, Code.CANCELLED)
+            self.complete(self._reader.status, Error.CANCELLED)
             self._reader = None
 
     def wait(self) -> None:
@@ -80,7 +81,7 @@ class Requests:
         """IOWAITSTAT. Gives the result."""
         others = 0
         self.wait()
-        while self._memory.word(status) == Code.PENDING:
+        while self._memory.word(status) == Error.PENDING:
             self.wait()
             others += 1
         self.signals += others

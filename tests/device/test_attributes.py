@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.machine import Machine
 from s3a.device.models import MODELS, PSION_3A
 from s3a.device.roms import load_rom
@@ -26,9 +26,9 @@ def test_a_read_only_file_is_protected_and_the_hosts_permissions_stay(tmp_path):
     (path := tmp_path / "keep.txt").write_bytes(b"mine")
     mode, drives, name = path.stat().st_mode, Drives({"A": FolderDisk(tmp_path)}), r"A:\KEEP.TXT"
     drives.set_attributes(name, WRITABLE, 0)
-    assert code_of(drives.delete, name) == codes.ACCESS_DENIED
-    assert code_of(drives.write, name, b"lost") == codes.ACCESS_DENIED
-    assert code_of(drives.open, name, files.UPDATE) == codes.ACCESS_DENIED
+    assert code_of(drives.delete, name) == Error.ACCESS_DENIED
+    assert code_of(drives.write, name, b"lost") == Error.ACCESS_DENIED
+    assert code_of(drives.open, name, files.UPDATE) == Error.ACCESS_DENIED
     assert (path.read_bytes(), path.stat().st_mode) == (b"mine", mode)
     drives.set_attributes(name, WRITABLE, WRITABLE)
     drives.delete(name)
@@ -40,8 +40,8 @@ def test_attributes_cannot_be_set_outside_the_mounted_folder(tmp_path):
     (folder := tmp_path / "disk").mkdir()
     (folder / "link.txt").symlink_to(outside)
     drives = Drives({"A": FolderDisk(folder)})
-    assert code_of(drives.set_attributes, r"A:\LINK.TXT", WRITABLE, 0) == codes.ACCESS_DENIED
-    assert code_of(drives.set_attributes, r"A:\..\OUT.TXT", WRITABLE, 0) == codes.INVALID_NAME
+    assert code_of(drives.set_attributes, r"A:\LINK.TXT", WRITABLE, 0) == Error.ACCESS_DENIED
+    assert code_of(drives.set_attributes, r"A:\..\OUT.TXT", WRITABLE, 0) == Error.INVALID_NAME
 
 
 def machine_with_rom(model):
@@ -55,7 +55,7 @@ def test_every_font_in_rom_loads_and_none_can_be_deleted(model):
     names = machine.drives.find("ROM::*.FON")
     assert {"ROM::S3.FON", "ROM::SA37SND.FON"} <= set(names)
     assert len({machine.graphics.load_font(name) for name in names}) == len(names)
-    assert code_of(machine.drives.delete, names[0]) == codes.NOT_SUPPORTED
+    assert code_of(machine.drives.delete, names[0]) == Error.NOT_SUPPORTED
 
 
 @pytest.mark.rom
@@ -70,4 +70,4 @@ def test_without_a_rom_its_text_fonts_have_stand_ins(name):
     machine = Machine(PSION_3A)
     loaded = machine.fonts.typeface(machine.graphics.load_font(name))
     assert loaded.width("Swiss") == machine.fonts.typeface(10).width("Swiss")
-    assert code_of(machine.graphics.load_font, "ROM::SA37SND") == codes.NO_SUCH_FILE
+    assert code_of(machine.graphics.load_font, "ROM::SA37SND") == Error.NO_SUCH_FILE

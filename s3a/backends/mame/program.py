@@ -4,6 +4,7 @@ import re
 import struct
 from dataclasses import dataclass
 
+from opl_export.language.errors import Error
 from opl_export.language.keywords import Op
 from s3a.backends.base import ProgramError, Status
 from s3a.backends.mame import epoc
@@ -13,7 +14,7 @@ from s3a.backends.mame.machine import Machine
 # What the interpreter asks of the console.
 _GET, _PRINT, _CANCEL, _KEY, _EDIT, _GETEVENT, _TESTEVENT = 1, 2, 4, 10, 11, 14, 15
 _READS, _POLLS = (_GET, _EDIT, _GETEVENT), (_CANCEL, _KEY, _TESTEVENT)
-_PENDING = -46
+
 _LINE_END = b"\r\n"
 _POLLING = 0.25  # emulated seconds of finding no key, after which a loop counts as a wait
 
@@ -194,7 +195,9 @@ class Program:
         awaits_read = call.service is Service.AWAIT_SIGNAL or (
             call.service is Service.AWAIT_STATUS and call.di == self._read.di
         )
-        return awaits_read and self._kernel.words(process.address + self._read.di, 1) == (_PENDING,)
+        return awaits_read and self._kernel.words(process.address + self._read.di, 1) == (
+            Error.PENDING,
+        )
 
     def panic(self) -> ProgramError | None:
         """What the window server says of a program that EPOC had to stop."""

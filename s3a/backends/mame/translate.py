@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from opl_export.language.errors import Error
 from opl_export.problems import Problem
 from s3a.backends.mame import shell
 from s3a.backends.mame.epoc import Call, Service, text_at
@@ -100,7 +101,10 @@ def _await_translator(machine: Machine, other_processes: int) -> RomRefusal | No
             last_busy = machine.now
         elif machine.now > last_busy + _STANDSTILL:
             machine.type("Esc")
-            refusal, last_busy = RomRefusal(-1, "The translator cannot begin"), machine.now
+            refusal, last_busy = (
+                RomRefusal(Error.GENERAL_FAILURE, "The translator cannot begin"),
+                machine.now,
+            )
     machine.settle()
     return refusal
 

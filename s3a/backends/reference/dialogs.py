@@ -2,11 +2,11 @@
 
 import sys
 
+from opl_export.language.errors import Error
 from opl_export.portable import Align, PsionError
 from opl_export.portable.dialogs import Dialogs
 from s3a.backends.reference.app import fitting
 from s3a.backends.reference.keyboard import ReferenceKeyboard
-from s3a.device import codes
 from s3a.device.ui.alert import alert
 from s3a.device.ui.dialog import Dialog
 from s3a.device.ui.items import ChoiceItem, EditItem, LongItem, TextItem
@@ -31,7 +31,7 @@ class ReferenceDialogs(ReferenceKeyboard, Dialogs):
 
     def dialog(self, title: str, letters: int = 20) -> None:
         if not 1 <= letters <= LETTERS:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self._title, self._letters = fitting(title, TITLE), letters
         self._items = self._buttons = ()
         self.dialog_position(0, 0)
@@ -78,12 +78,12 @@ class ReferenceDialogs(ReferenceKeyboard, Dialogs):
                 return choice.value - 1
             case LongItem() as number:
                 return number.value
-        raise PsionError(codes.INVALID_ARGUMENTS)
+        raise PsionError(Error.INVALID_ARGUMENTS)
 
     def field_text(self, field: int) -> str:
         if isinstance(item := self._items[field - 1], EditItem):
             return item.value
-        raise PsionError(codes.INVALID_ARGUMENTS)
+        raise PsionError(Error.INVALID_ARGUMENTS)
 
     def menu(self) -> None:
         self._menu = Menu(self._machine), sys._getframe(1).f_code

@@ -1,9 +1,9 @@
 """Windows, pictures, shapes and text."""
 
+from opl_export.language.errors import Error
 from opl_export.portable import SCREEN, Align, Mode, PsionError, Shade, Style
 from opl_export.portable.drawing import Drawing
 from s3a.backends.reference.app import ReferenceApp
-from s3a.device import codes
 from s3a.device.screen.graphics import Graphics
 
 _BOX_ALIGNMENT = {Align.RIGHT: 1, Align.LEFT: 2, Align.CENTRE: 3}  # as gPRINTB counts
@@ -43,7 +43,7 @@ class ReferenceDrawing(ReferenceApp, Drawing):
     def _load_plane(self, name: str, plane: Shade) -> int:
         names = [picture.upper() for picture in self._facts.pictures]
         if name.upper() not in names:
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         file = self._find(f"{self._facts.name.upper()}.PIC")
         return self._machine.graphics.load_bit(file, False, 2 * names.index(name.upper()) + plane)
 

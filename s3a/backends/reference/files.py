@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from opl_export.language.errors import Error
 from opl_export.portable import PsionError
 from opl_export.portable.files import Files
 from s3a.backends.reference.app import HOME, ReferenceApp, fitting
-from s3a.device import codes
 from s3a.device.storage import files
 
 READ = files.OPEN | files.TEXT | files.SHARE
@@ -33,7 +33,7 @@ class ReferenceFiles(ReferenceApp, Files):
     def read_line(self) -> str:
         line = self._open_file().read_record()
         if len(line) > LINE:
-            raise PsionError(codes.RECORD_TOO_LARGE)
+            raise PsionError(Error.RECORD_TOO_LARGE)
         return line.decode("cp850")
 
     def write_line(self, line: str) -> None:

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.clock import Clock
 from s3a.device.screen.fonts import Fonts
 from s3a.device.screen.lettering import write_text
@@ -42,7 +42,7 @@ class ClockFace:
     def __post_init__(self) -> None:
         self.kind = self.mode & 0xF
         if not SMALL <= self.kind <= FORMATTED:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
 
     def draw(
         self, clock: Clock, minutes_ahead: int, place: tuple[int, int], black: Plane, grey: Plane

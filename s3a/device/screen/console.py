@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.screen.graphics import Cursor, Graphics
 from s3a.device.screen.lettering import write_text
 from s3a.device.screen.plane import CLEAR, REPLACE
@@ -62,7 +62,7 @@ class Console:
     def at(self, x: int, y: int) -> None:
         """AT, which counts from 1."""
         if not (1 <= x <= self.columns and 1 <= y <= self.rows):
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.column, self.row = x - 1, y - 1
         self._follow_with_cursor()
 
@@ -83,7 +83,7 @@ class Console:
         most_columns, most_rows = self._largest
         x, y = corner or ((most_columns - columns) // 2 + 1, (most_rows - rows) // 2 + 1)
         if not (1 <= x <= x + columns <= most_columns + 1 and 1 <= y <= y + rows <= most_rows + 1):
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.columns, self.rows, self.corner = columns or 1, rows or 1, (x - 1, y - 1)
         self.column, self.row = min(self.column, self.columns), min(self.row, self.rows - 1)
         self._follow_with_cursor()

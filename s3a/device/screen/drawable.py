@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.screen.fonts import SYSTEM_FONT
 from s3a.device.screen.plane import SET, Plane
 from s3a.device.screen.typeface import Typeface
@@ -59,5 +59,5 @@ class Window(Drawable):
 
 def checked_mode(mode: int, highest: int) -> int:
     if not 0 <= mode <= highest:
-        raise PsionError(codes.INVALID_ARGUMENTS)
+        raise PsionError(Error.INVALID_ARGUMENTS)
     return mode

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import count
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.models import Model
 from s3a.device.screen.standin import standin_face
 from s3a.device.screen.typeface import BOLD, MONO, Face, Typeface
@@ -60,7 +60,7 @@ class Fonts:
             return self._loaded[font].styled(style)
         family = _FAMILIES.get(self.system_font if font == SYSTEM_FONT else font)
         if family is None:
-            raise PsionError(codes.FONT_NOT_LOADED)
+            raise PsionError(Error.FONT_NOT_LOADED)
         name, variants = family
         for bit, variant in variants.items():
             if style & bit:
@@ -72,7 +72,7 @@ class Fonts:
         try:
             return self._add(_read_face(data))
         except Problem:
-            raise PsionError(codes.WRONG_FILE_TYPE) from None
+            raise PsionError(Error.WRONG_FILE_TYPE) from None
 
     def load_system(self, name: str) -> int:
         """One of the ROM's faces, under a number that is the program's to unload."""

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.screen.drawable import GREY_PLANE, Drawable, Window, checked_mode
 from s3a.device.screen.fonts import SYSTEM_FONT
 from s3a.device.screen.lettering import Lettering
@@ -69,7 +69,7 @@ class Graphics(Lettering):
 
     def grey(self, mode: int) -> None:
         if mode == GREY_PLANE and self.current.grey is None:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.current.select(mode & 0xFF)
 
     def cls(self) -> None:
@@ -120,7 +120,7 @@ class Graphics(Lettering):
     def copy(self, identity: int, x: int, y: int, width: int, height: int, mode: int) -> None:
         drawable, source = self.current, self._drawables.get(identity)
         if source is None or not SET <= mode <= REPLACE:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         area = x, y, width, height
         for plane in drawable.targets:
             plane.copy(drawable.x, drawable.y, source.plane_for(plane, drawable), area, mode)
@@ -163,7 +163,7 @@ class Graphics(Lettering):
 
     def draw_object(self, kind: int, flags: int, width: int, height: int) -> None:
         if kind:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         corner = "round" if flags & 2 else "normal"
         self._shape(f"lozenge-{corner}", (self.current.x, self.current.y, width, height))
 
@@ -179,7 +179,7 @@ class Graphics(Lettering):
 
         window = self.window()
         if "clock" in window.ornaments:
-            raise PsionError(codes.GENERAL_FAILURE)
+            raise PsionError(Error.GENERAL_FAILURE)
         face = ClockFace(self.fonts, mode, layout, self.fonts.typeface(font, style))
         place = window.x, window.y
         window.ornaments["clock"] = partial(face.draw, self.screen.clock, offset, place)
@@ -228,7 +228,7 @@ class Graphics(Lettering):
     def _shape(self, name: str, area: tuple[int, int, int, int]) -> None:
         drawable = self.current
         if drawable.grey is None:
-            raise PsionError(codes.GENERAL_FAILURE)
+            raise PsionError(Error.GENERAL_FAILURE)
         for plane in drawable.planes:
             draw_shape(name, plane, plane is drawable.grey, area, drawable.gmode)
 

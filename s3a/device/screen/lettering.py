@@ -1,7 +1,7 @@
 """The g-keywords that draw text."""
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.screen.captions import Caption
 from s3a.device.screen.display import Screen
 from s3a.device.screen.drawable import checked_mode
@@ -78,7 +78,7 @@ class Lettering(Windows):
         """gPRINTB."""
         drawable, typeface = self.current, self.typeface
         if not (0 <= top + typeface.ascent <= 255 and 0 <= align <= CENTRE):
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         spare = width - typeface.width(text)
         left, right = 0, width  # where the text may show
         if align == RIGHT:

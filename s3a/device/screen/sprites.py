@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.clock import Clock
 from s3a.device.screen.drawable import Window
 from s3a.device.screen.plane import Plane
@@ -33,20 +33,20 @@ class Sprites:
 
     def create(self) -> int:
         if self._sets is not None:
-            raise PsionError(codes.GENERAL_FAILURE)
+            raise PsionError(Error.GENERAL_FAILURE)
         self._sets = []
         return _IDENTITY
 
     def use(self, identity: int) -> None:
         if identity != _IDENTITY:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
 
     def append(self, tenths: int, names: Sequence[str], dx: int = 0, dy: int = 0) -> None:
         sets = self._open_sets()
         if self._window:
-            raise PsionError(codes.STRUCTURE_FAULT)
+            raise PsionError(Error.STRUCTURE_FAULT)
         if len(sets) == MAX_SETS:
-            raise PsionError(codes.GENERAL_FAILURE)
+            raise PsionError(Error.GENERAL_FAILURE)
         sets.append(self._load(tenths, names, dx, dy))
 
     def change(
@@ -54,16 +54,16 @@ class Sprites:
     ) -> None:
         sets = self._open_sets()
         if not self._window:
-            raise PsionError(codes.NOT_OPEN)
+            raise PsionError(Error.NOT_OPEN)
         if not 1 <= index <= len(sets):
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         sets[index - 1] = _checked(self._load(tenths, names, dx, dy))
 
     def draw(self, x: int, y: int) -> None:
         if not [_checked(each) for each in self._open_sets()]:
-            raise PsionError(codes.STRUCTURE_FAULT)
+            raise PsionError(Error.STRUCTURE_FAULT)
         if self._window:
-            raise PsionError(codes.ALREADY_OPEN)
+            raise PsionError(Error.ALREADY_OPEN)
         self._window, self._drawn_at = self._windows.window(), self._clock.elapsed
         self._window.ornaments["sprite"] = self._show
         self._position = x, y
@@ -71,7 +71,7 @@ class Sprites:
     def position(self, x: int, y: int) -> None:
         """POSSPRITE."""
         if not self._window:
-            raise PsionError(codes.NOT_OPEN)
+            raise PsionError(Error.NOT_OPEN)
         self._position = x, y
 
     def close(self, identity: int) -> None:
@@ -82,7 +82,7 @@ class Sprites:
 
     def _open_sets(self) -> list[BitmapSet]:
         if self._sets is None:
-            raise PsionError(codes.NOT_OPEN)
+            raise PsionError(Error.NOT_OPEN)
         return self._sets
 
     def _load(self, tenths: int, names: Sequence[str], dx: int, dy: int) -> BitmapSet:
@@ -107,5 +107,5 @@ class Sprites:
 
 def _checked(bitmap_set: BitmapSet) -> BitmapSet:
     if len({(bitmap.width, bitmap.height) for bitmap in bitmap_set.bitmaps if bitmap}) > 1:
-        raise PsionError(codes.INVALID_ARGUMENTS)
+        raise PsionError(Error.INVALID_ARGUMENTS)
     return bitmap_set

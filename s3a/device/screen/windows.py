@@ -3,9 +3,9 @@
 from functools import lru_cache
 from itertools import count
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.screen.display import Screen
 from s3a.device.screen.drawable import BLACK_PLANE, Drawable, Window
 from s3a.device.screen.plane import Plane
@@ -38,14 +38,14 @@ class Windows:
         except KeyError:
             possible = 1 <= identity <= MAX_DRAWABLES
             raise PsionError(
-                codes.DRAWABLE_NOT_OPEN if possible else codes.INVALID_ARGUMENTS
+                Error.DRAWABLE_NOT_OPEN if possible else Error.INVALID_ARGUMENTS
             ) from None
 
     def window(self, identity: int | None = None) -> Window:
         """The window with this id, or the current one."""
         drawable = self.current if identity is None else self.drawable(identity)
         if not isinstance(drawable, Window):
-            raise PsionError(codes.NOT_A_WINDOW)
+            raise PsionError(Error.NOT_A_WINDOW)
         return drawable
 
     def create(
@@ -78,7 +78,7 @@ class Windows:
     def close(self, identity: int) -> None:
         drawable = self.drawable(identity)
         if identity == DEFAULT_WINDOW and not self._system:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         del self._drawables[identity]
         if self.screen.model.inherits_grey and not self._system:
             self._last_grey_modes[identity] = drawable.grey_mode
@@ -139,13 +139,13 @@ class Windows:
         planes = self.drawable(number).planes if number else self.screen.planes()
         inside = 0 <= x <= x + length <= planes[0].width and 0 <= y < planes[0].height
         if not inside or grey >= len(planes):
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         row = planes[grey].cut(x, y, length, 1).rows[0]
         return row.to_bytes((length + 15) // 16 * 2, "little")
 
     def _add(self, drawable: Drawable) -> int:
         if len(self._drawables) >= MAX_DRAWABLES and not self._system:
-            raise PsionError(codes.TOO_MANY_DRAWABLES)
+            raise PsionError(Error.TOO_MANY_DRAWABLES)
         identity = next(number for number in count(1) if number not in self._drawables)
         self._drawables[identity] = drawable
         self.current, self.identity = drawable, identity
@@ -162,7 +162,7 @@ def resize(window: Window, width: int, height: int) -> None:
 def load_bitmap(drives: Drives, name: str, index: int = 0, start: int = 0) -> Plane:
     bitmaps = _read_bitmaps(drives.read(name, ".PIC")[start:])
     if not 0 <= index < len(bitmaps):
-        raise PsionError(codes.END_OF_FILE)
+        raise PsionError(Error.END_OF_FILE)
     bitmap = bitmaps[index]
     return Plane(bitmap.width, bitmap.height, bitmap.rows.copy())
 
@@ -174,9 +174,9 @@ def _read_bitmaps(data: bytes) -> list[Plane]:
     try:
         return [Plane.from_image(bitmap) for bitmap in read_pic(data)]
     except Problem:
-        raise PsionError(codes.WRONG_FILE_TYPE) from None
+        raise PsionError(Error.WRONG_FILE_TYPE) from None
 
 
 def _check_size(width: int, height: int) -> None:
     if width < 0 or height < 0 or (width + 15) // 16 * 2 * height > _LARGEST_PLANE:
-        raise PsionError(codes.NO_MEMORY)
+        raise PsionError(Error.NO_MEMORY)

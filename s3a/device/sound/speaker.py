@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.clock import TICK, Clock
 from s3a.device.models import Model
 from s3a.device.storage.drives import LETTERS, Drives
@@ -77,18 +77,18 @@ class Speaker:
         from s3a.formats.wve import RATE, read_wve
 
         if not self._model.has_codec:
-            raise PsionError(codes.NOT_SUPPORTED)
+            raise PsionError(Error.NOT_SUPPORTED)
         if self.voices_open or self.busy:
-            raise PsionError(codes.IN_USE)
+            raise PsionError(Error.IN_USE)
         if name.startswith("*"):
             places = (f"{letter}:\\WVE\\{name[1:]}.WVE" for letter in LETTERS)
             name = next(filter(self._drives.exists, (f"ROM::{name[1:]}.WVE", *places)), "")
             if not name:
-                raise PsionError(codes.NO_SUCH_FILE)
+                raise PsionError(Error.NO_SUCH_FILE)
         try:
             sound = read_wve(self._drives.read(name, ".WVE"))
         except Problem:
-            raise PsionError(codes.WRONG_FILE_TYPE) from None
+            raise PsionError(Error.WRONG_FILE_TYPE) from None
         seconds = (len(sound.samples) / RATE + sound.silence * TICK) * max(sound.repeats, 1)
         if ticks:
             seconds = min(seconds, ticks * TICK) if ticks > 0 else -ticks * TICK
@@ -106,7 +106,7 @@ class Speaker:
     def open_voices(self) -> None:
         """Open SND:."""
         if self.voices_open or (self.busy and self._sampling):
-            raise PsionError(codes.IN_USE)
+            raise PsionError(Error.IN_USE)
         self.voices_open = True
 
     def close_voices(self) -> None:
@@ -121,11 +121,11 @@ class Speaker:
         takes; before that it is empty.
         """
         if not self.voices_open:
-            raise PsionError(codes.NOT_OPEN)
+            raise PsionError(Error.NOT_OPEN)
         if not self._model.has_codec:
-            raise PsionError(codes.INVALID_REQUEST)
+            raise PsionError(Error.INVALID_REQUEST)
         if self.busy:
-            raise PsionError(codes.IN_USE)
+            raise PsionError(Error.IN_USE)
         self._waiting[voice] = notes
         if len(self._waiting) < 2:
             return {}

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.storage.paths import fold, is_plain_name
 from s3a.output import write_atomically
 
@@ -119,7 +119,7 @@ class MemoryDisk(Disk):
     def _content(self, location: Location) -> bytearray:
         content = self._entries.get(location)
         if content is None:
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         return content
 
 
@@ -152,7 +152,7 @@ class FolderDisk(Disk):
         with _as_psion_error():
             path = self._host(location)
             if path.stat().st_size > LARGEST_DISK:
-                raise PsionError(codes.NO_MEMORY)
+                raise PsionError(Error.NO_MEMORY)
             return path.read_bytes()
 
     def write(self, location: Location, data: bytes) -> None:
@@ -194,7 +194,7 @@ class FolderDisk(Disk):
             siblings = path.iterdir() if path.is_dir() else ()
             found = min((other for other in siblings if fold(other.name) == name), default=None)
             if not is_plain_name(name) or (found and not self._shows(found)):
-                raise PsionError(codes.ACCESS_DENIED)
+                raise PsionError(Error.ACCESS_DENIED)
             path = found or path / name
         return path
 
@@ -205,8 +205,8 @@ def _as_psion_error() -> Iterator[None]:
         yield
     except OSError as error:
         known = {
-            errno.ENOENT: codes.NO_SUCH_FILE,
-            errno.ENOSPC: codes.DISK_FULL,
-            errno.EROFS: codes.WRITE_PROTECTED,
+            errno.ENOENT: Error.NO_SUCH_FILE,
+            errno.ENOSPC: Error.DISK_FULL,
+            errno.EROFS: Error.WRITE_PROTECTED,
         }
-        raise PsionError(known.get(error.errno or 0, codes.ACCESS_DENIED)) from error
+        raise PsionError(known.get(error.errno or 0, Error.ACCESS_DENIED)) from error

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import count
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.storage import files, paths
 from s3a.device.storage.disks import HIDDEN, MODIFIED, SYSTEM, WRITABLE, Disk, Location, MemoryDisk
 from s3a.device.storage.files import OpenFile
@@ -76,9 +76,9 @@ class Drives:
         disk, location = self._locate(self.parse(name, related))
         self._check_writable(disk, location)
         if disk.is_folder(location) or disk.attributes_of(location) & (HIDDEN | SYSTEM):
-            raise PsionError(codes.ACCESS_DENIED)
+            raise PsionError(Error.ACCESS_DENIED)
         if len(data) > disk.free() + (len(disk.read(location)) if disk.is_file(location) else 0):
-            raise PsionError(codes.DISK_FULL)
+            raise PsionError(Error.DISK_FULL)
         disk.write(location, data)
         disk.written.add(location)
         if data:
@@ -88,24 +88,24 @@ class Drives:
         """IOOPEN, with the modes in `files`."""
         spec, action = self.parse(name, related), mode & 0xF
         if action > files.UNIQUE:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         if action == files.UNIQUE:
             candidates = (spec.with_leaf(f"{number:08X}") for number in count(1))
             spec = next(other for other in candidates if not self.exists(str(other)))
         disk, location = self._locate(spec)
         if action == files.CREATE and disk.is_file(location):
             raise PsionError(
-                codes.FILE_IN_USE if self._users(disk, location) else codes.FILE_EXISTS
+                Error.FILE_IN_USE if self._users(disk, location) else Error.FILE_EXISTS
             )
         if action not in (files.OPEN, files.APPEND):
             self.write(str(spec), b"")
         elif not disk.is_file(location):
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         if mode & files.UPDATE:
             self._check_writable(disk, location)
         modes = [file.mode for file in self._users(disk, location)]
         if modes and any(m & (files.SHARE | files.UPDATE) != files.SHARE for m in (mode, *modes)):
-            raise PsionError(codes.FILE_IN_USE)
+            raise PsionError(Error.FILE_IN_USE)
         self._open.append(OpenFile(str(spec), disk, location, mode, self._forget))
         return self._open[-1]
 
@@ -123,24 +123,24 @@ class Drives:
         """COPY. A target without a name takes each source's."""
         sources, named = self.parse(pattern), self.parse(target)
         if named.leaf and sources.wildcards:
-            raise PsionError(codes.INVALID_NAME)
+            raise PsionError(Error.INVALID_NAME)
         for spec in self._files(sources):
             copy = named.with_leaf(named.leaf or spec.leaf)
             if copy == spec:
-                raise PsionError(codes.FILE_IN_USE)
+                raise PsionError(Error.FILE_IN_USE)
             self.write(str(copy), self.read(str(spec)))
 
     def rename(self, old: str, new: str, related: str = "") -> None:
         disk, source = self._locate(self.parse(old, related))
         other, target = self._locate(self.parse(new, related))
         if not (disk.is_file(source) or disk.is_folder(source)):
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         if other is not disk:
-            raise PsionError(codes.NO_SUCH_DEVICE)
+            raise PsionError(Error.NO_SUCH_DEVICE)
         if disk.is_file(target) or disk.is_folder(target):
-            raise PsionError(codes.FILE_EXISTS)
+            raise PsionError(Error.FILE_EXISTS)
         if target[: len(source)] == source:
-            raise PsionError(codes.ACCESS_DENIED)
+            raise PsionError(Error.ACCESS_DENIED)
         self._check_free_to_change(disk, source)
         disk.rename(source, target)
 
@@ -155,10 +155,10 @@ class Drives:
         spec = self._folder_spec(name)
         disk, folders = self._disk(spec), spec.folders
         if disk.is_folder(folders):
-            raise PsionError(codes.FILE_EXISTS if folders else codes.INVALID_NAME)
+            raise PsionError(Error.FILE_EXISTS if folders else Error.INVALID_NAME)
         for depth in range(1, len(folders) + 1):
             if disk.is_file(folders[:depth]):
-                raise PsionError(codes.FILE_EXISTS)
+                raise PsionError(Error.FILE_EXISTS)
             if not disk.is_folder(folders[:depth]):
                 self._check_free_to_change(disk, folders[:depth])
                 disk.make_folder(folders[:depth])
@@ -167,15 +167,15 @@ class Drives:
         spec = self._folder_spec(name)
         disk = self._disk(spec)
         if not spec.folders:
-            raise PsionError(codes.INVALID_NAME)
+            raise PsionError(Error.INVALID_NAME)
         if not disk.is_folder(spec.folders[:-1]):
-            raise PsionError(codes.NO_SUCH_FOLDER)
+            raise PsionError(Error.NO_SUCH_FOLDER)
         if not (disk.is_folder(spec.folders) or disk.is_file(spec.folders)):
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         if disk.is_file(spec.folders):
-            raise PsionError(codes.NO_SUCH_FOLDER)
+            raise PsionError(Error.NO_SUCH_FOLDER)
         if disk.listing(spec.folders):
-            raise PsionError(codes.ACCESS_DENIED)
+            raise PsionError(Error.ACCESS_DENIED)
         self._remove(disk, spec.folders)
 
     def attributes(self, name: str) -> int:
@@ -201,7 +201,7 @@ class Drives:
     def _folder_spec(self, name: str) -> FileSpec:
         spec = self.parse(name)
         if spec.wildcards:
-            raise PsionError(codes.INVALID_NAME)
+            raise PsionError(Error.INVALID_NAME)
         return spec._replace(folder=spec.folder + spec.leaf + "\\").with_leaf("")
 
     def _disk(self, spec: FileSpec) -> Disk:
@@ -209,24 +209,24 @@ class Drives:
             return self._rom_disk
         letter = spec.device[:-1]
         if letter not in self.disks:
-            raise PsionError(codes.NOT_READY)
+            raise PsionError(Error.NOT_READY)
         return self.disks[letter]
 
     def _disk_with_folder(self, spec: FileSpec) -> Disk:
         disk = self._disk(spec)
         if not disk.is_folder(spec.folders):
-            raise PsionError(codes.NO_SUCH_FOLDER)
+            raise PsionError(Error.NO_SUCH_FOLDER)
         return disk
 
     def _locate(self, spec: FileSpec) -> tuple[Disk, Location]:
         if spec.wildcards or not spec.name:
-            raise PsionError(codes.INVALID_NAME)
+            raise PsionError(Error.INVALID_NAME)
         return self._disk_with_folder(spec), (*spec.folders, spec.leaf)
 
     def _existing(self, name: str) -> tuple[Disk, Location]:
         disk, location = self._locate(self.parse(name))
         if not (disk.is_file(location) or disk.is_folder(location)):
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         return disk, location
 
     def _remove(self, disk: Disk, location: Location) -> None:
@@ -240,11 +240,11 @@ class Drives:
 
     def _files(self, pattern: FileSpec) -> list[FileSpec]:
         if not pattern.name:
-            raise PsionError(codes.INVALID_NAME)
+            raise PsionError(Error.INVALID_NAME)
         disk = self._disk(pattern)
         leaves = [leaf for leaf in self._matches(pattern) if disk.is_file((*pattern.folders, leaf))]
         if not leaves:
-            raise PsionError(codes.NO_SUCH_FILE)
+            raise PsionError(Error.NO_SUCH_FILE)
         return [pattern.with_leaf(leaf) for leaf in leaves]
 
     def _users(self, disk: Disk, location: Location) -> list[OpenFile]:
@@ -258,14 +258,14 @@ class Drives:
     def _check_writable(self, disk: Disk, location: Location) -> None:
         self._check_free_to_change(disk, location)
         if not disk.attributes.get(location, WRITABLE) & WRITABLE:
-            raise PsionError(codes.ACCESS_DENIED)
+            raise PsionError(Error.ACCESS_DENIED)
 
     def _check_free_to_change(self, disk: Disk, location: Location) -> None:
         if disk.read_only:
             is_rom = disk is self._rom_disk
-            raise PsionError(codes.NOT_SUPPORTED if is_rom else codes.WRITE_PROTECTED)
+            raise PsionError(Error.NOT_SUPPORTED if is_rom else Error.WRITE_PROTECTED)
         if self._users(disk, location):
-            raise PsionError(codes.FILE_IN_USE)
+            raise PsionError(Error.FILE_IN_USE)
 
     def _forget(self, file: OpenFile) -> None:
         self._open = [other for other in self._open if other is not file]

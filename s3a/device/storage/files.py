@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.storage.disks import LARGEST_DISK, MODIFIED, Disk, Location
 
 # IOOPEN's mode: one of the first five, and any of the rest.
@@ -40,7 +40,7 @@ class OpenFile:
     def read(self, count: int) -> bytes:
         """Up to `count` bytes. At the end of the file it raises -36."""
         if self.position >= self.size:
-            raise PsionError(codes.END_OF_FILE)
+            raise PsionError(Error.END_OF_FILE)
         data = bytes(self._data[self.position : self.position + count])
         self.position += len(data)
         return data
@@ -49,7 +49,7 @@ class OpenFile:
         """The next line, whole and without its end. After the last it raises -36."""
         record = _RECORD.match(self._data, self.position)
         if not record or not record[0]:
-            raise PsionError(codes.END_OF_FILE)
+            raise PsionError(Error.END_OF_FILE)
         self.position = record.end()
         return bytes(record[1])
 
@@ -63,7 +63,7 @@ class OpenFile:
 
     def write_record(self, line: bytes) -> None:
         if len(line) > MAX_RECORD:
-            raise PsionError(codes.RECORD_TOO_LARGE)
+            raise PsionError(Error.RECORD_TOO_LARGE)
         self.write(line + b"\r\n")
 
     def seek(self, mode: int, offset: int) -> int:
@@ -71,14 +71,14 @@ class OpenFile:
         origins = {FROM_START: 0, FROM_END: self.size, FROM_HERE: self.position, REWIND: -offset}
         fits_format = (mode == REWIND) == bool(self.mode & TEXT)
         if not (mode in origins and fits_format and self.mode & RANDOM):
-            raise PsionError(codes.INVALID_REQUEST)
+            raise PsionError(Error.INVALID_REQUEST)
         self.position = min(max(origins[mode] + offset, 0), self.size)
         return self.position
 
     def set_size(self, size: int) -> None:
         """Cut the file short, or pad it with zeros."""
         if size < 0:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self._check_room(size)
         self._data = self._data[:size].ljust(size, b"\0")
         self.disk.write(self.location, bytes(self._data))
@@ -95,6 +95,6 @@ class OpenFile:
 
     def _check_room(self, size: int) -> None:
         if not self.mode & UPDATE:
-            raise PsionError(codes.READ_ONLY_FILE)
+            raise PsionError(Error.READ_ONLY_FILE)
         if size > self.size and (size > LARGEST_DISK or size - self.size > self.disk.free()):
-            raise PsionError(codes.DISK_FULL)
+            raise PsionError(Error.DISK_FULL)

@@ -4,8 +4,8 @@ import re
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 
 MAX_LENGTH = 127
 _PARTS = re.compile(r"(?s)([^:\\]{3}::)?([^:\\]*:)?(.*\\)?([^.]*)(\..*)?")
@@ -78,7 +78,7 @@ def parse(name: str, *related: str) -> FileSpec:
     if spec.system == "ROM::":
         spec = spec._replace(device="", folder="")
     elif spec.system not in ("", "LOC::"):
-        raise PsionError(codes.FILE_SYSTEM_NOT_FOUND)
+        raise PsionError(Error.FILE_SYSTEM_NOT_FOUND)
     if (
         len(str(spec)) > MAX_LENGTH
         or len(spec.device) not in (0, 2)
@@ -87,7 +87,7 @@ def parse(name: str, *related: str) -> FileSpec:
         or not all(map(is_plain_name, spec.folders))
         or not _WILD_NAME.fullmatch(spec.name + spec.extension)
     ):
-        raise PsionError(codes.INVALID_NAME)
+        raise PsionError(Error.INVALID_NAME)
     return spec
 
 

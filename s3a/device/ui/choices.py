@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
-from s3a.device import codes
 from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.ui.item import Item
@@ -21,7 +21,7 @@ class ChoiceItem(Item):
 
     def __init__(self, prompt: str, choices: Sequence[str], value: int) -> None:
         if not (choices and all(choices)):
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.prompt, self.choices, self.value = prompt, list(choices), value
         self.index = min(max(value, 1), len(choices)) - 1
         self._place = 0, 0  # of its text on the screen, once it is drawn

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.screen.plane import SET
-from s3a.device.ui import buttons, errors
+from s3a.device.ui import buttons
 from s3a.device.ui.item import Item, Refusal
 from s3a.device.ui.look import look_of
 from s3a.device.ui.messages import Messages
@@ -62,9 +63,9 @@ class Dialog:
 
     def _check_room(self, lines: int) -> None:
         if self._buttons:
-            raise PsionError(errors.STRUCTURE_FAULT)
+            raise PsionError(Error.STRUCTURE_FAULT)
         if len(self._items) + lines > self._look.most_items:
-            raise PsionError(errors.TOO_MANY_ITEMS)
+            raise PsionError(Error.TOO_MANY_ITEMS)
 
     def _press(self, event: Event) -> int | None:
         """The dialog's result, if the key ends it."""
@@ -123,9 +124,9 @@ class Dialog:
         width = 2 * look.side + self._indent + inside
         height = 2 * look.top + lines * look.line + rules * _RULE_HEIGHT
         if height > machine.model.height + 2:
-            raise PsionError(errors.TOO_MANY_ITEMS)
+            raise PsionError(Error.TOO_MANY_ITEMS)
         if inside == room and self._column <= 0:
-            raise PsionError(errors.TOO_WIDE)
+            raise PsionError(Error.TOO_WIDE)
         x = _placed(self._position[0], machine.model.width - width)
         return x, _placed(self._position[1], machine.model.height - height), width, height
 

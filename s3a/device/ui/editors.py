@@ -3,9 +3,9 @@
 import math
 import re
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
-from s3a.device import codes
 from s3a.device.input.events import Event
 from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
@@ -103,7 +103,7 @@ class EditItem(_TextBox):
 class FloatItem(_TextBox):
     def __init__(self, prompt: str, value: float, low: float, high: float) -> None:
         if low > high:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         super().__init__(prompt, _written(min(max(value, low), high)), 22, 8)
         self.value, self._low, self._high = value, low, high
 
@@ -124,7 +124,7 @@ class SecretItem(Item):
 
     def __init__(self, prompt: str, capacity: int) -> None:
         if capacity < self.LENGTH:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.prompt, self.value, self._text = prompt, "", ""
 
     def width(self, machine: Machine) -> int:

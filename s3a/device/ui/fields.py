@@ -5,10 +5,10 @@ from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.ui.item import Item, Refusal
@@ -43,7 +43,7 @@ class _Fields(Item):
 
     def __init__(self, prompt: str, value: int, low: int, high: int, fields: list[_Field]) -> None:
         if low > high:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.prompt, self.value, self._low, self._high = prompt, value, low, high
         self._fields, self._at = fields, 0
         self._typed: str | None = None

@@ -1,10 +1,10 @@
 """INPUT and EDIT: editing a line in the text window."""
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
-from s3a.device.ui import errors
 from s3a.device.ui.panel import cursor_hidden, next_key, typed_character
 
 _CONTEXT = 11  # characters that stay in view to the left of the cursor, room allowing
@@ -35,7 +35,7 @@ def edit_line(machine: Machine, text: str, capacity: int, escapable: bool) -> st
                 case Key.ENTER:
                     break
                 case Key.ESC if escapable and not text:
-                    raise PsionError(errors.ESCAPE_PRESSED)
+                    raise PsionError(Error.ESCAPE_PRESSED)
                 case Key.ESC:
                     text, cursor = "", 0
                     console.clear(start, row, console.columns - start, 1)

@@ -5,13 +5,13 @@ from contextlib import ExitStack
 from itertools import accumulate
 from typing import NamedTuple
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
 from s3a.device.input.events import Event
 from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
 from s3a.device.screen.plane import CLEAR, SET
-from s3a.device.ui import errors
 from s3a.device.ui.look import THIN_FRAME, look_of
 from s3a.device.ui.panel import Panel, cursor_hidden, next_key, popup, typeface_of
 
@@ -57,7 +57,7 @@ class Menu:
     def run(self, position: int = 0) -> int:
         """MENU: the hotkey of the chosen option, or 0."""
         if not self._cards:
-            raise PsionError(errors.STRUCTURE_FAULT)
+            raise PsionError(Error.STRUCTURE_FAULT)
         self._lay_out()
         option, card = divmod(position & 0xFFFF, 256)
         self._card = card if card < len(self._cards) else 0
@@ -120,7 +120,7 @@ class Menu:
         left = (screen - sum(cells) - 2 * side) // 2 + side
         self._edges = list(accumulate(cells, initial=left))
         if spare < 0 or max(map(self._card_width, range(len(cells)))) > screen - 2:
-            raise PsionError(errors.TOO_WIDE)
+            raise PsionError(Error.TOO_WIDE)
 
     def _card_width(self, number: int) -> int:
         shift = self._machine.fonts.typeface(_SHIFT_FONT).width(_SHIFT)

@@ -1,7 +1,7 @@
 """gIPRINT and BUSY: short messages in a corner of the screen."""
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.clock import Timer
 from s3a.device.machine import Machine
 from s3a.device.ui.panel import Panel, typeface_of
@@ -40,7 +40,7 @@ class Messages:
 
     def _replace(self, kind: str, text: str, corner: int) -> Panel | None:
         if not TOP_LEFT <= corner <= BOTTOM_RIGHT:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self._take_down(kind)
         if not text:
             return None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA
 from s3a.device.screen.clockface import DATE, FORMATTED
@@ -70,7 +70,7 @@ class StatusWindow:
     def _area(self, kind: int) -> Area:
         model = self._machine.model
         if not OFF <= kind <= SERIES_3:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         areas = _SIENA_AREAS if model == SIENA else _WIDE_AREAS
         return areas.get(kind, (model.width, 0, 0, model.height))
 

@@ -1,7 +1,7 @@
 """dTEXT."""
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.input.events import Event
 from s3a.device.machine import Machine
 from s3a.device.screen.typeface import BOLD
@@ -14,7 +14,7 @@ RIGHT, CENTRE, STRONG, UNDERLINED, SELECTABLE = 1, 2, 0x100, 0x200, 0x400  # dTE
 class TextItem(Item):
     def __init__(self, prompt: str, body: str, flags: int = 0) -> None:
         if not body:
-            raise PsionError(codes.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         self.prompt, self._body, self._alignment = prompt, body, flags & 3
         self._style = BOLD if flags & STRONG else 0
         self.underlined, self.selectable = bool(flags & UNDERLINED), bool(flags & SELECTABLE)

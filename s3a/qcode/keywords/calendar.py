@@ -2,8 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, keyword
 from s3a.qcode.numbers.integers import signed_long
 
@@ -18,7 +19,7 @@ def moment(year: int, month: int, day: int, *time: int) -> datetime:
     try:
         return datetime(year, month, day, *time)  # type: ignore[arg-type]
     except ValueError:
-        raise PsionError(Code.INVALID_ARGUMENTS) from None
+        raise PsionError(Error.INVALID_ARGUMENTS) from None
 
 
 class Calendar(Group):
@@ -82,7 +83,7 @@ class Calendar(Group):
     @keyword("DATETOSECS")
     def to_seconds(self, year: int, month: int, day: int, *time: int) -> int:
         seconds = int((moment(year, month, day, *time) - EPOCH).total_seconds())
-        require(0 <= seconds <= 0xFFFF_FFFF, Code.OVERFLOW)
+        require(0 <= seconds <= 0xFFFF_FFFF, Error.OVERFLOW)
         return signed_long(seconds)
 
     @keyword("SECSTODATE")

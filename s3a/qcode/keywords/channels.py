@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.qcode import drivers
-from s3a.qcode.errors import Code, Fault, require
+from s3a.qcode.errors import Fault, require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
 from s3a.qcode.memory import STATUS_WORD
 from s3a.qcode.numbers.integers import signed_word
@@ -45,7 +45,7 @@ class Channels(Group):
 
     def _driver(self, handle: int) -> drivers.Driver:
         if handle not in self.open:
-            require(handle != PRINTER, codes.NO_SUCH_DEVICE)
+            require(handle != PRINTER, Error.NO_SUCH_DEVICE)
             raise Fault(f"{handle} is not the handle of an open file or device")
         return self.open[handle]
 
@@ -111,7 +111,7 @@ class Channels(Group):
 
     @keyword("IOW")
     def request_and_wait(self, handle: int, function: int, first: int, second: int) -> int:
-        self.memory.set_words(STATUS_WORD, Code.PENDING)
+        self.memory.set_words(STATUS_WORD, Error.PENDING)
         self.request_surely(handle, function, STATUS_WORD, first, second)
         return self._requests.wait_for(STATUS_WORD)
 

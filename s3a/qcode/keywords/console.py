@@ -1,7 +1,8 @@
 """The text window: PRINT, INPUT and their kin."""
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_string, as_text, keyword
 from s3a.qcode.numbers import floats, formats
 
@@ -113,7 +114,7 @@ class Console(Group):
             except PsionError:
                 if is_trapped:
                     self.forget_line()
-                    raise PsionError(Code.GENERAL_FAILURE) from None
+                    raise PsionError(Error.GENERAL_FAILURE) from None
                 self.print(b"?")
             else:
                 return number

@@ -5,12 +5,12 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
+from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.storage import files
 from s3a.qcode.datafile import LONGEST_RECORD, DataFile, new_file
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_name, keyword
 from s3a.qcode.keywords.files import DATA_EXTENSION
 from s3a.qcode.keywords.strings import FOLD
@@ -52,10 +52,10 @@ class Table:
         return start, end
 
     def field(self, name: bytes, kind: int) -> tuple[int, int]:
-        require(name in self.columns, Code.NO_SUCH_FIELD)
-        require(self.file.types[self.columns[name]] == kind, Code.NO_SUCH_FIELD)
+        require(name in self.columns, Error.NO_SUCH_FIELD)
+        require(self.file.types[self.columns[name]] == kind, Error.NO_SUCH_FIELD)
         start, end = self.span(self.record, self.columns[name])
-        require(end <= len(self.record) or not self._blank, Code.RECORD_TOO_BIG)
+        require(end <= len(self.record) or not self._blank, Error.RECORD_TOO_BIG)
         return start, end
 
     def texts(self, index: int) -> list[bytes]:
@@ -72,7 +72,7 @@ class Database(Group):
     def _table(self, logical: int | None = None) -> Table:
         table = self._tables.get(self._current if logical is None else logical)
         if table is None:
-            raise PsionError(Code.FILE_NOT_OPEN)
+            raise PsionError(Error.FILE_NOT_OPEN)
         return table
 
     def _read(self, name: str, mode: int) -> DataFile:
@@ -86,14 +86,14 @@ class Database(Group):
     def _open(self, hidden: int, name: bytes, declaration: Declaration, mode: int) -> None:
         logical, fields = declaration
         types = bytes(kind for _, kind in fields)
-        require(logical not in self._tables, Code.FILE_ALREADY_OPEN)
+        require(logical not in self._tables, Error.FILE_ALREADY_OPEN)
         if mode & files.CREATE:
             created = self.machine.drives.open(as_name(name), mode, DATA_EXTENSION)
             created.close()
             self.machine.drives.write(created.name, new_file(types))
         file = self._read(as_name(name), mode & ~files.CREATE)
         try:
-            require(len(types) <= len(file.types), Code.NO_SUCH_FIELD)
+            require(len(types) <= len(file.types), Error.NO_SUCH_FIELD)
             require(file.types.startswith(types))
             cell = self.process.heap.claim(_BUFFERS + 10 * len(fields), hidden)
         except PsionError:
@@ -147,7 +147,7 @@ class Database(Group):
         else:
             data = _NUMBERS[kind].pack(storable(value) if kind == FLOAT else value)
         record = table.record[:start].ljust(start, b"\0") + data + table.record[end:]
-        require(len(record) <= LONGEST_RECORD, Code.RECORD_TOO_BIG)
+        require(len(record) <= LONGEST_RECORD, Error.RECORD_TOO_BIG)
         table.record = record
 
     @keyword("APPEND")
@@ -159,7 +159,7 @@ class Database(Group):
     @keyword("UPDATE")
     def update(self) -> None:
         table = self._table()
-        require(not table.at_end, codes.END_OF_FILE)
+        require(not table.at_end, Error.END_OF_FILE)
         table.file.append(table.record)
         table.file.erase(table.index)
         table.index = len(table.file.records) - 1
@@ -167,7 +167,7 @@ class Database(Group):
     @keyword("ERASE")
     def erase(self) -> None:
         table = self._table()
-        require(not table.at_end, codes.END_OF_FILE)
+        require(not table.at_end, Error.END_OF_FILE)
         table.file.erase(table.index)
         table.go(table.index)
 
@@ -238,7 +238,7 @@ class Database(Group):
     def compress(self, pattern: bytes, target: bytes) -> None:
         drives = self.machine.drives
         names = drives.find(str(drives.parse(as_name(pattern), DATA_EXTENSION)))
-        require(names, codes.NO_SUCH_FILE)
+        require(names, Error.NO_SUCH_FILE)
         for name in names:
             source = self._read(name, files.SHARE)
             source.close()
@@ -248,7 +248,7 @@ class Database(Group):
                 continue
             existing = self._read(copy, files.UPDATE)
             try:
-                require(existing.types == source.types, codes.WRONG_FILE_TYPE)
+                require(existing.types == source.types, Error.WRONG_FILE_TYPE)
                 for record in source.records:
                     existing.append(record.data)
             finally:

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 from types import FrameType
 from typing import Any
 
+from opl_export.language.errors import Error
 from s3a.device.ui import items
 from s3a.device.ui.alert import alert
 from s3a.device.ui.dialog import Dialog
 from s3a.device.ui.menu import Menu
 from s3a.device.ui.messages import Messages
 from s3a.device.ui.status import SERIES_3, StatusWindow
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, StringVariable, as_name, as_string, keyword
 
 
@@ -41,7 +42,7 @@ class Dialogs(Group):
         caller: FrameType | None = sys._getframe()
         while caller and caller.f_globals is not self.process.names:
             caller = caller.f_back
-        require(self._dialog and caller is self._owner, Code.STRUCTURE_FAULT)
+        require(self._dialog and caller is self._owner, Error.STRUCTURE_FAULT)
         assert self._dialog
         return self._dialog
 
@@ -137,7 +138,7 @@ class Dialogs(Group):
         self._menu = Menu(self.machine)
 
     def _open_menu(self) -> Menu:
-        require(self._menu, Code.STRUCTURE_FAULT)
+        require(self._menu, Error.STRUCTURE_FAULT)
         assert self._menu
         return self._menu
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
 from s3a.qcode.keywords.channels import PRINTER
 from s3a.qcode.numbers import formats
@@ -62,7 +62,7 @@ class Files(Group):
     @keyword("LOPEN")
     def open_printer(self, name: bytes) -> None:
         channels = self.process.groups.channels
-        require(PRINTER not in channels.open, Code.DEVICE_ALREADY_OPEN)
+        require(PRINTER not in channels.open, Error.DEVICE_ALREADY_OPEN)
         channels.add(as_name(name), _REPLACE_FOR_UPDATE, PRINTER)
 
     @keyword("LCLOSE")
@@ -73,7 +73,7 @@ class Files(Group):
     def print(self, string: bytes) -> None:
         printer = self.process.groups.channels.open.get(PRINTER)
         if printer is None:
-            raise PsionError(codes.NO_SUCH_DEVICE)
+            raise PsionError(Error.NO_SUCH_DEVICE)
         printer.write(string)
 
     @keyword("LPRINT INT", "LPRINT LONG")

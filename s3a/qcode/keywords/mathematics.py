@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
-from s3a.qcode.errors import Code, require
+from opl_export.language.errors import Error
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import BINDINGS, Binding, Group, keyword
 from s3a.qcode.numbers import elementary, floats
 
@@ -44,7 +45,7 @@ class Mathematics(Group):
 
     def _bind_statistic(self, name: str, function: Callable[[Sequence[float]], float]) -> None:
         def of_array(address: int, count: int) -> float:
-            require(0 < count <= self.memory.word(address - 2), Code.SUBSCRIPT)
+            require(0 < count <= self.memory.word(address - 2), Error.SUBSCRIPT)
             return function([self.memory.real(address + 8 * index) for index in range(count)])
 
         setattr(self, f"{name}_ARRAY", of_array)

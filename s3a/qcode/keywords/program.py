@@ -3,15 +3,14 @@
 import re
 from typing import NoReturn
 
-from opl_export.language.errors import error_text
+from opl_export.language.errors import Error, error_text
 from opl_export.language.instructions import decode
 from opl_export.language.opo import SERIES_3, SERIES_3A, Procedure, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
-from s3a.device import codes
 from s3a.device.screen.plane import Plane
 from s3a.formats.pic import read_pic
-from s3a.qcode.errors import Code, Stop, require
+from s3a.qcode.errors import Stop, require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
 from s3a.qcode.linker import Loaded, NamedError
 from s3a.qcode.memory import STACK_SIZE
@@ -85,24 +84,24 @@ class Program(Group):
     @keyword("LOADM", allocates=True)
     def load(self, hidden: int, name: bytes) -> None:
         path = self._module_path(name)
-        require(all(each.path != path for each in self._modules), Code.MODULE_ALREADY_LOADED)
-        require(len(self._modules) < _MAX_MODULES, Code.TOO_MANY_MODULES)
+        require(all(each.path != path for each in self._modules), Error.MODULE_ALREADY_LOADED)
+        require(len(self._modules) < _MAX_MODULES, Error.TOO_MANY_MODULES)
         try:
             module = read_module(self.machine.drives.read(path), path)
         except Problem:
-            raise NamedError(Code.BAD_FILE_TYPE, path) from None
+            raise NamedError(Error.BAD_FILE_TYPE, path) from None
         except PsionError as error:
-            is_missing = error.code == codes.NO_SUCH_FILE
-            raise NamedError(Code.NO_SUCH_MODULE if is_missing else error.code, path) from None
+            is_missing = error.code == Error.NO_SUCH_FILE
+            raise NamedError(Error.NO_SUCH_MODULE if is_missing else error.code, path) from None
         newest = SERIES_3 if self.process.is_for_series_3 else SERIES_3A
-        require(module.runtime_version <= newest, Code.INCOMPATIBLE_TRANSLATOR)
+        require(module.runtime_version <= newest, Error.INCOMPATIBLE_TRANSLATOR)
         self._modules.append(Loaded(path, module, self.process.table_of(module, hidden)))
 
     @keyword("UNLOADM")
     def unload(self, name: bytes) -> None:
         path = self._module_path(name)
         found = [each for each in self._modules if each.path == path]
-        require(found, Code.MODULE_NOT_LOADED)
+        require(found, Error.MODULE_NOT_LOADED)
         self._modules.remove(found[0])
         self.process.heap.free(found[0].cell)
         self.process.linker.forget_links()
@@ -110,7 +109,7 @@ class Program(Group):
     @keyword("CACHE", allocates=True)
     def create_cache(self, hidden: int, size: int, limit: int) -> None:
         """Only its memory is emulated, since every procedure is compiled once and kept."""
-        require(not self._cache, codes.IN_USE)
+        require(not self._cache, Error.IN_USE)
         heap = self.process.heap
         self._cache = heap.claim(max(size & 0xFFFF, _SMALLEST_CACHE), hidden + _CACHE_INDEX)
         heap.claim(_CACHE_INDEX, hidden)
@@ -143,15 +142,15 @@ class Program(Group):
         from opl_export.translator import Refusal, translate
 
         text = _WHOLE_NUMBER.sub(lambda match: match[1] or f"{match[0]}.0", as_name(expression))
-        require(text.strip() and text.isprintable(), Code.SYNTAX)
+        require(text.strip() and text.isprintable(), Error.SYNTAX)
         try:
             translation = translate(f"PROC value:\nRETURN {text}\nENDP", file="")
         except Refusal as refusal:
             raise PsionError(refusal.code) from None
         procedure = translation.module.procedures[0]
         names = [instruction.name for instruction in decode(procedure.code)]
-        require(names.index("RETURN") == len(names) - 1, Code.SYNTAX)  # one expression, no more
+        require(names.index("RETURN") == len(names) - 1, Error.SYNTAX)  # one expression, no more
         # It cannot see the program that it is in.
-        require(not procedure.externals, Code.UNEXPECTED_NAME)
-        require(not procedure.callees, Code.NO_SUCH_PROCEDURE)
+        require(not procedure.externals, Error.UNEXPECTED_NAME)
+        require(not procedure.callees, Error.NO_SUCH_PROCEDURE)
         return float(self.process.linker.function("", procedure)(STACK_SIZE, hidden))

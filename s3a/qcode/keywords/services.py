@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from datetime import timedelta
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device import codes
 from s3a.device.clock import TICK
 from s3a.device.models import SIENA
 from s3a.device.storage.drives import LETTERS
 from s3a.formats.volumes import UNDATED
-from s3a.qcode.errors import Code, Fault, require
+from s3a.qcode.errors import Fault, require
 from s3a.qcode.keywords.binding import Group, as_string, as_text, keyword
 from s3a.qcode.keywords.calendar import DAY_ZERO, EPOCH, moment
 from s3a.qcode.keywords.mathematics import next_seed
@@ -142,7 +142,7 @@ class Services(Group):
 
     @_service(0x0188)
     def _find_process(self, registers: Registers) -> None:
-        raise PsionError(codes.NO_SUCH_FILE)
+        raise PsionError(Error.NO_SUCH_FILE)
 
     @_service(0x5F8D)
     def _set_open_address(self, registers: Registers) -> None:
@@ -192,7 +192,7 @@ class Services(Group):
         """Every disk is RAM, and as large as its files and its free space."""
         drives, name = self.machine.drives, self._text(registers.bx)
         letter = drives.parse(name).device[:-1]
-        require(letter in LETTERS, codes.NO_SUCH_DEVICE)
+        require(letter in LETTERS, Error.NO_SUCH_DEVICE)
         free, is_internal = drives.free(name), letter == "M"
         size = free + sum(map(len, drives.disks[letter].files().values()))
         kind, label = (_INTERNAL_RAM, b"RAMDRIVE") if is_internal else (_REMOVABLE_RAM, b"")
@@ -210,10 +210,10 @@ class Services(Group):
         if is_string:
             name, value = map(memory.zero_terminated, (registers.di, registers.si))
         if action == 1:
-            require(name in variables or len(variables) < _MAX_VARIABLES, Code.NO_MEMORY)
+            require(name in variables or len(variables) < _MAX_VARIABLES, Error.NO_MEMORY)
             variables[name] = value
             return
-        require(name in variables, codes.NO_SUCH_FILE)
+        require(name in variables, Error.NO_SUCH_FILE)
         if action == 2:
             del variables[name]
         else:

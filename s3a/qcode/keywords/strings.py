@@ -2,8 +2,9 @@
 
 from unicodedata import normalize
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_string, as_text, keyword
 from s3a.qcode.numbers import formats
 
@@ -21,7 +22,7 @@ class Strings(Group):
     @keyword("MID$")
     def middle(self, text: bytes, first: int, count: int) -> bytes:
         if count < 0 or not 0 < first <= len(text) + 1:
-            raise PsionError(Code.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         return text[first - 1 : first - 1 + count]
 
     @keyword("LEFT$")
@@ -36,7 +37,7 @@ class Strings(Group):
 
     @keyword("REPT$")
     def repeat(self, text: bytes, count: int) -> bytes:
-        require(len(text) * (count & 0xFFFF) <= 255, Code.STRING_TOO_LONG)
+        require(len(text) * (count & 0xFFFF) <= 255, Error.STRING_TOO_LONG)
         return text * count
 
     @keyword("LOC")

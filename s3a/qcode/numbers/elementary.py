@@ -6,8 +6,9 @@ The host's own functions are better, and so would print other digits: EXP is off
 from collections.abc import Sequence
 from math import copysign, frexp, ldexp, pi
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 from s3a.qcode.numbers.floats import add, divide, multiply, subtract
 
 _NEGLIGIBLE = 1e-9
@@ -123,7 +124,7 @@ def sqrt(x: float) -> float:
 
 def exp(x: float) -> float:
     if not x <= 706.893623:
-        raise PsionError(Code.OVERFLOW)
+        raise PsionError(Error.OVERFLOW)
     if x < -706.893623:
         return 0.0
     if abs(x) < 5.551115125e-17:
@@ -188,7 +189,7 @@ def power(x: float, y: float) -> float:
     steps = add(_whole_sixteenths(large), _whole_sixteenths(rest)) * 16
     rest -= _whole_sixteenths(rest)
     if not -16239 <= steps <= 16382 - 16:
-        raise PsionError(Code.UNDERFLOW if -32769 < steps < 0 else Code.OVERFLOW)
+        raise PsionError(Error.UNDERFLOW if -32769 < steps < 0 else Error.OVERFLOW)
     if rest > 0:
         rest, steps = subtract(rest, 1 / 16), steps + 1
     doublings = int(steps / 16) + (steps >= 0)

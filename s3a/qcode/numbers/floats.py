@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import reduce
 from math import copysign, frexp, inf, ldexp, nextafter
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code
 
 # What a variable may hold. Results along the way have the range of a double.
 SMALLEST, LARGEST = 9.999999999999998e-100, 9.999999999999998e99
@@ -18,11 +18,11 @@ def storable(value: float) -> float:
         return value
     if value == 0:
         return 0.0
-    raise PsionError(Code.UNDERFLOW if abs(value) < SMALLEST else Code.OVERFLOW)
+    raise PsionError(Error.UNDERFLOW if abs(value) < SMALLEST else Error.OVERFLOW)
 
 
 def _out_of_range(value: float) -> PsionError:
-    return PsionError(Code.UNDERFLOW if abs(value) < 1 else Code.OVERFLOW)
+    return PsionError(Error.UNDERFLOW if abs(value) < 1 else Error.OVERFLOW)
 
 
 def add(a: float, b: float) -> float:
@@ -59,7 +59,7 @@ def multiply(a: float, b: float) -> float:
 
 def divide(a: float, b: float) -> float:
     if b == 0:
-        raise PsionError(Code.DIVIDE_BY_ZERO)
+        raise PsionError(Error.DIVIDE_BY_ZERO)
     quotient = a / b
     if _TINY <= abs(quotient) < inf:
         return quotient

@@ -6,8 +6,8 @@ from math import frexp, isfinite
 from typing import Self
 
 from opl_export.language.decimals import parse_float
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code
 
 _PRINT_WIDTH = 20
 
@@ -23,12 +23,12 @@ class _Decimal:
     @classmethod
     def of(cls, value: float) -> Self:
         if not isfinite(value):
-            raise PsionError(Code.INVALID_ARGUMENTS)
+            raise PsionError(Error.INVALID_ARGUMENTS)
         if value == 0:
             return cls("", "", 0)
         exponent = frexp(value)[1]
         if abs(exponent) > 350:
-            raise PsionError(Code.OVERFLOW if exponent > 0 else Code.UNDERFLOW)
+            raise PsionError(Error.OVERFLOW if exponent > 0 else Error.UNDERFLOW)
         point = (exponent * 90 + 100) // 299
         # The digits are those of a division by the machine's own, inexact, power of ten.
         top, bottom = abs(value).as_integer_ratio()
@@ -55,7 +55,7 @@ class _Decimal:
 
     def _check_exponent(self) -> None:
         if abs(self.point - 1) > 99:
-            raise PsionError(Code.OVERFLOW if self.point > 0 else Code.UNDERFLOW)
+            raise PsionError(Error.OVERFLOW if self.point > 0 else Error.UNDERFLOW)
 
     def fixed(self, decimals: int) -> str:
         self._check_exponent()
@@ -92,7 +92,7 @@ class _Decimal:
 def _field(text: str, width: int) -> bytes:
     """A negative width pads on the left. What does not fit turns to stars."""
     if abs(width) > 127:
-        raise PsionError(Code.INVALID_ARGUMENTS)
+        raise PsionError(Error.INVALID_ARGUMENTS)
     return (text.rjust(-width) if len(text) <= abs(width) else "*" * abs(width)).encode()
 
 
@@ -133,5 +133,5 @@ def parse(text: bytes) -> float:
     try:
         size = parse_float(text.removeprefix(sign).decode("ascii"))
     except (ValueError, OverflowError):
-        raise PsionError(Code.INVALID_ARGUMENTS) from None
+        raise PsionError(Error.INVALID_ARGUMENTS) from None
     return 0.0 - size if sign == b"-" else size

@@ -2,12 +2,13 @@
 
 from typing import NoReturn
 
+from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Code, require
+from s3a.qcode.errors import require
 
 
 def overflow() -> NoReturn:
-    raise PsionError(Code.OVERFLOW)
+    raise PsionError(Error.OVERFLOW)
 
 
 def signed_byte(value: int) -> int:
@@ -32,13 +33,13 @@ def long_quotient(left: int, right: int) -> int:
     """The ROM loses the sign of the divisor, and finds nothing wrong with 0/0."""
     if left == 0:
         return 0
-    require(right, Code.DIVIDE_BY_ZERO)
+    require(right, Error.DIVIDE_BY_ZERO)
     return int(left / signed_long(abs(right)))
 
 
 def power(base: int, exponent: int, lowest: int) -> int:
     if base == 0 and exponent <= 0:
-        raise PsionError(Code.INVALID_ARGUMENTS)
+        raise PsionError(Error.INVALID_ARGUMENTS)
     if abs(base) <= 1:
         return base if exponent & 1 else abs(base)
     if exponent < 0:
