@@ -21,7 +21,6 @@ from pathlib import Path
 import click
 
 from opl_export.translator import translate
-from s3a import qcode
 from s3a.backends.base import Launch
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
@@ -29,6 +28,7 @@ from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
+from s3a.qcode import process
 from s3a.qcode.compiler.procedures import compile_procedure
 
 PROGRAMS = {
@@ -58,7 +58,7 @@ def run_ours(program: bytes) -> str:
     printed: list[str] = []
     machine = Machine(PSION_3A, Drives({"A": MemoryDisk({"BENCH.OPO": program})}))
     machine.console.on_print = printed.append
-    qcode.run(machine, "A:\\BENCH.OPO")
+    process.run(machine, "A:\\BENCH.OPO")
     return "".join(printed).strip()
 
 

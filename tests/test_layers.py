@@ -1,4 +1,4 @@
-"""Imports point down the layers only, and never round in a circle."""
+"""Imports point down the layers only, and never round in a circle, even for the type checker."""
 
 import ast
 from graphlib import TopologicalSorter
@@ -33,17 +33,9 @@ MODULES = {
 }
 
 
-def run_time_nodes(node):
-    """All but what only the type checker reads."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        if not (isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING"):
-            yield from run_time_nodes(child)
-
-
 def imports(module):
     found = set()
-    for node in run_time_nodes(ast.parse(MODULES[module].read_text("utf-8"))):
+    for node in ast.walk(ast.parse(MODULES[module].read_text("utf-8"))):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from pathlib import PureWindowsPath
 
 from opl_export.problems import Place
-from s3a import qcode
 from s3a.backends.base import Launch, ProgramError
 from s3a.backends.local import program_drive
 from s3a.device.machine import Machine
+from s3a.qcode import process
 from s3a.qcode.errors import RunError
 
 Locate = Callable[[str, str, int], Place | None]  # module, procedure and offset to a source line
@@ -23,7 +23,7 @@ def run_embedded(
     """`like_mame` imitates the fault in MAME's multiplication of 16-bit integers."""
     path = f"{program_drive(launch)}:\\{PureWindowsPath(launch.program)}"
     try:
-        qcode.run(machine, path, like_mame)
+        process.run(machine, path, like_mame)
     except RunError as error:
         what = "s3a cannot go on" if error.code is None else "the program failed"
         message = f"{error}"

@@ -1,17 +1,14 @@
 """What IOOPEN opens: files, the timers, the two voices, and the console."""
 
-from typing import TYPE_CHECKING
-
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from s3a.device.clock import TICK
 from s3a.device.storage import files
+from s3a.qcode.context import Context
 from s3a.qcode.errors import Fault, printable, require
 from s3a.qcode.keywords.binding import as_text
 from s3a.qcode.keywords.calendar import EPOCH
-
-if TYPE_CHECKING:
-    from s3a.qcode.process import Process
+from s3a.qcode.keywords.keyboard import Keyboard
 
 READ, WRITE, CLOSE, CANCEL, SET, SENSE, FLUSH = 1, 2, 3, 4, 7, 8, 9
 _DIAL_PITCHES = (
@@ -24,9 +21,9 @@ _NEED_A_LINK = "PAR:", "TTY:"  # and no cable is plugged in
 
 
 class Driver:
-    def __init__(self, process: "Process", name: str) -> None:
-        self.process, self.name = process, name
-        self.machine, self.memory, self.requests = process.machine, process.memory, process.requests
+    def __init__(self, context: Context, name: str) -> None:
+        self.name = name
+        self.machine, self.memory, self.requests = context.machine, context.memory, context.requests
 
     def request(self, function: int, status: int, first: int, second: int) -> None:
         """Start a function, whose two arguments are addresses. Most end at once."""
@@ -58,8 +55,8 @@ class Driver:
 class FileDriver(Driver):
     SEEK, SET_END = 10, 11
 
-    def __init__(self, process: "Process", file: files.OpenFile) -> None:
-        super().__init__(process, file.name)
+    def __init__(self, context: Context, file: files.OpenFile) -> None:
+        super().__init__(context, file.name)
         self._file = file
         self._is_text = bool(file.mode & files.TEXT)
 
@@ -99,8 +96,8 @@ class ListDriver(Driver):
 
     FILES, DRIVES, SYSTEMS = 0x30, 0x50, 0x60
 
-    def __init__(self, process: "Process", name: str, kind: int) -> None:
-        super().__init__(process, name)
+    def __init__(self, context: Context, name: str, kind: int) -> None:
+        super().__init__(context, name)
         drives = self.machine.drives
         if kind == self.FILES:
             names = [drives.parse(found).leaf for found in drives.find(name)]
@@ -172,10 +169,10 @@ class SoundDriver(Driver):
 
     DIAL = 10
 
-    def __init__(self, process: "Process", name: str) -> None:
-        super().__init__(process, name)
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(context, name)
         self._speaker = self.machine.speaker
-        if not self.requests.is_pending(process.groups.services.playing):
+        if not self.requests.is_pending(context.playing):
             # Working takes us no time, so a beep may still sound that the machine had outlasted.
             self.machine.sleep(self._speaker.busy_until - self.machine.clock.elapsed)
         self._speaker.open_voices()
@@ -239,13 +236,13 @@ class ConsoleDriver(Driver):
         *range(6, 11),
     )
 
-    def __init__(self, process: "Process") -> None:
-        super().__init__(process, "the console")
-        self._window = self.machine.console
+    def __init__(self, context: Context, keyboard: Keyboard) -> None:
+        super().__init__(context, "the console")
+        self._window, self._keyboard = self.machine.console, keyboard
 
     def request(self, function: int, status: int, first: int, second: int) -> None:
         if function in (READ, self.READ_EVENT):
-            self.process.groups.keyboard.read_later(status, first, keys_only=function == READ)
+            self._keyboard.read_later(status, first, keys_only=function == READ)
         else:
             super().request(function, status, first, second)
 
@@ -289,7 +286,7 @@ class ConsoleDriver(Driver):
         elif what == self.CURSOR:
             window.cursor(bool(x))
         elif what == self.ESCAPE:
-            self.process.groups.keyboard.escapes = bool(x)
+            self._keyboard.escapes = bool(x)
         else:
             raise Fault(f"setting {what} of the console, by IOW(-2,7), is not emulated")
 
@@ -300,21 +297,21 @@ class ConsoleDriver(Driver):
         self.requests.cancel_read()
 
 
-def open_driver(process: "Process", name: str, mode: int) -> Driver:
+def open_driver(context: Context, name: str, mode: int) -> Driver:
     device = name[:4].upper() if name[4:5] != ":" else ""
     if device == "TIM:":
-        return TimerDriver(process, device)
+        return TimerDriver(context, device)
     if device == "FRC:":
-        return CounterDriver(process, device)
+        return CounterDriver(context, device)
     if device == "SND:":
-        return SoundDriver(process, device)
+        return SoundDriver(context, device)
     if device == "ALM:":
-        return AlarmDriver(process, device)
+        return AlarmDriver(context, device)
     require(device not in _NEED_A_LINK, Error.NO_SUCH_DEVICE)
     if device in _ABSENT_DEVICES:
         raise Fault(f"the device {device} is not emulated")
     if mode & 0xF0 in (ListDriver.FILES, ListDriver.DRIVES, ListDriver.SYSTEMS):
-        return ListDriver(process, name, mode & 0xF0)
+        return ListDriver(context, name, mode & 0xF0)
     if mode & 0xF0 > files.TEXT:
         raise Fault(f"IOOPEN's mode ${mode:X} is not emulated")
-    return FileDriver(process, process.machine.drives.open(name, mode))
+    return FileDriver(context, context.machine.drives.open(name, mode))

@@ -4,10 +4,11 @@ A call goes through a variable of the compiled code's module. It starts as a stu
 compiles the procedure on first use and then puts it in its own place.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from types import TracebackType
+from types import FrameType, TracebackType
 from typing import Any, NamedTuple
 
 from opl_export.language.errors import Error
@@ -54,7 +55,17 @@ class Linker:
         self.on_link: Callable[[Procedure], None] | None = None
         self._names = names
         self._signatures: set[Signature] = set()
-        names.update(call_by_name=self._call_by_name, undefined=self._undefined)
+        names.update(call_by_name=self._call_by_name, undefined=self._undefined, caching=False)
+
+    def set_caching(self, is_on: bool) -> None:
+        self._names["caching"] = is_on
+
+    def current_call(self) -> FrameType | None:
+        """Python's frame for the innermost procedure that is running."""
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_globals is not self._names:
+            frame = frame.f_back
+        return frame
 
     def forget_links(self) -> None:
         for signature in self._signatures:

@@ -4,18 +4,17 @@ import sys
 from typing import Any, NoReturn
 
 from opl_export.language.errors import Error, error_text
-from opl_export.language.opo import SERIES_3A, Module, read_module
+from opl_export.language.opo import SERIES_3A, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.machine import Machine
 from s3a.qcode.errors import Fault, RunError, Stop
 from s3a.qcode.frames import Frames
-from s3a.qcode.keywords import groups
-from s3a.qcode.keywords.binding import BINDINGS
+from s3a.qcode.keywords.groups import Keywords
+from s3a.qcode.keywords.modules import Modules, table_size
 from s3a.qcode.linker import Linker, Loaded, NamedError
-from s3a.qcode.memory import STACK_SIZE, Heap, Memory
+from s3a.qcode.memory import STACK_SIZE
 from s3a.qcode.numbers import elementary, floats, integers
-from s3a.qcode.requests import Requests
 
 _PYTHON_DEPTH = 6000  # OPL's stack runs out after about 1,000 calls, each up to four of Python's
 # What Python raises in compiled code, in place of a check of our own.
@@ -29,33 +28,31 @@ _PYTHON_ERRORS = {
 
 class Process:
     def __init__(self, machine: Machine, path: str, like_mame: bool) -> None:
-        self.machine = machine
         self.path = str(machine.drives.parse(path))
-        self.error = 0  # ERR
-        self.memory = Memory()
-        self.heap = Heap(self.memory)
-        self.requests = Requests(machine, self.memory)
-        self.names = self._support()
-        self.linker = Linker(self.names, like_mame)
-        Frames(self.memory, self.heap, self.names)
         try:
             data = machine.drives.read(self.path)
         except PsionError as error:
             raise Problem(f"{self.path}: {error_text(error.code)}") from None
         self.module = read_module(data, self.path)
-        self.is_for_series_3 = self.module.translator_version < SERIES_3A
-        if self.is_for_series_3:
+        is_for_series_3 = self.module.translator_version < SERIES_3A
+        if is_for_series_3:
             machine.imitate_series_3()
-        self.groups = groups.Groups(self)
-        for group in vars(self.groups).values():
-            self._bind(group)
+        self.keywords = Keywords(machine)
+        context = self.context = self.keywords.context
+        self.names = self._support()
+        self.linker = Linker(self.names, like_mame)
+        context.current_call = self.linker.current_call
+        Frames(context.memory, context.heap, self.names)
+        context.is_for_series_3 = is_for_series_3
+        self.keywords.add(Modules(context, self.linker, self.path, self.module))
+        self.names |= self.keywords.by_python_name()
 
     def run(self) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_DEPTH))
         first = self.module.procedures[0]
         self.linker.modules.append(Loaded(self.path, self.module, 0))
         try:
-            self.linker.modules[0].cell = self.table_of(self.module)
+            self.linker.modules[0].cell = self.context.heap.claim(table_size(self.module))
             if first.parameters:
                 raise PsionError(Error.ARGUMENT_COUNT)
             self.linker.function(self.path, first)(STACK_SIZE, 0)
@@ -67,36 +64,26 @@ class Process:
         except Exception as error:
             if not self.caught(error):
                 raise
-            if self.error:  # RAISE 0 is a way to stop
+            if self.context.error:  # RAISE 0 is a way to stop
                 subject = f": {error.subject}" if isinstance(error, NamedError) else ""
-                cause = f"{error_text(self.error)} ({self.error}){subject}"
+                cause = f"{error_text(self.context.error)} ({self.context.error}){subject}"
                 location, *callers = self.linker.locate(error.__traceback__)
-                raise RunError(cause, self.error, *location, callers) from None
+                raise RunError(cause, self.context.error, *location, callers) from None
         finally:
-            self.groups.database.close_all()
-
-    def table_of(self, module: Module, hidden: int = 0) -> int:
-        """Take the memory that a loaded module needs."""
-        table = sum(len(procedure.name) + 7 for procedure in module.procedures)
-        return self.heap.claim(table + 2 * len(module.source_name), hidden)
+            self.keywords.close()
 
     def caught(self, error: Exception) -> bool:
         """If this is one of OPL's errors, set ERR and say so."""
         if isinstance(error, PsionError):
-            self.error = error.code
+            self.context.error = error.code
             return True
         innermost = error.__traceback__
         while innermost and innermost.tb_next:
             innermost = innermost.tb_next
         if type(error) in _PYTHON_ERRORS and innermost and self.linker.is_compiled(innermost):
-            self.error = _PYTHON_ERRORS[type(error)]
+            self.context.error = _PYTHON_ERRORS[type(error)]
             return True
         return False
-
-    def _bind(self, group: object) -> None:
-        for binding in BINDINGS.values():
-            if binding.group == type(group).__name__:
-                self.names[binding.python_name] = getattr(group, binding.method)
 
     def _support(self) -> dict[str, Any]:
         """All that compiled code can name, beside keywords, calls and GLOBALs."""
@@ -106,7 +93,7 @@ class Process:
             floats.divide_percent, floats.before_percent, floats.percent_within,
             integers.overflow, integers.power, integers.long_quotient, integers.subtract_at_edge,
             integers.product_in_mame, integers.power_in_mame, integers.address_from,
-            self.memory.set_string, self.caught,
+            self.context.memory.set_string, self.caught,
             too_long, no_memory, unsupported, ran_off_end,
         ]  # fmt: skip
         return {
@@ -114,10 +101,9 @@ class Process:
             **{function.__name__: function for function in functions},
             "float_power": elementary.power,
             "CHARACTERS": [bytes([code]) for code in range(256)],
-            "M": self.memory.cells,
-            "heap": self.heap,
-            "process": self,
-            "caching": False,
+            "M": self.context.memory.cells,
+            "heap": self.context.heap,
+            "context": self.context,
         }
 
 
@@ -135,3 +121,12 @@ def unsupported(keyword: bytes, *_: object) -> NoReturn:
 
 def ran_off_end() -> NoReturn:
     raise Fault("damaged QCode: the procedure has no end")
+
+
+def run(machine: Machine, path: str, like_mame: bool = False) -> None:
+    """Run the OPO or OPA at `path` on the machine's drives, to its end.
+
+    An error that the program does not handle ends it with `RunError`.
+    `like_mame` imitates the fault in MAME's multiplication of 16-bit integers.
+    """
+    Process(machine, path, like_mame).run()

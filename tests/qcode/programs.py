@@ -1,11 +1,11 @@
 """Runs a few lines of OPL on a bare machine."""
 
 from opl_export.translator import translate
-from s3a import qcode
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
+from s3a.qcode import process
 
 
 def translated(body, helpers=""):
@@ -19,7 +19,7 @@ def machine_with(program):
 def run_on(machine, **options):
     printed = []
     machine.console.on_print = printed.append
-    qcode.run(machine, "A:\\OPO\\TEST.OPO", **options)
+    process.run(machine, "A:\\OPO\\TEST.OPO", **options)
     return "".join(printed).strip()
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opl_export.language import keywords
-from s3a.qcode.keywords import groups as groups  # fills BINDINGS
+from s3a.qcode import process as process  # fills BINDINGS
 from s3a.qcode.keywords.binding import BINDINGS
 from tools.conformance.recordings import UNRUN, recorded, unrun_translates_alike
 from tools.conformance.suite import digest, suites

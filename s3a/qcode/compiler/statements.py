@@ -124,7 +124,7 @@ class Statements:
             raise Damaged
         if self._is_trapped:
             catch = "except Exception as error:", " if not caught(error): raise"
-            self._step.lines += ["process.error=0", f"try: {text or 'pass'}", *catch]
+            self._step.lines += ["context.error=0", f"try: {text or 'pass'}", *catch]
         elif text:
             self._step.lines.append(text)
         self.steps.append(self._step)

@@ -6,10 +6,9 @@ after the keyword's name.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-if TYPE_CHECKING:
-    from s3a.qcode.process import Process
+from s3a.qcode.context import Context
 
 StringVariable = tuple[int, int]
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -38,14 +37,14 @@ def keyword(*names: str, allocates: bool = False) -> Callable[[_Method], _Method
 
 
 class Group:
-    """Some keywords, and whatever they remember, in one process."""
+    """Some keywords, and whatever they remember, for one program."""
 
-    def __init__(self, process: "Process") -> None:
-        self.process, self.machine, self.memory = process, process.machine, process.memory
+    def __init__(self, context: Context) -> None:
+        self.context, self.machine, self.memory = context, context.machine, context.memory
         self.start()
 
     def start(self) -> None:
-        """Set up the state of a new process."""
+        """Set up the state of a new program."""
 
 
 def as_text(string: bytes) -> str:

@@ -7,8 +7,10 @@ from typing import ParamSpec
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from s3a.qcode import drivers
+from s3a.qcode.context import Context
 from s3a.qcode.errors import Fault, require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
+from s3a.qcode.keywords.keyboard import Keyboard
 from s3a.qcode.memory import STATUS_WORD
 from s3a.qcode.numbers.integers import signed_word
 
@@ -29,14 +31,15 @@ def _returning_errors(method: Callable[_P, int]) -> Callable[_P, int]:
 
 
 class Channels(Group):
-    def start(self) -> None:
-        self.open: dict[int, drivers.Driver] = {CONSOLE: drivers.ConsoleDriver(self.process)}
-        self._requests = self.process.requests
+    def __init__(self, context: Context, keyboard: Keyboard) -> None:
+        super().__init__(context)
+        self.open: dict[int, drivers.Driver] = {CONSOLE: drivers.ConsoleDriver(context, keyboard)}
+        self._requests = self.context.requests
 
     def add(self, name: str, mode: int, handle: int = 0) -> int:
-        driver = drivers.open_driver(self.process, name, mode & 0xFFFF)
+        driver = drivers.open_driver(self.context, name, mode & 0xFFFF)
         try:
-            handle = handle or signed_word(self.process.heap.claim(_CELL))
+            handle = handle or signed_word(self.context.heap.claim(_CELL))
         except PsionError:
             driver.close()
             raise
@@ -72,7 +75,7 @@ class Channels(Group):
         self._driver(handle).close()
         del self.open[handle]
         if handle != PRINTER:
-            self.process.heap.free(handle & 0xFFFF)
+            self.context.heap.free(handle & 0xFFFF)
         return 0
 
     @keyword("IOREAD")

@@ -95,7 +95,7 @@ class Database(Group):
         try:
             require(len(types) <= len(file.types), Error.NO_SUCH_FIELD)
             require(file.types.startswith(types))
-            cell = self.process.heap.claim(_BUFFERS + 10 * len(fields), hidden)
+            cell = self.context.heap.claim(_BUFFERS + 10 * len(fields), hidden)
         except PsionError:
             file.close()
             raise
@@ -119,7 +119,7 @@ class Database(Group):
         table = self._table()
         del self._tables[self._current]
         self._current = min(self._tables, default=-1)
-        self.process.heap.free(table.cell)
+        self.context.heap.free(table.cell)
         table.file.close()
 
     def close_all(self) -> None:

@@ -1,9 +1,7 @@
 """Dialogs, menus, alerts, messages and the status window."""
 
-import sys
 from collections.abc import Callable
 from functools import cached_property, partial
-from types import FrameType
 from typing import Any
 
 from opl_export.language.errors import Error
@@ -24,7 +22,7 @@ def _labelled_keys(pairs: tuple[Any, ...]) -> list[tuple[str, int]]:
 class Dialogs(Group):
     def start(self) -> None:
         self._dialog: Dialog | None = None
-        self._owner: FrameType | None = None
+        self._owner: object = None
         self._stores: list[tuple[Any, Callable[[Any], None]]] = []
         self._menu: Menu | None = None
         self._menu_position = 0
@@ -39,10 +37,7 @@ class Dialogs(Group):
 
     def _open_dialog(self) -> Dialog:
         """A dialog belongs to the one call of a procedure that began it."""
-        caller: FrameType | None = sys._getframe()
-        while caller and caller.f_globals is not self.process.names:
-            caller = caller.f_back
-        require(self._dialog and caller is self._owner, Error.STRUCTURE_FAULT)
+        require(self._dialog and self.context.current_call() is self._owner, Error.STRUCTURE_FAULT)
         assert self._dialog
         return self._dialog
 
@@ -60,7 +55,7 @@ class Dialogs(Group):
     @keyword("dINIT")
     def begin_dialog(self, title: bytes | None = None) -> None:
         self._dialog = Dialog(self.machine, None if title is None else as_name(title))
-        self._owner, self._stores = sys._getframe(1), []
+        self._owner, self._stores = self.context.current_call(), []
 
     @keyword("dTEXT")
     def text(self, prompt: bytes, body: bytes, flags: int = 0) -> None:
@@ -123,7 +118,7 @@ class Dialogs(Group):
     def run_dialog(self) -> int:
         dialog, self._dialog, self._owner = self._open_dialog(), None, None
         answer = dialog.run()
-        self.process.requests.note_input()
+        self.context.requests.note_input()
         if dialog.stored:
             for item, store in self._stores:
                 store(item.value)
@@ -145,7 +140,7 @@ class Dialogs(Group):
     @keyword("mCARD")
     def card(self, title: bytes, *pairs: bytes | int) -> None:
         options = _labelled_keys(pairs)
-        if self.process.is_for_series_3:  # whose hotkeys have no case
+        if self.context.is_for_series_3:  # whose hotkeys have no case
             options = [(label, key + 32 * (65 <= key <= 90)) for label, key in options]
         self._open_menu().card(as_name(title), options)
 
@@ -175,7 +170,7 @@ class Dialogs(Group):
 
     @keyword("STATUSWIN ON")
     def show_status(self, *kind: int) -> None:
-        self._status.show(*[SERIES_3] if self.process.is_for_series_3 else kind)
+        self._status.show(*[SERIES_3] if self.context.is_for_series_3 else kind)
 
     @keyword("STATUSWIN OFF")
     def hide_status(self) -> None:

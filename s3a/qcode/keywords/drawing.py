@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from s3a.qcode.context import Context
 from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import (
     BINDINGS,
@@ -12,6 +13,7 @@ from s3a.qcode.keywords.binding import (
     as_text,
     keyword,
 )
+from s3a.qcode.keywords.console import Console
 from s3a.qcode.numbers import formats
 
 # The device takes these just as they come.
@@ -37,7 +39,9 @@ for _name in (*_GRAPHICS, *_SPRITES, *_ATTRIBUTES):
 
 
 class Drawing(Group):
-    def start(self) -> None:
+    def __init__(self, context: Context, console: Console) -> None:
+        super().__init__(context)
+        self._console = console
         self._graphics, self._sprites = self.machine.graphics, self.machine.sprites
         self.next_load: tuple[int, int] | None = None  # as CALL $5F8D leaves it
         for owner, methods in (self._graphics, _GRAPHICS), (self._sprites, _SPRITES):
@@ -53,7 +57,7 @@ class Drawing(Group):
     @keyword("DEFAULTWIN")
     def default_window(self, mode: int) -> None:
         self._graphics.default_win(mode & 1)
-        self.process.groups.console.clear()
+        self._console.clear()
 
     @keyword("gCREATE")
     def create(self, x: int, y: int, width: int, height: int, visible: int, grey: int = 0) -> int:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
+from s3a.qcode.context import Context
 from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
-from s3a.qcode.keywords.channels import PRINTER
+from s3a.qcode.keywords.channels import PRINTER, Channels
 from s3a.qcode.numbers import formats
 
 DATA_EXTENSION = ".ODB"
@@ -14,7 +15,9 @@ _REPLACE_FOR_UPDATE = 0x302
 
 
 class Files(Group):
-    def start(self) -> None:
+    def __init__(self, context: Context, channels: Channels) -> None:
+        super().__init__(context)
+        self._channels = channels
         self._drives = self.machine.drives
         self._listing: Iterator[str] = iter(())
 
@@ -61,17 +64,16 @@ class Files(Group):
 
     @keyword("LOPEN")
     def open_printer(self, name: bytes) -> None:
-        channels = self.process.groups.channels
-        require(PRINTER not in channels.open, Error.DEVICE_ALREADY_OPEN)
-        channels.add(as_name(name), _REPLACE_FOR_UPDATE, PRINTER)
+        require(PRINTER not in self._channels.open, Error.DEVICE_ALREADY_OPEN)
+        self._channels.add(as_name(name), _REPLACE_FOR_UPDATE, PRINTER)
 
     @keyword("LCLOSE")
     def close_printer(self) -> None:
-        self.process.groups.channels.close(PRINTER)
+        self._channels.close(PRINTER)
 
     @keyword("LPRINT STRING")
     def print(self, string: bytes) -> None:
-        printer = self.process.groups.channels.open.get(PRINTER)
+        printer = self._channels.open.get(PRINTER)
         if printer is None:
             raise PsionError(Error.NO_SUCH_DEVICE)
         printer.write(string)

@@ -1,37 +1,62 @@
-"""Every keyword of one process."""
+"""The keywords that need only a machine: all but those of `modules.py`."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+from s3a.device.machine import Machine
+from s3a.qcode.context import Context
+from s3a.qcode.keywords.binding import BINDINGS, Group
 from s3a.qcode.keywords.calendar import Calendar
 from s3a.qcode.keywords.channels import Channels
 from s3a.qcode.keywords.console import Console
+from s3a.qcode.keywords.control import Control
 from s3a.qcode.keywords.database import Database
 from s3a.qcode.keywords.dialogs import Dialogs
 from s3a.qcode.keywords.drawing import Drawing
 from s3a.qcode.keywords.files import Files
 from s3a.qcode.keywords.keyboard import Keyboard
 from s3a.qcode.keywords.mathematics import Mathematics
-from s3a.qcode.keywords.program import Program
 from s3a.qcode.keywords.services import Services
 from s3a.qcode.keywords.storage import Storage
 from s3a.qcode.keywords.strings import Strings
 
-if TYPE_CHECKING:
-    from s3a.qcode.process import Process
 
+class Keywords:
+    """For one program: `Keywords(machine)["gAT"](10, 20)`. `binding.py` says what each is given."""
 
-class Groups:
-    def __init__(self, process: "Process") -> None:
-        self.calendar = Calendar(process)
-        self.channels = Channels(process)
-        self.console = Console(process)
-        self.database = Database(process)
-        self.dialogs = Dialogs(process)
-        self.drawing = Drawing(process)
-        self.files = Files(process)
-        self.keyboard = Keyboard(process)
-        self.mathematics = Mathematics(process)
-        self.program = Program(process)
-        self.services = Services(process)
-        self.storage = Storage(process)
-        self.strings = Strings(process)
+    def __init__(self, machine: Machine) -> None:
+        context = self.context = Context(machine)
+        calendar, console, keyboard = Calendar(context), Console(context), Keyboard(context)
+        channels, drawing = Channels(context, keyboard), Drawing(context, console)
+        self._database = Database(context)
+        self._groups: dict[str, Group] = {}
+        self.add(
+            calendar, channels, console, drawing, keyboard, self._database,
+            Control(context), Dialogs(context), Files(context, channels), Mathematics(context),
+            Services(context, calendar, drawing, keyboard), Storage(context), Strings(context),
+        )  # fmt: skip
+
+    def add(self, *groups: Group) -> None:
+        self._groups |= {type(group).__name__: group for group in groups}
+
+    def __contains__(self, name: str) -> bool:
+        return name in BINDINGS and BINDINGS[name].group in self._groups
+
+    def __getitem__(self, name: str) -> Callable[..., Any]:
+        """A keyword, for a caller whose own variables take none of the heap."""
+        binding = BINDINGS[name]
+        method: Callable[..., Any] = getattr(self._groups[binding.group], binding.method)
+        return partial(method, 0) if binding.allocates else method
+
+    def by_python_name(self) -> dict[str, Callable[..., Any]]:
+        """Every method, as compiled code names it."""
+        return {
+            binding.python_name: getattr(self._groups[binding.group], binding.method)
+            for binding in BINDINGS.values()
+            if binding.group in self._groups
+        }
+
+    def close(self) -> None:
+        """What the system does when a program ends."""
+        self._database.close_all()

@@ -32,17 +32,18 @@ class Keyboard(Group):
         self._modifiers = 0
         self._idle_scans = 0
         self.escapes = True
+        self.tells_of_switch_on = False
 
     def _noted(self, event: Event | None) -> int:
         if event and self.escapes and event.code == Key.ESC and event.modifiers & Modifier.PSION:
             raise Stop
         if event:
-            self.process.requests.note_input()
+            self.context.requests.note_input()
         self._modifiers = event.modifiers if event else 0
         return event.code if event else 0
 
     def _poll_key(self) -> Event | None:
-        found = self.process.requests.look_for_event(keys_only=True)
+        found = self.context.requests.look_for_event(keys_only=True)
         return self.machine.events.take() if found else None
 
     def store(self, address: int, event: Event) -> None:
@@ -85,7 +86,7 @@ class Keyboard(Group):
 
     @keyword("TESTEVENT")
     def test_event(self) -> int:
-        return -self.process.requests.look_for_event()
+        return -self.context.requests.look_for_event()
 
     @keyword("GETCMD$")
     def command(self) -> bytes:
@@ -95,7 +96,7 @@ class Keyboard(Group):
     def pause(self, twentieths: int) -> None:
         seconds = abs(twentieths) // 2 / 10  # the machine counts whole tenths
         if twentieths > 0:
-            self.process.requests.sleep(seconds)
+            self.context.requests.sleep(seconds)
         else:
             self.machine.wait_for_key(max(seconds, POLL_SECONDS) if twentieths else None)
 
@@ -106,12 +107,12 @@ class Keyboard(Group):
         else:
             require(2 <= seconds < 0x3FFF)
             self.machine.sleep(seconds)
-        if self.process.groups.services.tells_of_switch_on:
+        if self.tells_of_switch_on:
             self.machine.events.post(Event(_SWITCHED_ON))
 
     def read_later(self, status: int, address: int, keys_only: bool) -> None:
         self._idle_scans = 0
-        self.process.requests.read_event(status, lambda e: self.store(address, e), keys_only)
+        self.context.requests.read_event(status, lambda e: self.store(address, e), keys_only)
 
     @keyword("KEYA")
     def read_key_later(self, status: int, address: int) -> int:
@@ -120,8 +121,8 @@ class Keyboard(Group):
 
     @keyword("KEYC")
     def cancel_read(self, status: int) -> int:
-        self.process.requests.cancel_read()
-        self.process.requests.wait_for(status)
+        self.context.requests.cancel_read()
+        self.context.requests.wait_for(status)
         return 0
 
     def scan(self) -> list[int]:

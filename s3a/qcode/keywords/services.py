@@ -13,9 +13,12 @@ from s3a.device.clock import TICK
 from s3a.device.models import SIENA
 from s3a.device.storage.drives import LETTERS
 from s3a.formats.volumes import UNDATED
+from s3a.qcode.context import Context
 from s3a.qcode.errors import Fault, require
 from s3a.qcode.keywords.binding import Group, as_string, as_text, keyword
-from s3a.qcode.keywords.calendar import DAY_ZERO, EPOCH, moment
+from s3a.qcode.keywords.calendar import DAY_ZERO, EPOCH, Calendar, moment
+from s3a.qcode.keywords.drawing import Drawing
+from s3a.qcode.keywords.keyboard import Keyboard
 from s3a.qcode.keywords.mathematics import next_seed
 from s3a.qcode.memory import SAVED_REGISTERS, SCREEN_FACTS, SCREEN_FACTS_POINTER
 from s3a.qcode.numbers.integers import signed_word
@@ -86,9 +89,11 @@ def _service(*numbers: int) -> Callable[[_Service], _Service]:
 
 
 class Services(Group):
-    def start(self) -> None:
-        self.tells_of_switch_on = False
-        self.playing: int | None = None  # the status word of the last WVE
+    def __init__(
+        self, context: Context, calendar: Calendar, drawing: Drawing, keyboard: Keyboard
+    ) -> None:
+        super().__init__(context)
+        self._calendar, self._drawing, self._keyboard = calendar, drawing, keyboard
         self._answers = _ANSWERS | (_SIENA_ANSWERS if self.machine.model == SIENA else {})
         self._variables: dict[bytes, bytes] = {}
         # Programs peek at this to tell one machine from another.
@@ -148,11 +153,11 @@ class Services(Group):
     def _set_open_address(self, registers: Registers) -> None:
         """The next bitmap or font lies inside its file: at an offset, or at one stored there."""
         offset = registers.dx << 16 | registers.cx
-        self.process.groups.drawing.next_load = (registers.bx, offset) if registers.bx else None
+        self._drawing.next_load = (registers.bx, offset) if registers.bx else None
 
     @_service(0x078B)
     def _system_data(self, registers: Registers) -> None:
-        since = (self.process.groups.calendar.now() - EPOCH).total_seconds()
+        since = (self._calendar.now() - EPOCH).total_seconds()
         ticks, second = int(since / TICK), round(1 / TICK)
         known = {
             _SWITCH_OFF_TIMES: struct.pack("<H", self._answers[0x178B]) * 2,  # as set, and to go
@@ -259,20 +264,20 @@ class Services(Group):
 
     @_service(0x6C8D)
     def _tell_of_switch_on(self, registers: Registers) -> None:
-        self.tells_of_switch_on = True
+        self._keyboard.tells_of_switch_on = True
 
     @_service(0x288E)
     def _scan_keyboard(self, registers: Registers) -> None:
-        self.memory.set_words(registers.bx, *self.process.groups.keyboard.scan())
+        self.memory.set_words(registers.bx, *self._keyboard.scan())
 
     @_service(0x0089, 0x0189)
     def _sleep(self, registers: Registers) -> None:
         unit = TICK if registers.ax >> 8 else 0.1
-        self.process.requests.sleep((registers.cx << 16 | registers.dx) * unit)
+        self.context.requests.sleep((registers.cx << 16 | registers.dx) * unit)
 
     @_service(0x0289)
     def _time(self, registers: Registers) -> None:
-        seconds = int((self.process.groups.calendar.now() - EPOCH).total_seconds())
+        seconds = int((self._calendar.now() - EPOCH).total_seconds())
         registers.ax, registers.bx = divmod(seconds, 0x10000)
 
     @_service(0x048B)
@@ -299,14 +304,14 @@ class Services(Group):
     def _play_later(self, registers: Registers) -> None:
         status = signed_word(registers.di)
         try:
-            self.process.requests.complete_after(self._start_sound(registers), status)
-            self.playing = status
+            self.context.requests.complete_after(self._start_sound(registers), status)
+            self.context.playing = status
         except PsionError as error:
-            self.process.requests.complete(status, error.code)
+            self.context.requests.complete(status, error.code)
 
     @_service(0x2086)
     def _cancel_playing(self, registers: Registers) -> None:
-        if self.playing is not None:
+        if self.context.playing is not None:
             self.machine.speaker.cancel()
-            self.process.requests.cancel(self.playing)
-            self.playing = None
+            self.context.requests.cancel(self.context.playing)
+            self.context.playing = None

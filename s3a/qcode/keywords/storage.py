@@ -45,30 +45,30 @@ class Storage(Group):
 
     @keyword("ALLOC", allocates=True)
     def allocate(self, hidden: int, length: int) -> int:
-        return signed_word(self.process.heap.allocate(length & 0xFFFF, hidden))
+        return signed_word(self.context.heap.allocate(length & 0xFFFF, hidden))
 
     @keyword("REALLOC", allocates=True)
     def reallocate(self, hidden: int, cell: int, length: int) -> int:
         if not cell:
             return self.allocate(hidden, length)
-        return signed_word(self.process.heap.resize(cell & 0xFFFF, length & 0xFFFF, hidden))
+        return signed_word(self.context.heap.resize(cell & 0xFFFF, length & 0xFFFF, hidden))
 
     @keyword("ADJUSTALLOC", allocates=True)
     def adjust(self, hidden: int, cell: int, offset: int, change: int) -> int:
-        length = self.process.heap.length(cell & 0xFFFF)
+        length = self.context.heap.length(cell & 0xFFFF)
         if length + change < 0:
             raise Fault("ADJUSTALLOC would close a gap that is larger than the cell")
         offset = min(offset & 0xFFFF, length)
         tail = self.memory.read(cell, length)[offset + max(-change, 0) :]
-        if moved := self.process.heap.resize(cell & 0xFFFF, length + change, hidden):
+        if moved := self.context.heap.resize(cell & 0xFFFF, length + change, hidden):
             self.memory.write(moved + offset + max(change, 0), tail)
         return signed_word(moved)
 
     @keyword("LENALLOC")
     def length(self, cell: int) -> int:
-        return signed_word(self.process.heap.length(cell & 0xFFFF))
+        return signed_word(self.context.heap.length(cell & 0xFFFF))
 
     @keyword("FREEALLOC")
     def free(self, cell: int) -> None:
         if cell:
-            self.process.heap.free(cell & 0xFFFF)
+            self.context.heap.free(cell & 0xFFFF)

@@ -1,20 +1,19 @@
-"""The program itself: its errors, its modules, its cache and its command line."""
+"""The keywords that need translated code: modules, the cache, the command line and EVAL."""
 
 import re
-from typing import NoReturn
 
-from opl_export.language.errors import Error, error_text
+from opl_export.language.errors import Error
 from opl_export.language.instructions import decode
-from opl_export.language.opo import SERIES_3, SERIES_3A, Procedure, read_module
+from opl_export.language.opo import SERIES_3, SERIES_3A, Module, Procedure, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.screen.plane import Plane
 from s3a.formats.pic import read_pic
-from s3a.qcode.errors import Stop, require
+from s3a.qcode.context import Context
+from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
-from s3a.qcode.linker import Loaded, NamedError
+from s3a.qcode.linker import Linker, Loaded, NamedError
 from s3a.qcode.memory import STACK_SIZE
-from s3a.qcode.numbers.integers import signed_byte
 
 _MAX_MODULES = 8
 _SMALL_ICON = 24
@@ -33,42 +32,30 @@ def _icon_planes(icon: bytes) -> list[Plane]:
     return [plane for plane in planes if plane.width > _SMALL_ICON][:2] or planes[:1]
 
 
-class Program(Group):
-    def start(self) -> None:
-        self._modules = self.process.linker.modules
+def table_size(module: Module) -> int:
+    """The bytes of the heap that a loaded module takes."""
+    table = sum(len(procedure.name) + 7 for procedure in module.procedures)
+    return table + 2 * len(module.source_name)
+
+
+class Modules(Group):
+    def __init__(self, context: Context, linker: Linker, path: str, first: Module) -> None:
+        super().__init__(context)
+        self._linker, self._modules = linker, linker.modules
+        self._path, self._app = path, first.app
         self._cache = self._cache_limit = self._cache_used = 0
-        self._own_path = self.machine.drives.parse(self.process.path)
-        app = self.process.module.app
+        self._own_path = self.machine.drives.parse(path)
+        app = first.app
         self.machine.name = (app.name if app else self._own_path.name).capitalize()
         self.machine.is_application = app is not None
         self.machine.home_drive = self._own_path.device[:1]
         if app and app.icon:
             self.machine.icon = _icon_planes(app.icon)
 
-    @keyword("STOP")
-    def stop(self) -> NoReturn:
-        raise Stop
-
-    @keyword("RAISE")
-    def fail(self, code: int) -> NoReturn:
-        raise PsionError(signed_byte(code))
-
-    @keyword("ERR")
-    def last_error(self) -> int:
-        return self.process.error
-
-    @keyword("ERR$")
-    def error_text(self, code: int) -> bytes:
-        return as_string(error_text(code))
-
-    @keyword("LOCK ON", "LOCK OFF")
-    def lock(self) -> None:
-        """Nothing to do: an emulator only asks an app to close while it waits for an event."""
-
     @keyword("CMD$")
     def argument(self, number: int) -> bytes:
         require(1 <= number <= 5)
-        path, app, drives = self.process.path, self.process.module.app, self.machine.drives
+        path, app, drives = self._path, self._app, self.machine.drives
         arguments = [path, path, "O", ".OPO", "RunOpl"]
         if app:
             file = str(drives.parse(f"{app.name}.{app.extension}", app.path.rstrip("\\") + "\\"))
@@ -93,9 +80,11 @@ class Program(Group):
         except PsionError as error:
             is_missing = error.code == Error.NO_SUCH_FILE
             raise NamedError(Error.NO_SUCH_MODULE if is_missing else error.code, path) from None
-        newest = SERIES_3 if self.process.is_for_series_3 else SERIES_3A
+        newest = SERIES_3 if self.context.is_for_series_3 else SERIES_3A
         require(module.runtime_version <= newest, Error.INCOMPATIBLE_TRANSLATOR)
-        self._modules.append(Loaded(path, module, self.process.table_of(module, hidden)))
+        self._modules.append(
+            Loaded(path, module, self.context.heap.claim(table_size(module), hidden))
+        )
 
     @keyword("UNLOADM")
     def unload(self, name: bytes) -> None:
@@ -103,22 +92,22 @@ class Program(Group):
         found = [each for each in self._modules if each.path == path]
         require(found, Error.MODULE_NOT_LOADED)
         self._modules.remove(found[0])
-        self.process.heap.free(found[0].cell)
-        self.process.linker.forget_links()
+        self.context.heap.free(found[0].cell)
+        self._linker.forget_links()
 
     @keyword("CACHE", allocates=True)
     def create_cache(self, hidden: int, size: int, limit: int) -> None:
         """Only its memory is emulated, since every procedure is compiled once and kept."""
         require(not self._cache, Error.IN_USE)
-        heap = self.process.heap
+        heap = self.context.heap
         self._cache = heap.claim(max(size & 0xFFFF, _SMALLEST_CACHE), hidden + _CACHE_INDEX)
         heap.claim(_CACHE_INDEX, hidden)
         self._cache_limit = limit & 0xFFFF
-        self.process.linker.on_link = self._grow_cache
+        self._linker.on_link = self._grow_cache
         self.cache_on()
 
     def _grow_cache(self, procedure: Procedure) -> None:
-        heap = self.process.heap
+        heap = self.context.heap
         self._cache_used += len(procedure.code) + _CACHED_HEADER
         wanted = min(self._cache_used, self._cache_limit)
         # The machine gives up on growing before a procedure's variables would have to.
@@ -127,11 +116,11 @@ class Program(Group):
 
     @keyword("CACHE ON")
     def cache_on(self) -> None:
-        self.process.names["caching"] = bool(self._cache)
+        self._linker.set_caching(bool(self._cache))
 
     @keyword("CACHE OFF")
     def cache_off(self) -> None:
-        self.process.names["caching"] = False
+        self._linker.set_caching(False)
 
     @keyword("CACHETIDY")
     def tidy_cache(self) -> None:
@@ -153,4 +142,4 @@ class Program(Group):
         # It cannot see the program that it is in.
         require(not procedure.externals, Error.UNEXPECTED_NAME)
         require(not procedure.callees, Error.NO_SUCH_PROCEDURE)
-        return float(self.process.linker.function("", procedure)(STACK_SIZE, hidden))
+        return float(self._linker.function("", procedure)(STACK_SIZE, hidden))
