@@ -16,7 +16,7 @@ import click
 from s3a.backends.base import Status, perform
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.start import Setup, launch_of
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import model_named
 from s3a.keyscript import Press, Wait, load_script
@@ -40,13 +40,13 @@ def main(
     seed: int | None,
     roms: Path | None,
 ) -> None:
-    subject, model = Subject(app), model_named(machine)
+    target, model = Target(app), model_named(machine)
     times, spare = defaultdict(list), {}
-    for case in choose_cases(subject, seed=seed, only=only, steps=load_script(keys)):
+    for case in choose_cases(target, seed=seed, only=only, steps=load_script(keys)):
         if case.games:
             continue
         setup = Setup("mame", model, options_of(case), case.files, timeout=600, roms=roms)
-        with MameEmulator(launch_of(subject, setup)) as emulator:
+        with MameEmulator(launch_of(target, setup)) as emulator:
             times["start"].append(emulator.elapsed)
             before, was_ticking = emulator.status, emulator.may_go_on
             for step in perform(emulator, case.steps):

@@ -28,7 +28,7 @@ from rules.tournament.standings import Tournament
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.link import Link
 from s3a.backends.start import Setup, launch_of
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import model_named
 
@@ -140,7 +140,7 @@ def timed_events(game: str, setup: Setup) -> list[tuple[float, str]]:
                 words.remove(record)
         return " ".join(words)
 
-    launch = launch_of(Subject(game), setup)
+    launch = launch_of(Target(game), setup)
     with patch.object(Link, "ask", ask_with_writes), MameEmulator(launch):
         return events
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.start import Setup, launch_of
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import model_named
 from s3a.formats.wav import read_wav
@@ -28,7 +28,7 @@ def main(machine: str, roms: Path | None) -> None:
     setup = Setup("mame", model_named(machine), timeout=600, roms=roms)
     with TemporaryDirectory() as folder:
         wav = Path(folder) / "sound.wav"
-        with MameEmulator(launch_of(Subject("sunshine"), setup), wav=wav, auto_off=True) as psion:
+        with MameEmulator(launch_of(Target("sunshine"), setup), wav=wav, auto_off=True) as psion:
             while not psion.switched_off and psion.elapsed < LONGEST:
                 psion.wait(10)
             click.echo(f"{'off' if psion.switched_off else 'STILL ON'} after {psion.elapsed:.0f} s")

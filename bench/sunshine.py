@@ -12,7 +12,7 @@ from s3a.backends.base import perform
 from s3a.backends.control import read_log
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.start import Setup, launch_of
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import model_named
 from s3a.keyscript import Press, load_script
@@ -27,7 +27,7 @@ machine_option = click.option("--machine", default="psion3a", show_default=True)
 
 def started(machine: str, roms: Path | None) -> MameEmulator:
     setup = Setup("mame", model_named(machine), {"seed": 3}, {}, timeout=600, roms=roms)
-    return MameEmulator(launch_of(Subject("sunshine"), setup))
+    return MameEmulator(launch_of(Target("sunshine"), setup))
 
 
 @click.group(help=__doc__)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pygame
 
 from s3a.backends.start import Setup
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.input.keys import KeyPress
 from s3a.device.models import PSION_3A
 from s3a.window.desktop import Desktop
@@ -28,7 +28,7 @@ PROGRAMS = {
 
 def measure(title: str, program: str, enters: int, seconds: float, folder: Path) -> None:
     # Recording keeps the benchmark away from the user's saved games.
-    play = Play(Subject(program), Setup(model=PSION_3A), seed=1, record=folder / "unused.keys")
+    play = Play(Target(program), Setup(model=PSION_3A), seed=1, record=folder / "unused.keys")
     desktop = Desktop(play.run, "bench", scale=2, mute=False)
 
     def run_for(span: float) -> None:

@@ -8,7 +8,7 @@ from s3a.backends.base import ProgramError, Status, perform
 from s3a.backends.errors import with_source_line
 from s3a.backends.preview import png
 from s3a.backends.start import Setup, start
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.machine import Machine
 from s3a.keyscript import Step
 from s3a.output import write_atomically
@@ -17,7 +17,7 @@ PATIENCE = 30  # emulated seconds for which a wait with a time limit may still e
 
 
 def run_headless(
-    subject: Subject,
+    target: Target,
     setup: Setup,
     steps: Sequence[Step],
     show: Callable[[str], None],
@@ -31,7 +31,7 @@ def run_headless(
         machine.console.on_print = show
 
     try:
-        with start(subject, setup, listen) as emulator:
+        with start(target, setup, listen) as emulator:
             list(perform(emulator, steps))
             if emulator.may_go_on:
                 emulator.wait(PATIENCE)
@@ -41,4 +41,4 @@ def run_headless(
             return emulator.status is Status.ENDED
     except ProgramError as error:
         show(error.printed)
-        raise with_source_line(error, subject, setup, steps) from None
+        raise with_source_line(error, target, setup, steps) from None

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from opl_export.problems import Problem
 from s3a.backends.base import perform
 from s3a.backends.start import Setup, start
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.machine import Machine
 from s3a.keyscript import Step
 from s3a.output import write_atomically
@@ -23,27 +23,27 @@ _GAP, _CAPTION, _SHEET_WIDTH = 8, 14, 1000
 
 
 def preview(
-    subject: Subject, setup: Setup, steps: Sequence[Step], scale: int, target: Path
+    target: Target, setup: Setup, steps: Sequence[Step], scale: int, output: Path
 ) -> list[Path]:
-    """Write what the name of `target` asks for, and give the files."""
-    match target.suffix.lower():
-        case _ if target.is_dir() or not target.suffix:
-            pictures = _named_screens(subject, setup, steps)
-            files = {target / f"{name}.png": png(each, scale) for name, each in pictures.items()}
-            files[target / CONTACT_SHEET] = png(contact_sheet(pictures), scale)
+    """Write what the name of `output` asks for, and give the files."""
+    match output.suffix.lower():
+        case _ if output.is_dir() or not output.suffix:
+            pictures = _named_screens(target, setup, steps)
+            files = {output / f"{name}.png": png(each, scale) for name, each in pictures.items()}
+            files[output / CONTACT_SHEET] = png(contact_sheet(pictures), scale)
         case ".png":
-            files = {target: png(screen_after(subject, setup, steps), scale)}
+            files = {output: png(screen_after(target, setup, steps), scale)}
         case ".gif":
-            files = {target: _film(subject, setup, steps).gif(scale)}
+            files = {output: _film(target, setup, steps).gif(scale)}
         case _:
-            raise Problem(f"{target}: a preview is a .png, a .gif or a folder")
+            raise Problem(f"{output}: a preview is a .png, a .gif or a folder")
     for path, data in files.items():
         write_atomically(path, data)
     return list(files)
 
 
-def screen_after(subject: Subject, setup: Setup, steps: Sequence[Step]) -> Image.Image:
-    with start(subject, setup) as emulator:
+def screen_after(target: Target, setup: Setup, steps: Sequence[Step]) -> Image.Image:
+    with start(target, setup) as emulator:
         for _ in perform(emulator, steps):
             pass
         return emulator.frame()
@@ -73,23 +73,23 @@ def _scaled(picture: Image.Image, scale: int) -> Image.Image:
     return picture.resize((picture.width * scale, picture.height * scale), Image.Resampling.NEAREST)
 
 
-def _named_screens(subject: Subject, setup: Setup, steps: Sequence[Step]) -> dict[str, Image.Image]:
-    if steps or not (subject.is_app and subject.app.screens):
-        return _screen_at_each_step(subject, setup, steps)
+def _named_screens(target: Target, setup: Setup, steps: Sequence[Step]) -> dict[str, Image.Image]:
+    if steps or not (target.is_app and target.app.screens):
+        return _screen_at_each_step(target, setup, steps)
     pictures = {}
-    for screen in subject.app.screens:
+    for screen in target.app.screens:
         options = {"seed": screen.seed, **screen.options, **(setup.options or {})}
         staged = replace(setup, options=options, files=screen.files)
-        pictures[screen.name] = screen_after(subject, staged, screen.steps)
+        pictures[screen.name] = screen_after(target, staged, screen.steps)
     return pictures
 
 
 def _screen_at_each_step(
-    subject: Subject, setup: Setup, steps: Sequence[Step]
+    target: Target, setup: Setup, steps: Sequence[Step]
 ) -> dict[str, Image.Image]:
     if len(steps) > MAX_FRAMES:
         raise Problem(f"a folder takes the screens of at most {MAX_FRAMES} keys")
-    with start(subject, setup) as emulator:
+    with start(target, setup) as emulator:
         frames = [emulator.frame(), *(emulator.frame() for _ in perform(emulator, steps))]
     return {f"{index:03}": frame for index, frame in enumerate(frames)}
 
@@ -124,9 +124,9 @@ class _Film:
         return buffer.getvalue()
 
 
-def _film(subject: Subject, setup: Setup, steps: Sequence[Step]) -> _Film:
+def _film(target: Target, setup: Setup, steps: Sequence[Step]) -> _Film:
     film = _Film()
-    with start(subject, setup, film.watch) as emulator:
+    with start(target, setup, film.watch) as emulator:
         film.add(emulator.frame(), SECONDS_A_KEY)
         for _ in perform(emulator, steps):
             film.add(emulator.frame(), SECONDS_A_KEY)

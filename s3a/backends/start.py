@@ -1,4 +1,4 @@
-"""Starts a subject on a back end. Each back end is imported only when it is asked for."""
+"""Starts a target on a back end. Each back end is imported only when it is asked for."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Launch, ProgramError
 from s3a.backends.control import control_path, write_control
 from s3a.backends.local import LocalEmulator, Runner, new_machine
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.program import Program
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA, Model
@@ -44,42 +44,42 @@ class Setup:
 
 
 def start(
-    subject: Subject, setup: Setup, prepare: Callable[[Machine], None] | None = None
+    target: Target, setup: Setup, prepare: Callable[[Machine], None] | None = None
 ) -> Emulator:
     """`prepare` sees the simulated machine before the program does; MAME has none."""
     if setup.on == "mame":
         from s3a.backends.mame.emulator import MameEmulator
 
-        return MameEmulator(launch_of(subject, setup), setup.mame)
-    machine, runner = local_run(subject, setup)
+        return MameEmulator(launch_of(target, setup), setup.mame)
+    machine, runner = local_run(target, setup)
     if prepare:
         prepare(machine)
-    return LocalEmulator(machine, runner, setup.timeout, subject.is_application)
+    return LocalEmulator(machine, runner, setup.timeout, target.is_application)
 
 
-def local_run(subject: Subject, setup: Setup) -> tuple[Machine, Runner]:
-    launch = launch_of(subject, setup)
+def local_run(target: Target, setup: Setup) -> tuple[Machine, Runner]:
+    launch = launch_of(target, setup)
     if setup.on == "reference":
-        return new_machine(launch), _reference_runner(subject)
-    return new_machine(launch), partial(_run_embedded, subject.program, launch, setup.like_mame)
+        return new_machine(launch), _reference_runner(target)
+    return new_machine(launch), partial(_run_embedded, target.program, launch, setup.like_mame)
 
 
-def launch_of(subject: Subject, setup: Setup) -> Launch:
+def launch_of(target: Target, setup: Setup) -> Launch:
     if setup.on not in BACK_ENDS:
         raise Problem(f"unknown back end {setup.on!r}: choose from {', '.join(BACK_ENDS)}")
     if setup.on == "reference":
         if "A" in setup.mounts:
             raise Problem("the reference keeps the app on drive A: mount the folder as B or M")
-        entry, files = f"APP/{subject.name}.OPA", dict(subject.assets)
+        entry, files = f"APP/{target.name}.OPA", dict(target.assets)
     else:
-        entry, files = subject.program.entry, dict(subject.program.files)
+        entry, files = target.program.entry, dict(target.program.files)
     if setup.options is not None:
         lockstep = {"lockstep": 1} if setup.on == "mame" else {}
-        files[control_path(subject.name)] = write_control({**setup.options, **lockstep})
-    if _lies_in(subject, setup.mounts.get("A")):
+        files[control_path(target.name)] = write_control({**setup.options, **lockstep})
+    if _lies_in(target, setup.mounts.get("A")):
         if setup.options is not None:
             raise Problem("a seed needs a control file, and we put none into the folder of drive A")
-        inside = Path(subject.given).resolve().relative_to(setup.mounts["A"].resolve())
+        inside = Path(target.given).resolve().relative_to(setup.mounts["A"].resolve())
         entry, files = inside.as_posix().upper(), {}
     changed = files | {path.upper(): data for path, data in setup.files.items()}
     files = {path: data for path, data in changed.items() if data is not None}
@@ -87,22 +87,22 @@ def launch_of(subject: Subject, setup: Setup) -> Launch:
     return Launch(entry, files, setup.model, setup.mounts, setup.timeout, roms, setup.stop)
 
 
-def _lies_in(subject: Subject, folder: Path | None) -> bool:
+def _lies_in(target: Target, folder: Path | None) -> bool:
     """A translated program inside the folder that is drive A runs from where it is."""
-    if subject.is_app or folder is None:
+    if target.is_app or folder is None:
         return False
-    path, program = Path(subject.given).resolve(), subject.program
+    path, program = Path(target.given).resolve(), target.program
     is_the_module = read_bytes(path) == program.files[program.entry]  # no source, no disk image
     return is_the_module and path.is_relative_to(folder.resolve())
 
 
-def _reference_runner(subject: Subject) -> Runner:
+def _reference_runner(target: Target) -> Runner:
     from opl_export.language.errors import error_text
     from s3a.backends.reference import run_reference
     from s3a.build.assets import app_facts
     from s3a.build.loading import describe_failure, import_main
 
-    app = subject.app
+    app = target.app
     main = import_main(app)
 
     def run(machine: Machine) -> None:

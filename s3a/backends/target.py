@@ -10,7 +10,7 @@ from s3a.build.program import Program
 _PROGRAM_SUFFIXES = (".OPL", ".OPO", ".OPA", ".SSD")
 
 
-class Subject:
+class Target:
     """Builds no sooner than it must, so the reference runs even what cannot be exported yet."""
 
     def __init__(self, given: str | Path, encoding: str = "utf-8") -> None:

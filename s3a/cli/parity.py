@@ -70,7 +70,7 @@ def command(
       s3a parity bangkok --on mame --machine siena --games 20
     """
     from s3a.backends.start import Setup
-    from s3a.backends.target import Subject
+    from s3a.backends.target import Target
     from s3a.build.manifest import bundled_apps
     from s3a.device.models import model_named
     from s3a.keyscript import read_script
@@ -83,13 +83,13 @@ def command(
     steps, seed = read_script(keys, seed=seed)
     choice = Choice(games, seed, only, steps)
     models = [model_named(name) for name in machines]
-    subjects = [Subject(app, encoding) for app in apps or bundled_apps()]
-    if record and not all(subject.is_app for subject in subjects):
+    targets = [Target(app, encoding) for app in apps or bundled_apps()]
+    if record and not all(target.is_app for target in targets):
         raise click.UsageError("--record needs an app: a recording is kept in its folder")
-    for subject in subjects:
+    for target in targets:
         for model in models:
             setup = Setup(on, model, timeout=timeout, mame=mame, roms=roms)
-            check = Check(subject, setup, choice, failures, strict)
+            check = Check(target, setup, choice, failures, strict)
             with (
                 closing(check.run()) as runs,
                 click.progressbar(

@@ -48,16 +48,16 @@ def command(
       s3a play bangkok --screen 480x160
     """
     from s3a.backends.start import Setup
-    from s3a.backends.target import Subject
+    from s3a.backends.target import Target
     from s3a.device.models import choose_model
     from s3a.window.play import Play, play_in_mame
 
     if on == "mame" and record:
         raise click.UsageError("--record needs our own window: leave out --on mame")
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
-    subject = Subject(program, encoding)
+    target = Target(program, encoding)
     setup = Setup(on, model, mounts=mounts, mame=mame, roms=roms)
     if on == "mame":
-        play_in_mame(subject, setup, seed, scale, mute)
+        play_in_mame(target, setup, seed, scale, mute)
     else:
-        Play(subject, setup, seed, record).in_window(scale, mute)
+        Play(target, setup, seed, record).in_window(scale, mute)

@@ -51,7 +51,7 @@ def command(
     """
     from s3a.backends.preview import preview
     from s3a.backends.start import Setup
-    from s3a.backends.target import Subject
+    from s3a.backends.target import Target
     from s3a.device.models import choose_model
     from s3a.keyscript import read_script
 
@@ -59,5 +59,5 @@ def command(
     steps, seed = read_script(keys, seed=seed)
     seeded = None if seed is None else {"seed": seed}
     setup = Setup(on, model, seeded, mounts=mounts, timeout=timeout, mame=mame, roms=roms)
-    for path in preview(Subject(program, encoding), setup, steps, scale, output):
+    for path in preview(Target(program, encoding), setup, steps, scale, output):
         click.echo(path)

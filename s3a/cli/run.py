@@ -50,7 +50,7 @@ def command(
     """
     from s3a.backends.headless import run_headless
     from s3a.backends.start import Setup
-    from s3a.backends.target import Subject
+    from s3a.backends.target import Target
     from s3a.device.models import choose_model
     from s3a.keyscript import read_script
 
@@ -59,5 +59,5 @@ def command(
     seeded = None if seed is None else {"seed": seed}
     setup = Setup(on, model, seeded, mounts=mounts, timeout=timeout, mame=mame, roms=roms)
     show = partial(print, end="")
-    if not run_headless(Subject(program, encoding), setup, steps, show, screenshot):
+    if not run_headless(Target(program, encoding), setup, steps, show, screenshot):
         click.echo("Stopped: the program waits for a key, and there are no more.", err=True)

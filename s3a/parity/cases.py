@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from opl_export.problems import Problem
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.manifest import Scene
 from s3a.keyscript import SEEDS, Step
 
@@ -12,7 +12,7 @@ GAMES_A_RUN = 20  # keeps a log small, and a failure quick to repeat
 
 
 def choose_cases(
-    subject: Subject,
+    target: Target,
     *,
     games: int | None = None,
     seed: int | None = None,
@@ -20,13 +20,13 @@ def choose_cases(
     steps: Sequence[Step] = (),
 ) -> list[Scene]:
     """An app's batches and trials; or one run of `steps`, if given or if there is no other."""
-    listed = [*subject.app.batches, *subject.app.trials] if subject.is_app else []
+    listed = [*target.app.batches, *target.app.trials] if target.is_app else []
     if steps or not listed:
         listed = [Scene("keys", tuple(steps), 1 if seed is None else seed)]
     names = [scene.name for scene in listed]
     for name in only:
         if name not in names:
-            raise Problem(f"{subject.given} has no run {name!r}: choose from {', '.join(names)}")
+            raise Problem(f"{target.given} has no run {name!r}: choose from {', '.join(names)}")
     if games is not None and steps:
         raise Problem("--games needs a batch, and --keys runs in place of the batches")
     chosen = [scene for scene in listed if not only or scene.name in only]

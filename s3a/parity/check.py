@@ -1,4 +1,4 @@
-"""One subject on one machine: runs every case both ways, and stops at the first difference."""
+"""One target on one machine: runs every case both ways, and stops at the first difference."""
 
 import hashlib
 from collections.abc import Generator
@@ -9,7 +9,7 @@ from pathlib import Path
 from opl_export.problems import Problem
 from s3a.backends.base import Status
 from s3a.backends.start import Setup
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.manifest import Scene
 from s3a.keyscript import Step
 from s3a.parity.cases import choose_cases
@@ -46,22 +46,22 @@ class Check:
     """Compares `setup.on` with the reference; for a file, which has none, with our emulator."""
 
     def __init__(
-        self, subject: Subject, setup: Setup, choice: Choice, failures: Path, strict: bool = False
+        self, target: Target, setup: Setup, choice: Choice, failures: Path, strict: bool = False
     ) -> None:
-        if not subject.is_app and setup.on != "mame":
-            raise Problem(f"{subject.given} has no Python reference: compare it with --on mame")
-        self._subject, self._setup, self._failures = subject, setup, failures
-        self._ours = replace(setup, on="reference" if subject.is_app else "embedded")
-        self._recording = Recording(subject.program.digest, choice.games, choice.seed)
+        if not target.is_app and setup.on != "mame":
+            raise Problem(f"{target.given} has no Python reference: compare it with --on mame")
+        self._target, self._setup, self._failures = target, setup, failures
+        self._ours = replace(setup, on="reference" if target.is_app else "embedded")
+        self._recording = Recording(target.program.digest, choice.games, choice.seed)
         if setup.on == "recorded":
             if choice.games is not None or choice.seed is not None:
                 raise Problem("a recording has its own games and seed: leave out --games, --seed")
-            self._recording = stored_recording(subject, setup.model, strict)
+            self._recording = stored_recording(target, setup.model, strict)
             choice = replace(choice, games=self._recording.games, seed=self._recording.seed)
-        self._is_new_build = self._recording.build != subject.program.digest
+        self._is_new_build = self._recording.build != target.program.digest
         self._whole = not (choice.only or choice.steps)
-        self.cases = choose_cases(subject, **vars(choice))
-        self.title = title_of(subject, setup)
+        self.cases = choose_cases(target, **vars(choice))
+        self.title = title_of(target, setup)
         self.games = self.events = self.frames = self.modules = 0
 
     def run(self) -> Generator[Scene, None, None]:
@@ -71,7 +71,7 @@ class Check:
                 self._compare(case, theirs)
                 yield case
         rom_saw_it = self._setup.on != "embedded" and not self._is_new_build
-        if self._whole and self._subject.is_app and rom_saw_it:
+        if self._whole and self._target.is_app and rom_saw_it:
             self._compare_translations()
         if not (self.events or self.frames):
             raise Mismatch(f"{self.title}: there was no event and no frame to compare")
@@ -88,14 +88,14 @@ class Check:
         return f"{self.title}: no difference in {', '.join(listed)}{caveat}"
 
     def record(self) -> Path:
-        path = recording_path(self._subject.app, self._setup.model)
+        path = recording_path(self._target.app, self._setup.model)
         write_recording(path, self._recording)
         return path
 
     def _compare(self, case: Scene, theirs: Run) -> None:
         comparison = self._comparison(case, self._ours, theirs)
         difference = comparison.difference()
-        if difference and not self._subject.is_app:
+        if difference and not self._target.is_app:
             like_mame = self._comparison(case, replace(self._ours, like_mame=True), theirs)
             if not like_mame.difference():
                 difference = replace(difference, cause=f"{difference.cause}\n{MAMES_FAULT}")
@@ -105,7 +105,7 @@ class Check:
         if not difference and case.games and not comparison.event_count:
             difference = Difference("the batch traced no event")
         if difference:
-            raise mismatch(self._subject, self._setup, case, difference, self._failures)
+            raise mismatch(self._target, self._setup, case, difference, self._failures)
         self.games += case.games
         self.events += comparison.event_count
         self.frames += comparison.frame_count
@@ -114,12 +114,12 @@ class Check:
             self._recording.runs[case_key(case)] = replace(theirs, frames=frames)
 
     def _comparison(self, case: Scene, setup: Setup, theirs: Run) -> Comparison:
-        ours = run_case(self._subject, setup, case)
-        return Comparison(ours, theirs, case.steps, self._screens(), self._subject.is_app)
+        ours = run_case(self._target, setup, case)
+        return Comparison(ours, theirs, case.steps, self._screens(), self._target.is_app)
 
     def _screens(self) -> frozenset[Status]:
         """Dialogs can only match the ROM's when we draw them in its fonts."""
-        screens = {Status.KEY} if self._subject.is_app else {Status.KEY, Status.ENDED}
+        screens = {Status.KEY} if self._target.is_app else {Status.KEY, Status.ENDED}
         if self._setup.on == "embedded" or self._setup.has_rom:
             screens.add(Status.SYSTEM)
         return frozenset(screens)
@@ -127,10 +127,10 @@ class Check:
     def _their_runs(self) -> Generator[Run, None, None]:
         if self._setup.on == "recorded":
             return (self._recorded_run(case) for case in self.cases)
-        return run_cases(self._subject, self._setup, self.cases)
+        return run_cases(self._target, self._setup, self.cases)
 
     def _compare_translations(self) -> None:
-        program = self._subject.program
+        program = self._target.program
         if self._setup.on == "mame":
             from s3a.parity.translation import rom_translations
 
@@ -144,7 +144,7 @@ class Check:
     def _recorded_run(self, case: Scene) -> Run:
         if case_key(case) not in self._recording.runs:
             cause = f"the recording lacks {case.name} as it is now"
-            raise needs_renewal(self._subject, self._setup.model, cause)
+            raise needs_renewal(self._target, self._setup.model, cause)
         return self._recording.runs[case_key(case)]
 
 

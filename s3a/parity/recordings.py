@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opl_export.problems import Problem
 from s3a.backends.base import Status
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.manifest import App, Scene
 from s3a.device.models import Model
 from s3a.host import command_line
@@ -39,20 +39,20 @@ def recording_path(app: App, model: Model) -> Path:
     return app.folder / "recordings" / f"{model.name}.json"
 
 
-def stored_recording(subject: Subject, model: Model, strict: bool) -> Recording:
+def stored_recording(target: Target, model: Model, strict: bool) -> Recording:
     """`strict` refuses a recording of another build."""
-    path = recording_path(subject.app, model)
+    path = recording_path(target.app, model)
     if not path.is_file():
-        raise needs_renewal(subject, model, f"there is no recording {path}")
+        raise needs_renewal(target, model, f"there is no recording {path}")
     recording = _read_recording(path)
-    if strict and recording.build != subject.program.digest:
-        raise needs_renewal(subject, model, f"{path} is a recording of another build")
+    if strict and recording.build != target.program.digest:
+        raise needs_renewal(target, model, f"{path} is a recording of another build")
     return recording
 
 
-def needs_renewal(subject: Subject, model: Model, cause: str) -> Problem:
+def needs_renewal(target: Target, model: Model, cause: str) -> Problem:
     options = ["--on", "mame", "--machine", model.name, "--record"]
-    command = command_line(["s3a", "parity", subject.given, *options])
+    command = command_line(["s3a", "parity", target.given, *options])
     return Problem(f"{cause}: make one with `{command}`")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from opl_export.problems import Problem
 from s3a.backends.preview import png
 from s3a.backends.start import Setup
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.manifest import Scene
 from s3a.host import command_line
 from s3a.output import write_atomically
@@ -16,23 +16,23 @@ class Mismatch(Problem):
     """The two runs of a case differ."""
 
 
-def title_of(subject: Subject, setup: Setup) -> str:
-    return f"{subject.name} on {setup.model.name} ({setup.on})"
+def title_of(target: Target, setup: Setup) -> str:
+    return f"{target.name} on {setup.model.name} ({setup.on})"
 
 
 def mismatch(
-    subject: Subject, setup: Setup, case: Scene, difference: Difference, pictures: Path
+    target: Target, setup: Setup, case: Scene, difference: Difference, pictures: Path
 ) -> Mismatch:
-    lines = [f"{title_of(subject, setup)}, {case.name}: {difference.cause}"]
+    lines = [f"{title_of(target, setup)}, {case.name}: {difference.cause}"]
     if difference.picture:
-        path = pictures / f"{subject.name}-{setup.model.name}-{case.name}.png".lower()
+        path = pictures / f"{target.name}-{setup.model.name}-{case.name}.png".lower()
         write_atomically(path, png(difference.picture, 2))
         lines.append(f"picture: {path}")
-    return Mismatch("\n".join([*lines, f"repeat: {command_line(_repeat(subject, setup, case))}"]))
+    return Mismatch("\n".join([*lines, f"repeat: {command_line(_repeat(target, setup, case))}"]))
 
 
-def _repeat(subject: Subject, setup: Setup, case: Scene) -> list[str]:
-    command = ["s3a", "parity", subject.given, "--on", setup.on, "--machine", setup.model.name]
+def _repeat(target: Target, setup: Setup, case: Scene) -> list[str]:
+    command = ["s3a", "parity", target.given, "--on", setup.on, "--machine", setup.model.name]
     if case.name == "keys":
         return [*command, "--seed", str(case.seed), "--keys", " ".join(map(str, case.steps))]
     if case.games and setup.on != "recorded":

@@ -15,7 +15,7 @@ from s3a.backends.base import Emulator, ProgramError, Status, TimeLimit, perform
 from s3a.backends.control import read_log
 from s3a.backends.errors import with_source_line
 from s3a.backends.start import Setup, start
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.manifest import Scene
 from s3a.formats.shades import shaded_image
 from s3a.keyscript import Close
@@ -53,44 +53,44 @@ class Run:
     failure: ProgramError | TimeLimit | None = None
 
 
-def run_cases(subject: Subject, setup: Setup, cases: Sequence[Scene]) -> Generator[Run, None, None]:
+def run_cases(target: Target, setup: Setup, cases: Sequence[Scene]) -> Generator[Run, None, None]:
     """In order. MAME runs them side by side, and stops at once when no more are wanted."""
     if setup.on != "mame":
-        yield from (run_case(subject, setup, case) for case in cases)
+        yield from (run_case(target, setup, case) for case in cases)
         return
     stop = Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         try:
-            yield from pool.map(partial(run_case, subject, replace(setup, stop=stop)), cases)
+            yield from pool.map(partial(run_case, target, replace(setup, stop=stop)), cases)
         finally:
             stop.set()
 
 
-def run_case(subject: Subject, setup: Setup, case: Scene) -> Run:
+def run_case(target: Target, setup: Setup, case: Scene) -> Run:
     run = Run(setup.on)
-    setup = replace(setup, options=options_of(case) if subject.is_app else None, files=case.files)
+    setup = replace(setup, options=options_of(case) if target.is_app else None, files=case.files)
     setup = replace(setup, timeout=setup.timeout * max(case.games / GAMES_A_LIMIT, 1))
     try:
-        with start(subject, setup) as emulator:
+        with start(target, setup) as emulator:
             run.frames.append(Frame.of(emulator))
             run.frames.extend(Frame.of(emulator) for _ in perform(emulator, case.steps))
-            if subject.is_app:
+            if target.is_app:
                 # An app writes its end marker as it ends.
                 list(perform(emulator, [Close()] if emulator.status is Status.KEY else []))
-                run.events = read_log(emulator.files(), subject.name)
+                run.events = read_log(emulator.files(), target.name)
             else:
-                run.events = _output(emulator, subject)
+                run.events = _output(emulator, target)
     except ProgramError as failure:
-        run.failure = with_source_line(failure, subject, setup, case.steps)
+        run.failure = with_source_line(failure, target, setup, case.steps)
     except TimeLimit as failure:
         run.failure = failure
     return run
 
 
-def _output(emulator: Emulator, subject: Subject) -> list[str]:
+def _output(emulator: Emulator, target: Target) -> list[str]:
     """The events of a program that has no trace mode: what it printed and what it wrote."""
     events = [f"PRINT: {line}" for line in emulator.printed.splitlines()]
     for path, data in sorted(emulator.files().items()):
-        if subject.program.files.get(path) != data:
+        if target.program.files.get(path) != data:
             events += [f"{path}: {line.decode('cp850')!r}" for line in data.splitlines(True)]
     return events

@@ -13,7 +13,7 @@ from s3a.backends import start as starting
 from s3a.backends.base import Status, perform
 from s3a.backends.control import read_log
 from s3a.backends.local import LocalEmulator
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
 from s3a.device.models import choose_model
@@ -24,9 +24,9 @@ from s3a.testing.snapshots import check_snapshot
 class Session:
     """Every method returns when the program is idle again: it waits for a key, or has ended."""
 
-    def __init__(self, subject: Subject, setup: starting.Setup) -> None:
-        self._subject, self._setup = subject, setup
-        self._emulator = starting.start(subject, setup)
+    def __init__(self, target: Target, setup: starting.Setup) -> None:
+        self._target, self._setup = target, setup
+        self._emulator = starting.start(target, setup)
         self._history: list[Step] = []
         self.snapshots = Path("snapshots")
         self.update_snapshots = False
@@ -69,7 +69,7 @@ class Session:
         """
         if self._setup.on != "mame":
             return self.machine.text()
-        with Session(self._subject, replace(self._setup, on="embedded")) as twin:
+        with Session(self._target, replace(self._setup, on="embedded")) as twin:
             twin._perform(self._history)
             if twin.screen != self.screen:
                 raise Problem("the ROM's screen differs from ours, so its text is unknown")
@@ -94,7 +94,7 @@ class Session:
     @property
     def events(self) -> list[str]:
         """What an app has traced so far."""
-        return read_log(self.files, self._subject.name)
+        return read_log(self.files, self._target.name)
 
     @property
     def machine(self) -> Machine:
@@ -142,17 +142,17 @@ def start(
     `files` are added to drive A; None takes one away. Without `roms`, system fonts are our own on
     every computer, and MAME looks in S3A_ROMS.
     """
-    subject = Subject(program)
+    target = Target(program)
     roms = roms or (os.environ.get("S3A_ROMS") if on == "mame" else None)
     setup = starting.Setup(
         on,
         choose_model(screen, machine),
-        {"seed": seed, **(options or {})} if subject.is_app else None,
+        {"seed": seed, **(options or {})} if target.is_app else None,
         files or {},
         timeout=timeout,
         roms=Path(roms) if roms else None,
     )
     try:
-        return Session(subject, setup)
+        return Session(target, setup)
     except OSError as error:
         raise Problem(str(error)) from error

@@ -11,7 +11,7 @@ from pathlib import Path
 from opl_export.problems import Problem
 from s3a.backends.control import control_path, write_control
 from s3a.backends.start import Setup, launch_of, local_run
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.machine import Machine
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import NEW_MACHINE
@@ -26,21 +26,21 @@ class Play:
     """On the simulated device. A recorded play starts from a clean disk, and keeps nothing."""
 
     def __init__(
-        self, subject: Subject, setup: Setup, seed: int | None = None, record: Path | None = None
+        self, target: Target, setup: Setup, seed: int | None = None, record: Path | None = None
     ) -> None:
-        if record and seed is None and subject.is_app:
+        if record and seed is None and target.is_app:
             seed = secrets.randbelow(SEEDS)
-        self._name, self._seed, self._record = subject.name, seed, record
+        self._name, self._seed, self._record = target.name, seed, record
         options = None if seed is None else {"seed": seed}
-        machine, runner = local_run(subject, replace(setup, options=options))
-        is_application = subject.is_application
-        self._saves = _restore(subject.name, machine) if is_application and not record else {}
+        machine, runner = local_run(target, replace(setup, options=options))
+        is_application = target.is_application
+        self._saves = _restore(target.name, machine) if is_application and not record else {}
         self._recorder = Recorder() if record else None
         self.run = LiveRun(
             machine,
             runner,
             is_application=is_application,
-            pauses_eat_keys=subject.is_app,
+            pauses_eat_keys=target.is_app,
             recorder=self._recorder,
             save=self._try_to_save,
         )
@@ -87,23 +87,23 @@ class Play:
 
 
 def play_in_mame(
-    subject: Subject, setup: Setup, seed: int | None, scale: int | None, mute: bool
+    target: Target, setup: Setup, seed: int | None, scale: int | None, mute: bool
 ) -> None:
     from s3a.backends.mame.window import play_in_window
 
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise Problem("there is no display for MAME's window: `s3a run --on mame` needs none")
-    if seed is None and subject.is_app:
+    if seed is None and target.is_app:
         seed = secrets.randbelow(SEEDS)  # MAME's clock starts at the same second every time
     if seed is not None:
         # Not through `options`, which would also stop the app's timer for a key script.
-        setup = replace(setup, files={control_path(subject.name): write_control({"seed": seed})})
-    launch = launch_of(subject, setup)
-    if "A" in setup.mounts or not subject.is_application:
+        setup = replace(setup, files={control_path(target.name): write_control({"seed": seed})})
+    launch = launch_of(target, setup)
+    if "A" in setup.mounts or not target.is_application:
         play_in_window(launch, setup.mame, scale, mute)
     else:
-        saves = Saves(subject.name, "A", launch.files)
+        saves = Saves(target.name, "A", launch.files)
         saves.store(play_in_window(replace(launch, files=saves.files), setup.mame, scale, mute))
 
 

@@ -6,7 +6,7 @@ from opl_export.portable import Key
 from opl_export.support import AppFacts, link
 from s3a.backends.base import Status, perform
 from s3a.backends.start import Setup, start
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.input.events import Event
 from s3a.device.models import PSION_3A, SIENA
 from s3a.device.sound.speaker import Beep, Notes, Sample, Silence
@@ -14,7 +14,7 @@ from s3a.formats.tune import MOST_NOTES
 from s3a.keyscript import load_script
 from tests import tour
 
-TOUR = Subject(str(tour.TOUR))
+TOUR = Target(str(tour.TOUR))
 SCALE = [523, 587, 659, 698, 784, 880, 988, 1047, 1175, 1319, 1397, 1568, 1760, 1976, 2093]
 
 

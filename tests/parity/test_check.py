@@ -10,7 +10,7 @@ from PIL import Image
 from opl_export.portable.spelling import SPELLINGS
 from opl_export.problems import Problem
 from s3a.backends.start import Setup
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.build.apps import translated
 from s3a.build.manifest import Scene
 from s3a.cli import main
@@ -23,15 +23,15 @@ from s3a.parity.runs import run_case, run_cases
 from tests.tour import ROOT, TOUR, copy_of_tour, edit
 
 
-def checked(subject, folder, on="embedded", model=SIENA, strict=False, **choice):
-    check = Check(subject, Setup(on, model), Choice(**choice), folder, strict)
+def checked(target, folder, on="embedded", model=SIENA, strict=False, **choice):
+    check = Check(target, Setup(on, model), Choice(**choice), folder, strict)
     list(check.run())
     return check
 
 
-def with_file(subject, path, data):
-    subject.program = replace(subject.program, files={**subject.program.files, path: data})
-    return subject
+def with_file(target, path, data):
+    target.program = replace(target.program, files={**target.program.files, path: data})
+    return target
 
 
 def test_the_tour_calls_every_method():
@@ -44,7 +44,7 @@ def test_the_tour_calls_every_method():
 )
 @pytest.mark.parametrize("model", [SIENA, PSION_3A], ids=lambda model: model.name)
 def test_the_opl_and_the_python_of_every_method_agree(tmp_path, model, on):
-    check = checked(Subject(TOUR), tmp_path, on, model)
+    check = checked(Target(TOUR), tmp_path, on, model)
     assert check.games == 5
     assert check.events > 30
     assert check.frames > 20
@@ -60,23 +60,23 @@ def test_the_rom_recorded_these_very_builds(app):
 
 
 def test_a_changed_rule_is_named(tmp_path):
-    subject = Subject("bangkok")
-    program = subject.program
+    target = Target("bangkok")
+    program = target.program
     source = program.sources[program.entry]
     text = source.text.replace("30-total%", "31-total%")
     assert text != source.text
     changed = translated("BANGKOK", text, program.files["OPD/BANGKOK.ICN"], {})
     with pytest.raises(Mismatch, match=r"event \d+ differs(.|\n)*reference: .*\n *embedded: "):
-        checked(with_file(subject, program.entry, changed.translation.data), tmp_path, games=2)
+        checked(with_file(target, program.entry, changed.translation.data), tmp_path, games=2)
 
 
 def test_a_changed_pixel_is_named_and_shown(tmp_path):
-    subject = Subject(TOUR)
-    black, *others = read_pic(subject.program.files["OPD/TOUR.PIC"])
+    target = Target(TOUR)
+    black, *others = read_pic(target.program.files["OPD/TOUR.PIC"])
     black.putpixel((0, 0), 1)
-    with_file(subject, "OPD/TOUR.PIC", write_pic([black, *others]))
+    with_file(target, "OPD/TOUR.PIC", write_pic([black, *others]))
     with pytest.raises(Mismatch) as mismatch:
-        checked(subject, tmp_path)
+        checked(target, tmp_path)
     cause, picture, repeat = str(mismatch.value).splitlines()
     assert cause.endswith(
         "drawing: the frame after step 1 (d) differs in 1 pixel, first at (190, 110)"
@@ -96,33 +96,33 @@ def test_a_changed_pixel_is_named_and_shown(tmp_path):
 def test_an_overflow_on_the_device_is_reported_with_its_python_line(tmp_path):
     app = copy_of_tour(tmp_path, "main.py", "ticks += 1", "ticks += 20000")
     with pytest.raises(Mismatch, match=r"on embedded: .*main\.py:\d+: .*Overflow.*\n.*ticks"):
-        checked(Subject(app), tmp_path, only=("time",))
+        checked(Target(app), tmp_path, only=("time",))
 
 
 def test_a_log_without_its_end_fails(tmp_path):
     with pytest.raises(Mismatch, match="no end marker"):
-        checked(Subject(TOUR), tmp_path, steps=parse_script("q"))
+        checked(Target(TOUR), tmp_path, steps=parse_script("q"))
 
 
 def test_a_batch_without_events_fails(tmp_path):
     app = copy_of_tour(tmp_path, "main.py", 'range(psion.option("games"))', "range(0)")
     with pytest.raises(Mismatch, match="traced no event"):
-        checked(Subject(app), tmp_path)
+        checked(Target(app), tmp_path)
 
 
 def test_a_recording_serves_another_build_unless_the_check_is_strict(tmp_path):
     app = copy_of_tour(tmp_path, "app.toml", "icon =", "cache = 9000\nicon =")
-    check = checked(Subject(app), tmp_path, "recorded")
+    check = checked(Target(app), tmp_path, "recorded")
     assert "The ROM has not seen this build" in check.summary()
     assert check.frames > 20
     assert check.modules == 0
     with pytest.raises(Problem, match=r"another build: make one with .*--record"):
-        checked(Subject(app), tmp_path, "recorded", strict=True)
+        checked(Target(app), tmp_path, "recorded", strict=True)
 
 
 def test_another_build_is_itself_held_to_the_recording(tmp_path):
-    miscompiled = Subject(TOUR)
-    miscompiled.program = Subject(copy_of_tour(tmp_path, "main.py", '"Tour"', '"Trip"')).program
+    miscompiled = Target(TOUR)
+    miscompiled.program = Target(copy_of_tour(tmp_path, "main.py", '"Tour"', '"Trip"')).program
     with pytest.raises(Mismatch, match="the frame at the start differs"):
         checked(miscompiled, tmp_path, "recorded")
 
@@ -130,7 +130,7 @@ def test_another_build_is_itself_held_to_the_recording(tmp_path):
 def test_a_recording_serves_its_own_keys_only(tmp_path):
     app = copy_of_tour(tmp_path, "app.toml", "f f Close", "f Close")
     with pytest.raises(Problem, match="lacks files as it is now"):
-        checked(Subject(app), tmp_path, "recorded")
+        checked(Target(app), tmp_path, "recorded")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_recording_serves_its_own_keys_only(tmp_path):
 def test_a_recording_is_really_compared(tmp_path, old, new, message):
     app = copy_of_tour(tmp_path, "recordings/siena.json", old, new)
     with pytest.raises(Problem, match=message):
-        checked(Subject(app), tmp_path, "recorded")
+        checked(Target(app), tmp_path, "recorded")
 
 
 @pytest.mark.rom
@@ -167,7 +167,7 @@ def test_any_program_is_compared_with_the_rom(tmp_path):
 
 def test_a_batch_has_more_time_for_more_games(tmp_path):
     app = copy_of_tour(tmp_path, "main.py", 'range(psion.option("games"))', "iter(int, 1)")
-    run = run_case(Subject(app), Setup("reference", timeout=0.02), Scene("sums", games=20))
+    run = run_case(Target(app), Setup("reference", timeout=0.02), Scene("sums", games=20))
     assert "still busy after 0.1 s" in str(run.failure)
 
 
@@ -177,13 +177,13 @@ def test_runs_that_are_no_longer_wanted_leave_no_mame(tmp_path, monkeypatch):
     source = tmp_path / "p.opl"
     source.write_text("PROC p:\n GET\n DO :UNTIL 0\nENDP\n")
     cases = [Scene("quick"), Scene("endless", parse_script("a"))]
-    runs = run_cases(Subject(source), Setup("mame", timeout=86_400), cases)
+    runs = run_cases(Target(source), Setup("mame", timeout=86_400), cases)
     assert next(runs).failure is None
     runs.close()
     assert list(tmp_path.iterdir()) == [source]
 
 
 def test_a_run_keeps_its_frames_packed():
-    frame = run_case(Subject(TOUR), Setup("reference", PSION_3A), Scene("start")).frames[0]
+    frame = run_case(Target(TOUR), Setup("reference", PSION_3A), Scene("start")).frames[0]
     assert frame.picture.size == (480, 160)
     assert len(frame.packed) < 480 * 160 // 10

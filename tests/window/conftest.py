@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from s3a.backends.start import Setup
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.input.keys import parse_key
 from s3a.device.models import PSION_3A
 from s3a.window.desktop import Desktop
@@ -15,14 +15,14 @@ from s3a.window.play import Play
 class Player:
     """Someone at the window."""
 
-    def __init__(self, subject, on, **more):
-        self.play = Play(subject, Setup(on, PSION_3A), **more)
+    def __init__(self, target, on, **more):
+        self.play = Play(target, Setup(on, PSION_3A), **more)
         self.run = self.play.run
         self.printed = []
         self.run.machine.console.on_print = self.printed.append
         self.is_waiting = False
         self._on_wait, self.run.machine.on_wait = self.run.machine.on_wait, self._watch
-        self.desktop = Desktop(self.run, subject.name, 2, mute=False)
+        self.desktop = Desktop(self.run, target.name, 2, mute=False)
         pygame.event.clear()
         self.run.start()
 
@@ -84,7 +84,7 @@ def play():
     players = []
 
     def start(program, on="embedded", **more):
-        players.append(Player(Subject(program), on, **more))
+        players.append(Player(Target(program), on, **more))
         return players[-1]
 
     yield start

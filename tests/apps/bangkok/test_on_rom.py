@@ -8,7 +8,7 @@ from s3a.backends.mame import machine
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
 from s3a.backends.start import Setup, launch_of
-from s3a.backends.target import Subject
+from s3a.backends.target import Target
 from s3a.device.input.keys import parse_key
 from s3a.device.models import model_named
 from s3a.formats.ssd import write_ssd
@@ -16,7 +16,7 @@ from s3a.keyscript import load_script
 
 pytestmark = pytest.mark.rom
 
-BANGKOK = Subject("bangkok")
+BANGKOK = Target("bangkok")
 SAVED = "OPD/BANGKOK.SAV"
 UNFINISHED = (BANGKOK.app.folder / "trials" / "five.sav").read_bytes()
 
