@@ -7,7 +7,7 @@ from PIL import Image
 from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Launch, Status
 from s3a.backends.mame import epoc, shell
-from s3a.backends.mame.program import Wait
+from s3a.backends.mame.monitor import Wait
 from s3a.backends.mame.session import Session
 from s3a.device.input.keys import KeyPress
 
@@ -34,7 +34,7 @@ class MameEmulator(Emulator):
         auto_off: bool = False,
     ) -> None:
         self._session = Session(launch, mame, wav=wav)
-        self._machine, self._program = self._session.machine, self._session.program
+        self._machine, self._monitor = self._session.machine, self._session.monitor
         self._wait = Wait(Status.KEY, 0)
         self._elapsed = 0.0
         self._in_background = False
@@ -58,7 +58,7 @@ class MameEmulator(Emulator):
 
     @property
     def printed(self) -> str:
-        return self._program.printed
+        return self._monitor.printed
 
     @property
     def may_go_on(self) -> bool:
@@ -67,7 +67,7 @@ class MameEmulator(Emulator):
     @property
     def spare_memory(self) -> int:
         """The least that the program has had left of its 64 KB whenever the machine was idle."""
-        return _PROCESS_LIMIT - self._program.largest_size
+        return _PROCESS_LIMIT - self._monitor.largest_size
 
     @property
     def switched_off(self) -> bool:
@@ -84,7 +84,7 @@ class MameEmulator(Emulator):
         tenths = round(seconds * 10)
         if self._wait.takes_credit and tenths > 0:
             start, credit = self._begin(), min(tenths, _MOST_CREDIT)
-            self._program.grant(credit)
+            self._monitor.grant(credit)
             self._run_to_wait(start)
             self._elapsed += credit / 10
             if tenths > credit:
@@ -144,7 +144,7 @@ class MameEmulator(Emulator):
         self._machine.start_stopwatch()
         files = self._machine.eject("A")
         self._machine.put_back("A")
-        self._machine.run_until(lambda: self._program.current_wait() or self._is_over())
+        self._machine.run_until(lambda: self._monitor.current_wait() or self._is_over())
         return {path: data for path, data in files.items() if not path.endswith("/")}
 
     def close(self) -> None:
@@ -157,14 +157,14 @@ class MameEmulator(Emulator):
         return self._machine.now
 
     def _is_over(self) -> bool:
-        return self._program.ended is not None or self._program.error is not None
+        return self._monitor.ended is not None or self._monitor.error is not None
 
     def _run_to_wait(self, start: float, at_least: float = 0) -> None:
-        machine, program = self._machine, self._program
-        program.forget_polls()
-        while not (wait := program.current_wait()) and program.error is None and machine.is_on:
+        machine, monitor = self._machine, self._monitor
+        monitor.forget_polls()
+        while not (wait := monitor.current_wait()) and monitor.error is None and machine.is_on:
             machine.step()
-        if program.error is not None:
+        if monitor.error is not None:
             wait = Wait(Status.ENDED, machine.now)
             self._session.dismiss_error()
         self._wait = wait or self._wait

@@ -8,8 +8,8 @@ from opl_export.problems import Problem
 from s3a.backends.base import Launch, ProgramError
 from s3a.backends.mame import shell
 from s3a.backends.mame.machine import Machine
+from s3a.backends.mame.monitor import Monitor
 from s3a.backends.mame.mounts import Mount
-from s3a.backends.mame.program import Program
 from s3a.device.clock import DEFAULT_START
 from s3a.device.input.keys import KeyPress
 from s3a.formats.ssd import disk_path
@@ -46,11 +46,11 @@ class Session:
             window=window,
             stop=launch.stop,
         )
-        self.program = Program(self.machine)
+        self.monitor = Monitor(self.machine)
 
     def start(self) -> float:
         """Start the program, and give the emulated time at which the System screen did."""
-        machine, program = self.machine, self.program
+        machine, monitor = self.machine, self.monitor
         machine.start_stopwatch()
         machine.set_clock(DEFAULT_START)  # early, or the program would be told of a new date
         machine.insert(self._disks)
@@ -60,11 +60,11 @@ class Session:
         machine.set_clock(DEFAULT_START)  # as on the other back ends
         machine.strike(KeyPress("Enter"))
         give_up = machine.now + _START
-        machine.run_until(lambda: program.has_begun or machine.now > give_up)
-        if program.started is None or not program.has_begun:
+        machine.run_until(lambda: monitor.has_begun or machine.now > give_up)
+        if monitor.started is None or not monitor.has_begun:
             raise Problem(f"the {machine.model.title} would not start {self._path}")
-        machine.sound_starts = program.started
-        return program.started
+        machine.sound_starts = monitor.started
+        return monitor.started
 
     def select_on_system_screen(self) -> None:
         if self._is_app:
@@ -79,12 +79,12 @@ class Session:
         """Let a failed program end, which closes its files."""
         self.machine.settle()
         self.machine.type("Esc")
-        self.machine.run_until(lambda: self.program.ended is not None)
+        self.machine.run_until(lambda: self.monitor.ended is not None)
 
     def failure(self) -> ProgramError | None:
         """What the ROM said of the ended program, if it failed."""
         self.machine.settle()
-        return self.program.error or self.program.panic()
+        return self.monitor.error or self.monitor.panic()
 
     def close(self) -> None:
         has_disks, self._has_disks = self._has_disks, False

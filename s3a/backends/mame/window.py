@@ -22,12 +22,12 @@ def play_in_window(
 ) -> dict[str, bytes]:
     """Run at normal speed until the program ends or the window is closed, and give drive A."""
     with closing(_open(replace(launch, timeout=math.inf), mame, scale or 2, mute)) as session:
-        machine, program = session.machine, session.program
+        machine, monitor = session.machine, session.monitor
         session.start()
         machine.go_live()
         failure = None
         with suppress(MameEnded):
-            machine.run_until(lambda: program.ended is not None)
+            machine.run_until(lambda: monitor.ended is not None)
             failure = session.failure()
         if not machine.power_down():
             raise Problem("MAME failed, and did not write its disk back")

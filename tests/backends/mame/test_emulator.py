@@ -204,7 +204,7 @@ def test_a_program_that_never_waits_meets_the_time_limit():
 
 def test_nothing_is_left_when_python_is_killed(tmp_path):
     script = (
-        "from tests.emulators.mame.programs import launch_of, press\n"
+        "from tests.backends.mame.programs import launch_of, press\n"
         "from s3a.backends.mame.emulator import MameEmulator\n"
         "psion = MameEmulator(launch_of('GET :WHILE 1 :ENDWH'))\n"
         "print(flush=True)\n"

@@ -42,7 +42,7 @@ class Wait:
     takes_credit: bool = False  # the app's timer runs on what we grant it
 
 
-class Program:
+class Monitor:
     """Follows the next program that the System screen starts."""
 
     def __init__(self, machine: Machine) -> None:
