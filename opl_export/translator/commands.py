@@ -51,12 +51,12 @@ class Commands:
             if not (keyword.after_on and word == "ON"):
                 return Command(token, (), keyword.switches[word])
         elif keyword.after_on or not keyword.codes:
-            raise cursor.fault(Error.SYNTAX, f"{keyword.name} takes ON or OFF")
+            raise cursor.refusal(Error.SYNTAX, f"{keyword.name} takes ON or OFF")
         operands = self._arguments(keyword)
         code = keyword.codes.get(len(operands))
         if code is None:
             counts = " or ".join(map(str, keyword.codes))
-            raise cursor.fault(Error.SYNTAX, f"{keyword.name} takes {counts} arguments")
+            raise cursor.refusal(Error.SYNTAX, f"{keyword.name} takes {counts} arguments")
         return Command(token, operands, code)
 
     def _arguments(self, keyword: Keyword) -> list[Expression]:
@@ -88,12 +88,12 @@ class Commands:
             return expressions.address(INT, Error.TYPE_MISMATCH)
         if letter == "W":
             if cursor.token.kind not in ("array", "#"):
-                raise cursor.fault(Error.SYNTAX, "an integer array is needed here, as in a%()")
+                raise cursor.refusal(Error.SYNTAX, "an integer array is needed here, as in a%()")
             return expressions.address(INT, Error.SYNTAX)
         if cursor.token.kind == "array" and cursor.token.type != STRING:
-            raise cursor.fault(Error.TYPE_MISMATCH, "a string array is needed here")
+            raise cursor.refusal(Error.TYPE_MISMATCH, "a string array is needed here")
         if not cursor.at_whole_array():
-            raise cursor.fault(Error.SYNTAX, "a whole string array is needed here, as in a$()")
+            raise cursor.refusal(Error.SYNTAX, "a whole string array is needed here, as in a$()")
         return expressions.reference()
 
     def print(self, token: Token) -> list[Command]:
@@ -109,7 +109,7 @@ class Commands:
             if cursor.accept(","):
                 code.append(space)
             elif not (ends_line or cursor.accept(";")):
-                raise cursor.fault(Error.SYNTAX, "a comma or a semicolon must follow")
+                raise cursor.refusal(Error.SYNTAX, "a comma or a semicolon must follow")
             commands.append(Command(token, (item,), bytes(code)))
         if ends_line and new_line is not None:
             commands.append(Command(token, (), bytes([new_line])))
@@ -118,7 +118,7 @@ class Commands:
     def _trap(self, _: Token) -> Command:
         """trap = TRAP command"""
         if self.cursor.token.kind not in TRAPPABLE:
-            raise self.cursor.fault(Error.SYNTAX, "TRAP cannot go before this: use ONERR")
+            raise self.cursor.refusal(Error.SYNTAX, "TRAP cannot go before this: use ONERR")
         command = self.command(self.cursor.advance())
         command.code = bytes([OPCODES["TRAP"]]) + command.code
         return command
@@ -127,9 +127,9 @@ class Commands:
         """input = (INPUT | EDIT) variable"""
         target = self.cursor.token
         if target.kind not in ("variable", "array", "field", "memory"):
-            raise self.cursor.fault(Error.SYNTAX, f"{token.kind} takes a variable")
+            raise self.cursor.refusal(Error.SYNTAX, f"{token.kind} takes a variable")
         if token.kind == "EDIT" and target.type != STRING:
-            raise self.cursor.fault(Error.SYNTAX, "EDIT takes a string variable")
+            raise self.cursor.refusal(Error.SYNTAX, "EDIT takes a string variable")
         opcode = OPCODES["INPUT"] + target.type if token.kind == "INPUT" else OPCODES["EDIT"]
         return Command(token, (self.expressions.variable(is_reference=True),), bytes([opcode]))
 
@@ -145,7 +145,7 @@ class Commands:
             field = cursor.expect("variable", Error.BAD_FIELD_NAME, "a field's name is needed")
             fields.append(bytes([field.type, len(field.value)]) + field.value.encode("cp850"))
         if len(fields) > MOST_FIELDS:
-            raise cursor.fault(Error.BAD_FIELD_LIST, f"a file has {MOST_FIELDS} fields at most")
+            raise cursor.refusal(Error.BAD_FIELD_LIST, f"a file has {MOST_FIELDS} fields at most")
         return Command(token, (file,), b"".join([code, *fields, b"\xff"]))
 
     def _use(self, token: Token) -> Command:
@@ -155,5 +155,5 @@ class Commands:
     def _logical(self) -> int:
         token = self.cursor.token
         if token.kind != "variable" or token.value not in LOGICAL_NAMES:
-            raise self.cursor.fault(Error.BAD_LOGICAL_NAME, "this names an open file")
+            raise self.cursor.refusal(Error.BAD_LOGICAL_NAME, "this names an open file")
         return LOGICAL_NAMES.index(self.cursor.advance().value)

@@ -35,7 +35,7 @@ def convert(node: Expression, type: Type, token: Token) -> Expression:
 def _conversion(node: Expression, type: Type, token: Token) -> Unary:
     if STRING in (node.type, type):
         needed, given = ("string", "number") if type == STRING else ("number", "string")
-        raise token.fault(Error.TYPE_MISMATCH, f"a {given} where a {needed} is needed")
+        raise token.refusal(Error.TYPE_MISMATCH, f"a {given} where a {needed} is needed")
     growth = STACK_BYTES[type] - STACK_BYTES[node.type]
     return Unary(type, node, keywords.CONVERSIONS[node.type, type], growth)
 
@@ -57,7 +57,7 @@ def condition(node: Expression, token: Token) -> Expression:
 
 def unary(operator: Token, node: Expression) -> Expression:
     if node.type == STRING:
-        raise operator.fault(Error.TYPE_MISMATCH, f"{operator.kind} takes a number")
+        raise operator.refusal(Error.TYPE_MISMATCH, f"{operator.kind} takes a number")
     type = INT if operator.kind == "NOT" and node.type == FLOAT else node.type
     opcode = keywords.UNARY_OPERATORS[operator.kind] + node.type
     return Unary(type, node, opcode, STACK_BYTES[type] - STACK_BYTES[node.type])
@@ -67,7 +67,7 @@ def binary(left: Expression, operator: Token, right: Expression) -> Expression:
     name, shared = operator.kind, max(left.type, right.type)
     if shared == STRING and (left.type != right.type or name not in (*_COMPARISONS, "+")):
         detail = "a string and a number" if left.type != right.type else "strings"
-        raise operator.fault(Error.TYPE_MISMATCH, f"{name} cannot take {detail}")
+        raise operator.refusal(Error.TYPE_MISMATCH, f"{name} cannot take {detail}")
     widening = _conversion(left, shared, operator) if left.type != shared else None
     is_truth = name in _COMPARISONS or (shared == FLOAT and name in ("AND", "OR"))
     type = INT if is_truth else shared

@@ -2,7 +2,7 @@
 
 from opl_export.language.errors import Error
 from opl_export.language.keywords import INT
-from opl_export.translator.refusals import Fault
+from opl_export.translator.refusals import PendingRefusal
 from opl_export.translator.tokens import Token, tokenize
 
 
@@ -44,15 +44,15 @@ class Cursor:
 
     def expect(self, kind: str, code: Error, detail: str) -> Token:
         if self.token.kind != kind:
-            raise self.fault(code, detail)
+            raise self.refusal(code, detail)
         return self.advance()
 
-    def fault(self, code: Error, detail: str) -> Fault:
-        """A fault at the next token, unless that token cannot even be read."""
+    def refusal(self, code: Error, detail: str) -> PendingRefusal:
+        """A refusal at the next token, unless that token cannot even be read."""
         if self.token.kind == "error":
-            unreadable: Fault = self.token.value
+            unreadable: PendingRefusal = self.token.value
             return unreadable
-        return self.token.fault(code, detail)
+        return self.token.refusal(code, detail)
 
     def comma(self) -> None:
         self.expect(",", Error.MISSING_COMMA, "another argument must follow")
@@ -61,8 +61,8 @@ class Cursor:
         if self.token.kind == "end":
             return self.advance()
         if self.token.kind == ")":
-            raise self.fault(Error.BRACKETS, "this bracket closes nothing")
-        raise self.fault(Error.SYNTAX, "the statement should end here")
+            raise self.refusal(Error.BRACKETS, "this bracket closes nothing")
+        raise self.refusal(Error.SYNTAX, "the statement should end here")
 
     def skip_empty_statements(self) -> None:
         while self.token.kind == "end":

@@ -43,7 +43,7 @@ def emit(procedure: Procedure) -> tuple[opo.Procedure, Lines]:
     emitter.block(procedure.body)
     emitter.link()
     if len(emitter.code) > LONGEST_CODE:
-        raise procedure.name.fault(Error.NO_MEMORY, "a procedure's code must fit in 64 KB")
+        raise procedure.name.refusal(Error.NO_MEMORY, "a procedure's code must fit in 64 KB")
     code = bytes(emitter.code)
     return procedure.scope.describe(procedure.name, code, emitter.deepest), emitter.lines
 
@@ -63,7 +63,7 @@ class _Emitter:
     def link(self) -> None:
         for start, at, label in self._unlinked:
             if label.value not in self._labels:
-                raise label.fault(Error.MISSING_LABEL, f"this procedure has no {label.value}::")
+                raise label.refusal(Error.MISSING_LABEL, f"this procedure has no {label.value}::")
             self._set_distance(start, at, self._labels[label.value])
 
     def block(self, statements: Sequence[Statement]) -> None:

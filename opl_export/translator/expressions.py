@@ -57,7 +57,7 @@ class Expressions:
         """
         cursor = self.cursor
         if self._room < 0:
-            raise cursor.fault(Error.TOO_COMPLEX, "calls and indices are nested too deeply")
+            raise cursor.refusal(Error.TOO_COMPLEX, "calls and indices are nested too deeply")
         pending: _Pending = []
         brackets = 0
         while True:
@@ -80,18 +80,20 @@ class Expressions:
                 node = _reduce(pending, node, precedence)
             pending.append((precedence, cursor.advance(), node))
         if kind not in _ENDS:
-            raise cursor.fault(Error.SYNTAX, "an operator or the end of the statement must follow")
+            raise cursor.refusal(
+                Error.SYNTAX, "an operator or the end of the statement must follow"
+            )
         if pending:
             node = _reduce(pending, node, _BRACKET + 1)
             if brackets:
-                raise pending[-1][1].fault(Error.BRACKETS, "this bracket is never closed")
+                raise pending[-1][1].refusal(Error.BRACKETS, "this bracket is never closed")
         return node
 
     def _percentage(self, pending: _Pending, node: Expression) -> Expression:
         while pending and pending[-1][0] == _PREFIX:
             node = conversions.unary(pending.pop()[1], node)
         if not pending or pending[-1][1].kind not in keywords.PERCENT_OPERATORS:
-            raise self.cursor.fault(Error.SYNTAX, "a percentage follows +, -, *, /, < or >")
+            raise self.cursor.refusal(Error.SYNTAX, "a percentage follows +, -, *, /, < or >")
         _, operator, left = pending.pop()
         assert left is not None
         return conversions.percentage(left, operator, node)
@@ -109,9 +111,9 @@ class Expressions:
         if kind in ("call", "by_name"):
             return self.call(STACK_BYTES[token.type])
         if kind != "character":
-            raise self.cursor.fault(Error.SYNTAX, "a value is needed here")
+            raise self.cursor.refusal(Error.SYNTAX, "a value is needed here")
         if not token.value:
-            raise token.fault(Error.ILLEGAL_CHARACTER, "a character must follow %")
+            raise token.refusal(Error.ILLEGAL_CHARACTER, "a character must follow %")
         return conversions.constant(INT, self.cursor.advance().value[0])
 
     def variable(self, *, is_reference: bool, whole_array: bool = False) -> Expression:
@@ -129,7 +131,7 @@ class Expressions:
             )
         symbol = self.scope.variable(token)
         if is_reference and symbol.storage is Storage.PARAMETER:
-            raise token.fault(
+            raise token.refusal(
                 Error.BAD_ASSIGNMENT, f"{symbol.name} is a parameter: copy it to a LOCAL first"
             )
         index = None
@@ -143,14 +145,14 @@ class Expressions:
     def reference(self) -> Expression:
         """reference = name | name "(" expression? ")" """
         if self.cursor.token.kind not in ("variable", "array"):
-            raise self.cursor.fault(Error.BAD_ARGUMENT, "a variable is needed here")
+            raise self.cursor.refusal(Error.BAD_ARGUMENT, "a variable is needed here")
         return self.variable(is_reference=True, whole_array=self.cursor.at_whole_array())
 
     def typed_reference(self, type: Type | None, mismatch: Error) -> Expression:
         start = self.cursor.token
         node = self.reference()
         if type is not None and node.type != type:
-            raise start.fault(mismatch, f"{TYPE_NAMES[type]} variable is needed here")
+            raise start.refusal(mismatch, f"{TYPE_NAMES[type]} variable is needed here")
         return node
 
     def address(self, type: Type | None, mismatch: Error) -> Expression:
@@ -170,7 +172,7 @@ class Expressions:
             name = self.typed(STRING)
             cursor.expect(")", Error.SYNTAX, "a call by name is written @(name$):")
             if not (end := cursor.end_statement()).value:
-                raise end.fault(Error.SYNTAX, "a call by name is written @(name$):")
+                raise end.refusal(Error.SYNTAX, "a call by name is written @(name$):")
         arguments = []
         if cursor.accept("("):
             arguments.append(self.expression())
@@ -206,7 +208,7 @@ class Expressions:
     def _array_and_length(self) -> list[Expression]:
         array = self.reference()
         if not self._separator():
-            raise self.cursor.fault(Error.SYNTAX, "the number of elements must follow")
+            raise self.cursor.refusal(Error.SYNTAX, "the number of elements must follow")
         return [array, self.typed(INT)]
 
     def _arguments(self, keyword: Keyword) -> list[Expression]:
@@ -222,7 +224,7 @@ class Expressions:
                 if not (self.cursor.accept(",") if strict else self._separator()):
                     if may_stop:
                         break
-                    raise self.cursor.fault(Error.SYNTAX, f"{keyword.name} takes more arguments")
+                    raise self.cursor.refusal(Error.SYNTAX, f"{keyword.name} takes more arguments")
             arguments.append(self._argument(letter))
         return arguments
 

@@ -37,7 +37,7 @@ def parse_app(cursor: Cursor, read_icon: Callable[[str], bytes] | None) -> opo.A
         if cursor.accept("ENDA"):
             return opo.App(name, extension, path, type, icon)
         if cursor.token.kind not in unused:
-            raise cursor.fault(Error.SYNTAX, "APP takes TYPE, ICON, EXT and PATH once, then ENDA")
+            raise cursor.refusal(Error.SYNTAX, "APP takes TYPE, ICON, EXT and PATH once, then ENDA")
         word = cursor.advance().kind
         unused.remove(word)
         if word == "TYPE":
@@ -56,29 +56,31 @@ def parse_app(cursor: Cursor, read_icon: Callable[[str], bytes] | None) -> opo.A
 
 def _exactly(cursor: Cursor, kind: str, type: Type, what: str) -> Token:
     if (cursor.token.kind, cursor.token.type) != (kind, type):
-        raise cursor.fault(Error.SYNTAX, f"{what} is needed here")
+        raise cursor.refusal(Error.SYNTAX, f"{what} is needed here")
     return cursor.advance()
 
 
 def _file_name_part(token: Token, text: str, longest: int, form: re.Pattern[str]) -> str:
     if len(text) > longest:
-        raise token.fault(Error.LITERAL_TOO_LONG, f"there is room for {longest} characters")
+        raise token.refusal(Error.LITERAL_TOO_LONG, f"there is room for {longest} characters")
     if not form.fullmatch(text):
-        raise token.fault(Error.INVALID_NAME, 'write it as in EXT "ODB" or PATH "\\OPD"')
+        raise token.refusal(Error.INVALID_NAME, 'write it as in EXT "ODB" or PATH "\\OPD"')
     return "".join(letter if letter in "ßµÿ" else letter.upper() for letter in text)
 
 
 def _icon(token: Token, name: str, read_icon: Callable[[str], bytes] | None) -> bytes:
     if not name or re.search("[*?]", name):
-        raise token.fault(Error.INVALID_NAME, "ICON names one file")
+        raise token.refusal(Error.INVALID_NAME, "ICON names one file")
     try:
         if read_icon is None:
             raise FileNotFoundError(name)
         icon = read_icon(name)
     except FileNotFoundError:
-        raise token.fault(Error.NO_SUCH_FILE, "put the icon's PIC file beside the source") from None
+        raise token.refusal(
+            Error.NO_SUCH_FILE, "put the icon's PIC file beside the source"
+        ) from None
     if len(icon) > LARGEST_ICON:
-        raise token.fault(Error.VARIABLES_TOO_LARGE, "an icon's file must be under 32 KB")
+        raise token.refusal(Error.VARIABLES_TOO_LARGE, "an icon's file must be under 32 KB")
     return icon
 
 
@@ -87,7 +89,7 @@ def parse_procedure(cursor: Cursor) -> Procedure:
     ((LOCAL | GLOBAL) declarations end+)* body
     """
     if cursor.token.kind == "call":
-        raise cursor.fault(
+        raise cursor.refusal(
             Error.SYNTAX,
             "PROC is missing; OPL for the Organiser II, which has none, is not supported",
         )
@@ -104,7 +106,7 @@ def parse_procedure(cursor: Cursor) -> Procedure:
     body = Statements(cursor, scope, name.type).body()
     # The ROM notices this only when it comes back to the line, for its second pass.
     if cursor.lines[start.line - 1][: start.column - 1].strip():
-        raise start.fault(Error.SYNTAX, "PROC must start its line")
+        raise start.refusal(Error.SYNTAX, "PROC must start its line")
     return Procedure(name, scope, body)
 
 
@@ -122,22 +124,22 @@ def _declaration(cursor: Cursor, storage: Storage) -> Symbol:
     """declaration = name | name "(" size ")" | string "(" (size ",")? size ")" """
     token = cursor.token
     if token.kind not in ("variable", "array"):
-        raise cursor.fault(Error.BAD_DECLARATION, token.no_name("a name is needed here"))
+        raise cursor.refusal(Error.BAD_DECLARATION, token.no_name("a name is needed here"))
     symbol = Symbol(token.value, token.type, storage)
     cursor.advance()
     if token.kind == "variable":
         if token.type == STRING and storage is not Storage.PARAMETER:
-            raise token.fault(Error.BAD_DECLARATION, "a string needs its length, as in a$(20)")
+            raise token.refusal(Error.BAD_DECLARATION, "a string needs its length, as in a$(20)")
         return symbol
     if storage is Storage.PARAMETER:
-        raise token.fault(Error.BAD_DECLARATION, "a parameter takes no brackets")
+        raise token.refusal(Error.BAD_DECLARATION, "a parameter takes no brackets")
     sizes = [_size(cursor)]
     if token.type == STRING:
         if cursor.accept(","):
             sizes.append(_size(cursor))
         symbol.capacity = sizes.pop()
         if symbol.capacity > LONGEST_STRING:
-            raise token.fault(Error.LITERAL_TOO_LONG, f"a string holds {LONGEST_STRING} at most")
+            raise token.refusal(Error.LITERAL_TOO_LONG, f"a string holds {LONGEST_STRING} at most")
     if sizes:
         symbol.is_array, symbol.length = True, sizes[0]
     cursor.expect(")", Error.BAD_DECLARATION, "an array has one dimension")
@@ -147,5 +149,5 @@ def _declaration(cursor: Cursor, storage: Storage) -> Symbol:
 def _size(cursor: Cursor) -> int:
     token = cursor.token
     if (token.kind, token.type) != ("constant", INT) or token.value <= 0:
-        raise cursor.fault(Error.BAD_ARRAY_SIZE, "a size is a plain number from 1 to 32767")
+        raise cursor.refusal(Error.BAD_ARRAY_SIZE, "a size is a plain number from 1 to 32767")
     return int(cursor.advance().value)

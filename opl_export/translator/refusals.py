@@ -6,7 +6,7 @@ from opl_export.language.errors import Error, error_text
 from opl_export.problems import Place, SourceProblem
 
 
-class Fault(Exception):
+class PendingRefusal(Exception):
     """A refusal on its way out of a pass, which knows neither the file's name nor its text."""
 
     def __init__(self, code: Error, detail: str, line: int, column: int) -> None:

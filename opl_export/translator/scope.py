@@ -72,13 +72,13 @@ class Scope:
     def declare(self, token: Token, symbol: Symbol) -> Symbol:
         key = "call" if symbol.storage is Storage.CALLEE else "()" * symbol.is_array, symbol.name
         if key in self._symbols:
-            raise token.fault(Error.DUPLICATE_NAME, f"{symbol.name} is declared twice")
+            raise token.refusal(Error.DUPLICATE_NAME, f"{symbol.name} is declared twice")
         self._symbols[key] = symbol
         entry = len(symbol.name) + 4 if symbol.storage is Storage.GLOBAL else 0
         self._global_table += entry
         self.frame_size += entry + symbol.size
         if self.frame_size > LARGEST_FRAME:
-            raise token.fault(
+            raise token.refusal(
                 Error.VARIABLES_TOO_LARGE, "the variables of one procedure must fit in 32 KB"
             )
         return symbol
@@ -95,7 +95,7 @@ class Scope:
             token, Symbol(token.value, token.type, Storage.CALLEE, length=argument_count)
         )
         if symbol.length != argument_count:
-            raise token.fault(
+            raise token.refusal(
                 Error.INCONSISTENT_ARGUMENTS,
                 f"an earlier call of {symbol.name}: has {symbol.length}, not {argument_count}",
             )

@@ -60,12 +60,12 @@ class Statements:
         statements = self._block()
         word = cursor.token.kind
         if word in _BLOCK_ENDS:
-            raise cursor.fault(Error.STRUCTURE_FAULT, f"this {word} belongs to nothing")
+            raise cursor.refusal(Error.STRUCTURE_FAULT, f"this {word} belongs to nothing")
         if word in ("LOCAL", "GLOBAL"):
-            raise cursor.fault(Error.SYNTAX, f"{word} must come before the first statement")
+            raise cursor.refusal(Error.SYNTAX, f"{word} must come before the first statement")
         token = cursor.expect("ENDP", Error.SYNTAX, f"{word} has no place here; is ENDP missing?")
         if (end := cursor.end_statement()).value:
-            raise end.fault(Error.SYNTAX, "ENDP must end its line")
+            raise end.refusal(Error.SYNTAX, "ENDP must end its line")
         # Even a blank line after the last RETURN brings this second one.
         if self._last_kind != "RETURN":
             statements.append(Command(token, (), bytes([Op.RETURN_NOTHING + self.result])))
@@ -106,12 +106,12 @@ class Statements:
             )
             return Command(token, (node,), bytes([Op.DROP + token.type]))
         if kind == "eof":
-            raise cursor.fault(Error.MISSING_ENDP, "the source ends inside a procedure")
-        raise cursor.fault(Error.SYNTAX, "a statement cannot start with this")
+            raise cursor.refusal(Error.MISSING_ENDP, "the source ends inside a procedure")
+        raise cursor.refusal(Error.SYNTAX, "a statement cannot start with this")
 
     def _label(self, token: Token) -> Label:
         if token.value in self._labels:
-            raise token.fault(Error.DUPLICATE_NAME, f"the label {token.value} is there twice")
+            raise token.refusal(Error.DUPLICATE_NAME, f"the label {token.value} is there twice")
         self._labels.add(token.value)
         return Label(token)
 
@@ -119,7 +119,7 @@ class Statements:
         """target = name "::"?"""
         token = self.cursor.token
         if token.kind != "label" and (token.kind, token.type) != ("variable", FLOAT):
-            raise self.cursor.fault(Error.MISSING_LABEL, token.no_name("a label is needed here"))
+            raise self.cursor.refusal(Error.MISSING_LABEL, token.no_name("a label is needed here"))
         return self.cursor.advance()
 
     def _goto(self, token: Token) -> Statement:
@@ -141,7 +141,7 @@ class Statements:
                 if labels and cursor.accept("ENDV"):
                     break
             if len(labels) == MOST_VECTOR_LABELS:
-                raise cursor.fault(Error.SYNTAX, f"VECTOR takes {len(labels)} labels at most")
+                raise cursor.refusal(Error.SYNTAX, f"VECTOR takes {len(labels)} labels at most")
             labels.append(self._target())
         return Jump(token, (index,), struct.pack("<BH", OPCODES["VECTOR"], len(labels)), labels)
 
@@ -153,7 +153,7 @@ class Statements:
 
     def _loop_jump(self, token: Token) -> Statement:
         if all(structure.kind == "IF" for structure in self._structures):
-            raise token.fault(Error.STRUCTURE_FAULT, f"{token.kind} is outside any loop")
+            raise token.refusal(Error.STRUCTURE_FAULT, f"{token.kind} is outside any loop")
         return LoopJump(token)
 
     def _if(self, token: Token) -> Statement:
@@ -189,7 +189,7 @@ class Statements:
 
     def _open(self, token: Token) -> None:
         if len(self._structures) == DEEPEST_STRUCTURE:
-            raise token.fault(
+            raise token.refusal(
                 Error.TOO_COMPLEX, f"IF, WHILE and DO nest {DEEPEST_STRUCTURE} deep at most"
             )
         self._structures.append(token)

@@ -12,7 +12,7 @@ from typing import Any
 from opl_export.language import decimals
 from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, FUNCTIONS, INT, LONG, RESERVED, STRING, Type
-from opl_export.translator.refusals import Fault
+from opl_export.translator.refusals import PendingRefusal
 
 LONGEST_LINE = 254
 """The editor hands no more to the ROM's translator, and silently drops the rest."""
@@ -21,7 +21,7 @@ LOGICAL_NAMES = ("A", "B", "C", "D")
 
 
 class Token:
-    """`value` is a name in capitals, a constant, a function's Keyword, or an error's Fault."""
+    """`value` is a name in capitals, a constant, a Keyword, or an error's PendingRefusal."""
 
     __slots__ = ("column", "kind", "line", "type", "value")
 
@@ -35,8 +35,8 @@ class Token:
             return f"{self.value} is a memory of the calculator"
         return f"{word} is a keyword" if word.upper() in RESERVED else otherwise
 
-    def fault(self, code: Error, detail: str) -> Fault:
-        return Fault(code, detail, self.line, self.column)
+    def refusal(self, code: Error, detail: str) -> PendingRefusal:
+        return PendingRefusal(code, detail, self.line, self.column)
 
 
 class _Unreadable(Exception):
@@ -112,7 +112,9 @@ def tokenize(text: str, line: int) -> list[Token]:
             tokens.append(Token(kind, value, type, line, start + 1))
     except _Unreadable as unreadable:
         code, detail = unreadable.args
-        tokens.append(Token("error", Fault(code, detail, line, start + 1), INT, line, start + 1))
+        tokens.append(
+            Token("error", PendingRefusal(code, detail, line, start + 1), INT, line, start + 1)
+        )
     else:
         tokens.append(Token("end", "", INT, line, start + 1))
     return tokens

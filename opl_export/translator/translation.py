@@ -11,7 +11,7 @@ from opl_export.problems import Place, Problem
 from opl_export.translator.cursor import Cursor
 from opl_export.translator.emit import Lines, emit
 from opl_export.translator.module import parse_app, parse_procedure
-from opl_export.translator.refusals import Fault, Refusal
+from opl_export.translator.refusals import PendingRefusal, Refusal
 from opl_export.translator.source import read_icon_near, read_source, split_lines
 
 LONGEST_SOURCE_NAME = 254
@@ -60,9 +60,9 @@ def translate(
             procedures.append(procedure)
             lines.setdefault(procedure.name, statements)
             cursor.skip_empty_statements()
-    except Fault as fault:
-        place = Place(file, fault.line, fault.column, source[fault.line - 1][:300])
-        raise Refusal(place, fault.code, fault.detail) from None
+    except PendingRefusal as pending:
+        place = Place(file, pending.line, pending.column, source[pending.line - 1][:300])
+        raise Refusal(place, pending.code, pending.detail) from None
     module = opo.Module(stored_name, tuple(procedures), app)
     return Translation(opo.write_module(module), module, lines)
 

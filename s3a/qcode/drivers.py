@@ -5,7 +5,7 @@ from opl_export.portable.errors import PsionError
 from s3a.device.clock import TICK
 from s3a.device.storage import files
 from s3a.qcode.context import Context
-from s3a.qcode.errors import Fault, printable, require
+from s3a.qcode.errors import FatalError, printable, require
 from s3a.qcode.keywords.binding import as_text
 from s3a.qcode.keywords.calendar import EPOCH
 from s3a.qcode.keywords.keyboard import Keyboard
@@ -34,13 +34,13 @@ class Driver:
         self.requests.complete(status)
 
     def perform(self, function: int, first: int, second: int) -> None:
-        raise Fault(f"I/O function {function} of {printable(self.name)} is not emulated")
+        raise FatalError(f"I/O function {function} of {printable(self.name)} is not emulated")
 
     def read(self, address: int, count: int) -> int:
-        raise Fault(f"IOREAD from {self.name} is not emulated")
+        raise FatalError(f"IOREAD from {self.name} is not emulated")
 
     def write(self, data: bytes) -> None:
-        raise Fault(f"writing to {self.name} is not emulated")
+        raise FatalError(f"writing to {self.name} is not emulated")
 
     def seek(self, mode: int, address: int) -> None:
         raise PsionError(Error.INVALID_REQUEST)
@@ -126,7 +126,7 @@ class TimerDriver(Driver):
             seconds = amount / 10
         elif function == self.ABSOLUTE:
             if self.name == "TIM:" and self.requests.is_pending(self._status):
-                raise Fault("the timer is already set: a Psion stops with exit number 73")
+                raise FatalError("the timer is already set: a Psion stops with exit number 73")
             seconds = max(amount - (self.machine.clock.now() - EPOCH).total_seconds(), 0)
         else:
             return super().request(function, status, first, second)
@@ -288,7 +288,7 @@ class ConsoleDriver(Driver):
         elif what == self.ESCAPE:
             self._keyboard.escapes = bool(x)
         else:
-            raise Fault(f"setting {what} of the console, by IOW(-2,7), is not emulated")
+            raise FatalError(f"setting {what} of the console, by IOW(-2,7), is not emulated")
 
     def write(self, data: bytes) -> None:
         self._window.print(as_text(data))
@@ -309,9 +309,9 @@ def open_driver(context: Context, name: str, mode: int) -> Driver:
         return AlarmDriver(context, device)
     require(device not in _NEED_A_LINK, Error.NO_SUCH_DEVICE)
     if device in _ABSENT_DEVICES:
-        raise Fault(f"the device {device} is not emulated")
+        raise FatalError(f"the device {device} is not emulated")
     if mode & 0xF0 in (ListDriver.FILES, ListDriver.DRIVES, ListDriver.SYSTEMS):
         return ListDriver(context, name, mode & 0xF0)
     if mode & 0xF0 > files.TEXT:
-        raise Fault(f"IOOPEN's mode ${mode:X} is not emulated")
+        raise FatalError(f"IOOPEN's mode ${mode:X} is not emulated")
     return FileDriver(context, context.machine.drives.open(name, mode))

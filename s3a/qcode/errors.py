@@ -11,7 +11,7 @@ class Stop(Exception):
     """The program has ended itself."""
 
 
-class Fault(Problem):
+class FatalError(Problem):
     """Something that no ONERR can catch: the emulator lacks it, or it would crash the machine."""
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.qcode.errors import Fault
+from s3a.qcode.errors import FatalError
 
 SIZE = 0x10000
 HEAP_START, HEAP_END = 0x1E20, 0xFFE0
@@ -108,7 +108,7 @@ class Heap:
 
     def length(self, address: int) -> int:
         if address not in self._sizes:
-            raise Fault(f"${address:X} is not an allocated cell")
+            raise FatalError(f"${address:X} is not an allocated cell")
         return self._sizes[address] - 2
 
     def free(self, address: int) -> None:

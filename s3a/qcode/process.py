@@ -8,7 +8,7 @@ from opl_export.language.opo import SERIES_3A, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.machine import Machine
-from s3a.qcode.errors import Fault, RunError, Stop
+from s3a.qcode.errors import FatalError, RunError, Stop
 from s3a.qcode.frames import Frames
 from s3a.qcode.keywords.groups import Keywords
 from s3a.qcode.keywords.modules import Modules, table_size
@@ -58,9 +58,9 @@ class Process:
             self.linker.function(self.path, first)(STACK_SIZE, 0)
         except Stop:
             pass
-        except Fault as fault:
-            location, *callers = self.linker.locate(fault.__traceback__)
-            raise RunError(str(fault), None, *location, callers) from None
+        except FatalError as fatal:
+            location, *callers = self.linker.locate(fatal.__traceback__)
+            raise RunError(str(fatal), None, *location, callers) from None
         except Exception as error:
             if not self.caught(error):
                 raise
@@ -116,11 +116,13 @@ def no_memory() -> NoReturn:
 
 
 def unsupported(keyword: bytes, *_: object) -> NoReturn:
-    raise Fault(f"{keyword.decode()} needs real 8086 code or the ROM's own data: try --on mame")
+    raise FatalError(
+        f"{keyword.decode()} needs real 8086 code or the ROM's own data: try --on mame"
+    )
 
 
 def ran_off_end() -> NoReturn:
-    raise Fault("damaged QCode: the procedure has no end")
+    raise FatalError("damaged QCode: the procedure has no end")
 
 
 def run(machine: Machine, path: str, like_mame: bool = False) -> None:

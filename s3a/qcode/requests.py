@@ -7,7 +7,7 @@ from opl_export.language.errors import Error
 from s3a.device.clock import Timer
 from s3a.device.input.events import Event
 from s3a.device.machine import POLL_SECONDS, Machine
-from s3a.qcode.errors import Fault
+from s3a.qcode.errors import FatalError
 from s3a.qcode.memory import Memory
 
 _INSTANT = 1e-6
@@ -53,7 +53,7 @@ class Requests:
 
     def read_event(self, status: int, deliver: Callable[[Event], None], keys_only: bool) -> None:
         if self._reader:
-            raise Fault("the keyboard is already being read, and a second read would crash")
+            raise FatalError("the keyboard is already being read, and a second read would crash")
         self.begin(status)
         self._reader, self._read_is_new = _Reader(status, deliver, keys_only), True
         self._deliver()
@@ -70,7 +70,7 @@ class Requests:
         while not self.signals:
             timer = min(self._timers.values(), key=lambda each: each.due, default=None)
             if timer is None and self._reader is None:
-                raise Fault("it waits for a request to end, but has made none")
+                raise FatalError("it waits for a request to end, but has made none")
             clock = self._machine.clock
             self._pass(None if timer is None else timer.due - clock.elapsed)
             if timer in self._timers.values() and timer and timer.due < clock.elapsed + _INSTANT:

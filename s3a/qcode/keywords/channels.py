@@ -8,7 +8,7 @@ from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from s3a.qcode import drivers
 from s3a.qcode.context import Context
-from s3a.qcode.errors import Fault, require
+from s3a.qcode.errors import FatalError, require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
 from s3a.qcode.keywords.keyboard import Keyboard
 from s3a.qcode.memory import STATUS_WORD
@@ -49,7 +49,7 @@ class Channels(Group):
     def _driver(self, handle: int) -> drivers.Driver:
         if handle not in self.open:
             require(handle != PRINTER, Error.NO_SUCH_DEVICE)
-            raise Fault(f"{handle} is not the handle of an open file or device")
+            raise FatalError(f"{handle} is not the handle of an open file or device")
         return self.open[handle]
 
     @keyword("IOOPEN")

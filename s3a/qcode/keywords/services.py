@@ -14,7 +14,7 @@ from s3a.device.models import SIENA
 from s3a.device.storage.drives import LETTERS
 from s3a.formats.volumes import UNDATED
 from s3a.qcode.context import Context
-from s3a.qcode.errors import Fault, require
+from s3a.qcode.errors import FatalError, require
 from s3a.qcode.keywords.binding import Group, as_string, as_text, keyword
 from s3a.qcode.keywords.calendar import DAY_ZERO, EPOCH, Calendar, moment
 from s3a.qcode.keywords.drawing import Drawing
@@ -139,7 +139,7 @@ class Services(Group):
         elif number in _WITHOUT_EFFECT or (number, registers.ax & 0xFF) == (0x7E8D, _KEY_CLICK):
             registers.ax = 0
         else:
-            raise Fault(f"the system call ${number:04X} is not emulated: try --on mame")
+            raise FatalError(f"the system call ${number:04X} is not emulated: try --on mame")
         return _OTHER_FLAGS
 
     def _text(self, address: int) -> str:
@@ -166,7 +166,9 @@ class Services(Group):
         for start, data in known.items():
             if 0 <= (offset := registers.si - start) <= len(data) - registers.cx:
                 return self.memory.write(registers.di, data[offset : offset + registers.cx])
-        raise Fault("the system call $078B is not emulated, but for the clocks and switching off")
+        raise FatalError(
+            "the system call $078B is not emulated, but for the clocks and switching off"
+        )
 
     @_service(0x118B)
     def _beep(self, registers: Registers) -> None:

@@ -1,6 +1,6 @@
 """PEEK, POKE and the heap."""
 
-from s3a.qcode.errors import Fault, require
+from s3a.qcode.errors import FatalError, require
 from s3a.qcode.keywords.binding import Group, keyword
 from s3a.qcode.numbers.integers import signed_word
 
@@ -57,7 +57,7 @@ class Storage(Group):
     def adjust(self, hidden: int, cell: int, offset: int, change: int) -> int:
         length = self.context.heap.length(cell & 0xFFFF)
         if length + change < 0:
-            raise Fault("ADJUSTALLOC would close a gap that is larger than the cell")
+            raise FatalError("ADJUSTALLOC would close a gap that is larger than the cell")
         offset = min(offset & 0xFFFF, length)
         tail = self.memory.read(cell, length)[offset + max(-change, 0) :]
         if moved := self.context.heap.resize(cell & 0xFFFF, length + change, hidden):
