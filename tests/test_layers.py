@@ -1,6 +1,7 @@
 """Imports point down the layers only, and never round in a circle, even for the type checker."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -60,3 +61,8 @@ def test_imports_point_down():
 
 def test_there_is_no_import_cycle():
     assert len(list(TopologicalSorter(GRAPH).static_order())) == len(GRAPH)
+
+
+def test_tools_and_benchmarks_leave_the_tests_alone():
+    for path in [*(ROOT / "tools").rglob("*.py"), *(ROOT / "bench").rglob("*.py")]:
+        assert not re.search(r"^\s*(from|import) tests\b", path.read_text("utf-8"), re.M), path

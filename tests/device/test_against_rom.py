@@ -5,9 +5,9 @@ from s3a.device.models import MODELS, PSION_3A, SIENA
 from s3a.device.roms import load_rom
 from s3a.device.screen.fonts import rom_face
 from s3a.device.screen.standin import standin_face
-from tests.device import recordings, scenes
-from tests.device.on_rom import results_on_rom
 from tests.device.test_fonts import FACES
+from tools.compare_device import recordings, scenes
+from tools.compare_device.on_rom import results_on_rom
 
 both_screens = pytest.mark.parametrize("model", [PSION_3A, SIENA], ids=lambda model: model.name)
 

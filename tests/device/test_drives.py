@@ -5,8 +5,8 @@ from s3a.device.models import PSION_3A
 from s3a.device.storage import files
 from s3a.device.storage.disks import FolderDisk, MemoryDisk
 from s3a.device.storage.drives import Drives
-from tests.device import recordings, scenes
-from tests.device.puppet import Puppet
+from tools.compare_device import recordings, scenes
+from tools.compare_device.driver import Driver
 
 
 def error_of(action, *arguments):
@@ -28,7 +28,7 @@ def mounted(tmp_path):
 def test_a_host_folder_behaves_as_the_roms_disk(tmp_path):
     for name, data in scenes.disk().items():
         (tmp_path / name.lower()).write_bytes(data)
-    machine, group = Puppet(PSION_3A, {}), recordings.GROUPS["files"]
+    machine, group = Driver(PSION_3A, {}), recordings.GROUPS["files"]
     machine.drives.disks["A"] = FolderDisk(tmp_path)
     results = [machine.perform(*step) for step in recordings.steps_of(group)]
     assert recordings.hashes(group, results) == recordings.recorded("files", PSION_3A)

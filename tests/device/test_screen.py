@@ -9,7 +9,7 @@ from s3a.device.screen.plane import CLEAR, INVERT, REPLACE, SET
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
 from s3a.formats.shades import BLACK, GREY, WHITE
-from tests.device import scenes
+from tools.compare_device import scenes
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
 """OPL's own user interface: dialogs, menus, alerts, messages, line editing and the status window.
 
-Positions, sizes and key handling were measured on the ROMs; tests/device/ui compares with them.
+Positions, sizes and key handling were measured on the ROMs; tools/compare_ui compares with them.
 """

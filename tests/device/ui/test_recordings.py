@@ -5,10 +5,10 @@ import pytest
 from s3a.backends.mame.locate import find_roms
 from s3a.device.models import MODELS, PSION_3A, SIENA
 from s3a.device.roms import load_rom
-from tests.device.ui import recordings
-from tests.device.ui.cases import KINDS, make_cases
-from tests.device.ui.on_device import run_on_device
-from tests.device.ui.on_rom import run_on_rom
+from tools.compare_ui import recordings
+from tools.compare_ui.cases import KINDS, make_cases
+from tools.compare_ui.on_device import run_on_device
+from tools.compare_ui.on_rom import run_on_rom
 
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 every_kind = pytest.mark.parametrize("kind", recordings.RECORDED_KINDS)

@@ -3,8 +3,11 @@
 A step is an OPL keyword with its arguments. A variable stands there as its starting value.
 """
 
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+Step = tuple[Any, ...]
 
 WAIT = "wait"  # among the keys: let a message run out
 FILES = {f"OPD/{name}": b"x" for name in ("ONE.TXT", "TWO.TXT", "THREE.DAT", "TEN.TXT")}
@@ -26,69 +29,75 @@ class Text(NamedTuple):
 
 
 class Case(NamedTuple):
-    steps: list[tuple]
+    steps: list[Step]
     keys: list[str]
 
 
-def words(random, most=2):
+def words(random: Random, most: int = 2) -> str:
     return " ".join(random.choices(WORDS, k=random.randint(1, most)))
 
 
-def prompt(random):
+def prompt(random: Random) -> str:
     return words(random) if random.random() < 0.8 else ""
 
 
-def text_item(random):
+def text_item(random: Random) -> Step:
     flags = random.randrange(3) + sum(f for f in (0x100, 0x200, 0x400) if random.random() < 0.25)
     return "dTEXT", random.choice(["", words(random)]), words(random, 4), flags
 
 
-def choice_item(random):
+def choice_item(random: Random) -> Step:
     count = random.choice([1, 2, 3, 5, 9, 10, 11, 12, 25])
     choices = ",".join(words(random, 1 if count > 5 else 2) for _ in range(count))
     return "dCHOICE", random.randint(0, count + 1), prompt(random), choices
 
 
-def edit_item(random):
+def edit_item(random: Random) -> Step:
     capacity = random.choice([3, 8, 12, 30, 60])
     text = Text(random.choice(["", words(random, 6)[:capacity]]), capacity)
     return "dEDIT", text, prompt(random), *random.choice([(), (random.randint(2, 9),)])
 
 
-def long_item(random):
+def long_item(random: Random) -> Step:
     low = random.choice([0, 0, 1, 10, -5, -250, -99999])
     high = low + random.choice([4, 89, 500, 100000])
     return "dLONG", random.randint(low - 2, high + 2), prompt(random), low, high
 
 
-def float_item(random):
+def float_item(random: Random) -> Step:
     value = random.choice([0.0, 1.5, -2.25, 0.001, 1e-7, 123456.789, 2.5e14, 1 / 3])
     low, high = random.choice([(0.0, 99.0), (-1e20, 1e20), (-2.5, 0.5)])
     return "dFLOAT", value, prompt(random), low, high
 
 
-def date_item(random):
+def date_item(random: Random) -> Step:
     low, high = random.choice([(0, 90000), (30000, 40000), (35000, 35100)])
     return "dDATE", random.randint(low, high), prompt(random), low, high
 
 
-def time_item(random):
+def time_item(random: Random) -> Step:
     # A lower limit with seconds crashes the ROM when the item shows none.
     low, high = random.choice([(0, 86399), (3600, 80000), (40020, 50000)])
     return "dTIME", random.randint(low, high), prompt(random), random.randrange(4), low, high
 
 
-def secret_item(random):
+def secret_item(random: Random) -> Step:
     return "dXINPUT", Text("", 8), prompt(random)
 
 
-def file_item(random):
+def file_item(random: Random) -> Step:
     name = "A:\\OPD\\" + random.choice(["", "two.txt", "new.txt", "three.dat"])
     return "dFILE", Text(name, 130), words(random, 1), random.choice([0, 8, 64, 1, 9, 17, 33])
 
 
-def dialog(random, makers, keys, most=4, presses=14):
-    steps = [("dINIT", *random.choice([(), (words(random, 4),)]))]
+def dialog(
+    random: Random,
+    makers: Sequence[Callable[[Random], Step]],
+    keys: Sequence[str],
+    most: int = 4,
+    presses: int = 14,
+) -> Case:
+    steps: list[Step] = [("dINIT", *random.choice([(), (words(random, 4),)]))]
     steps += [random.choice(makers)(random) for _ in range(random.randint(1, most))]
     if random.random() < 0.3:
         steps.append(("dPOSITION", random.randint(-1, 1), random.randint(-1, 1)))
@@ -100,7 +109,7 @@ def dialog(random, makers, keys, most=4, presses=14):
     return Case([*steps, ("DIALOG",)], pressed)
 
 
-def with_waits(case, ends=("Up", "Down", "Enter")):
+def with_waits(case: Case, ends: tuple[str, ...] = ("Up", "Down", "Enter")) -> Case:
     """Messages last for two seconds, and keys take longer on the ROM than here."""
     if any(step[0] == "dBUTTONS" for step in case.steps):
         ends += ("y", "Space", "Tab", "Delete", "Left")
@@ -108,43 +117,43 @@ def with_waits(case, ends=("Up", "Down", "Enter")):
     return case._replace(keys=keys)
 
 
-def layouts(random):
+def layouts(random: Random) -> Case:
     makers = [text_item, text_item, choice_item, edit_item, long_item]
     return dialog(random, makers, ["Down", "Down", "Up", "Psion+Down", "Help", "y"], 10, 3)
 
 
-def choices(random):
+def choices(random: Random) -> Case:
     keys = [*ARROWS, *JUMPS, *LETTERS, "Tab", "Tab", "Tab", "Down", "Enter"]
     return dialog(random, [choice_item, choice_item, text_item], keys)
 
 
-def edits(random):
+def edits(random: Random) -> Case:
     keys = [*EDITING, *LETTERS, *LETTERS, "Up", "Down", "Tab"]
     return with_waits(dialog(random, [edit_item] * 4 + [secret_item], keys, 2, 20), (*LETTERS,))
 
 
-def longs(random):
+def longs(random: Random) -> Case:
     keys = [*ARROWS, *DIGITS, *"--+.,a", "Delete", "Delete", "Space", "Tab", "Psion+Left"]
     return with_waits(dialog(random, [long_item], keys, 2))
 
 
-def floats(random):
+def floats(random: Random) -> Case:
     keys = [*ARROWS, *DIGITS, "-", ".", "e", "Delete", "Space"]
     return with_waits(dialog(random, [float_item], keys, 2, 6))
 
 
-def clocks(random):
+def clocks(random: Random) -> Case:
     keys = [*ARROWS, *DIGITS, *DIGITS, *".,/:a", "Delete", "Delete", "Space", "Psion+Left"]
     return with_waits(dialog(random, [date_item, time_item], keys, 2, 18))
 
 
-def files(random):
+def files(random: Random) -> Case:
     return with_waits(dialog(random, [file_item], [*ARROWS, *"toe", "Delete"], 1, 5))
 
 
-def menus(random):
+def menus(random: Random) -> Case:
     hotkeys = random.sample("abcdefghijklmnopqrstuvwxyzAGTNWY" * 2, 48)
-    steps = [("mINIT",)]
+    steps: list[Step] = [("mINIT",)]
     for _ in range(random.randint(1, 5)):
         options = [
             (words(random), ord(hotkeys.pop()) * random.choice([1, 1, 1, -1]))
@@ -156,28 +165,28 @@ def menus(random):
     return Case(steps, [*keys, random.choice(["Enter", "Psion+a", "Psion+Shift+g", "Help"])])
 
 
-def alerts(random):
+def alerts(random: Random) -> Case:
     texts = [random.choice(["", words(random, 12), words(random, 3)]) for _ in range(2)]
     texts += [words(random, 3) for _ in range(3)]
     keys = random.sample(["Enter", "Space", "a", "Menu"], 3)
     return Case([("ALERT", *texts[: random.randint(1, 5)])], keys)
 
 
-def messages(random):
+def messages(random: Random) -> Case:
     return Case([("gIPRINT", words(random, 20)[:80], random.randint(0, 4))], [])
 
 
-def lines(random):
+def lines(random: Random) -> Case:
     capacity = random.choice([5, 20, 90])
-    steps = [("CLS",), ("AT", random.randint(1, 38), random.randint(1, 17))]
+    steps: list[Step] = [("CLS",), ("AT", random.randint(1, 38), random.randint(1, 17))]
     steps.append(("EDIT", Text(words(random, 12)[:capacity], capacity)))
     return Case(steps, [*random.choices([*EDITING, *LETTERS, "Up", "Esc"], k=12), "Enter"])
 
 
-def limits():
+def limits() -> list[Case]:
     """Not random: the edges of what the ROM accepts."""
     line, keys = ("dTEXT", "", "a"), ("dBUTTONS", "Go", 13)
-    dialogs = [
+    dialogs: list[list[Step]] = [
         [("dTEXT", "a", "")],
         [("dLONG", 0, "a", 5, 1)],
         [("dFLOAT", 0.0, "a", 5.0, 1.0)],
@@ -210,7 +219,7 @@ KINDS = {
 }  # fmt: skip
 
 
-def make_cases(kind, count, seed=0):
+def make_cases(kind: str, count: int, seed: int = 0) -> list[Case]:
     if kind == "limits":
         return limits()
     return [KINDS[kind](Random(f"{kind} {seed} {number}")) for number in range(count)]

@@ -1,11 +1,13 @@
-"""Seeded random drawings, as lists of the steps that `puppet` runs."""
+"""Seeded random drawings, as lists of the steps that `driver` runs."""
 
+from collections.abc import Callable
 from random import Random
 
 from PIL import Image
 
 from s3a.formats.fon import Font, write_fon
 from s3a.formats.pic import write_pic
+from tools.compare_device.driver import Scene, Step
 
 WIDTH, HEIGHT = 64, 40
 FRAME = ("frame", WIDTH, HEIGHT)
@@ -13,11 +15,11 @@ FONT_FILES = {"ODD": (5, 2, 7), "FLAT": (6, 0, 4), "TALL": (13, 5, 19), "EVEN": 
 BITMAP_FILES = {"P": (11, 7), "Q": (11, 7), "R": (11, 7), "N": (37, 21)}
 
 
-def disk():
+def disk() -> dict[str, bytes]:
     """Fonts and bitmaps of noise, which shows up every misplaced pixel."""
     rng = Random(1)
 
-    def noise(width, height):
+    def noise(width: int, height: int) -> Image.Image:
         return Image.frombytes("1", (width, height), rng.randbytes((width + 7) // 8 * height))
 
     files = {f"{name}.PIC": write_pic([noise(*size)]) for name, size in BITMAP_FILES.items()}
@@ -28,7 +30,7 @@ def disk():
     return files
 
 
-def _start(rng):
+def _start(rng: Random) -> Scene:
     """A small default window in a known state, perhaps full of noise."""
     steps = [("use", 1), ("set_win", 0, 0, WIDTH, HEIGHT), ("default_win", 1), ("grey", 0)]
     if rng.random() < 0.5:
@@ -37,19 +39,19 @@ def _start(rng):
     return [*steps, ("grey", rng.choice([0, 0, 1, 2])), ("gmode", rng.randrange(3))]
 
 
-def _point(rng):
+def _point(rng: Random) -> tuple[int, int]:
     return rng.randint(-8, WIDTH + 4), rng.randint(-8, HEIGHT + 4)
 
 
-def _size(rng):
+def _size(rng: Random) -> tuple[int, int]:
     return rng.choice([rng.randint(0, 3), *rng.choices(range(4, 50), k=5)]), rng.randint(0, 30)
 
 
-def _words(rng, letters):
+def _words(rng: Random, letters: str) -> str:
     return "".join(rng.choices(letters, k=rng.randint(0, 5)))
 
 
-def lines(rng):
+def lines(rng: Random) -> Scene:
     steps = [*_start(rng), ("at", *_point(rng))]
     for _ in range(3):
         reach = rng.choice([2, 6, 30, 300])
@@ -66,7 +68,7 @@ def lines(rng):
     return [*steps, ("where",), FRAME]
 
 
-def clipped_lines(rng):
+def clipped_lines(rng: Random) -> Scene:
     """Many short lines across the edges of a small window."""
     steps = [*_start(rng), ("gmode", 2)]
     for _ in range(12):
@@ -77,7 +79,7 @@ def clipped_lines(rng):
     return [*steps, FRAME]
 
 
-def _area_step(rng):
+def _area_step(rng: Random) -> Step:
     shift = rng.randint(-9, 9), rng.randint(-9, 9)
     return rng.choice(
         [
@@ -91,11 +93,11 @@ def _area_step(rng):
     )
 
 
-def areas(rng):
+def areas(rng: Random) -> Scene:
     return [*_start(rng), ("at", *_point(rng)), _area_step(rng), ("where",), FRAME]
 
 
-def shapes(rng):
+def shapes(rng: Random) -> Scene:
     size = rng.randint(22, 60), rng.randint(22, 38)
     flags = rng.randrange(5) | rng.randrange(8) << 8
     kind = rng.randrange(2)
@@ -108,13 +110,13 @@ def shapes(rng):
             ("button", _words(rng, "abc"), kind, *size, rng.randrange(2 + kind)),
         ]
     )
-    font = [("load_font", "A:\\" + rng.choice(["ODD", "EVEN"])), ("use_loaded",)]
+    font: Scene = [("load_font", "A:\\" + rng.choice(["ODD", "EVEN"])), ("use_loaded",)]
     font += [("style", rng.choice([0, 0, 1, 4, 8])), ("tmode", rng.randrange(4))]
     place = ("at", rng.randint(-3, 9), rng.randint(-3, 6))
     return [*_start(rng), *font, place, step, ("where",), FRAME, ("font", 1), ("unload_font",)]
 
 
-def copies(rng):
+def copies(rng: Random) -> Scene:
     """Between every kind of drawable, and from a window to itself."""
     steps = [*_start(rng), ("load_bit", "A:\\N", rng.randrange(2), 0)]
     grey = rng.randrange(2)
@@ -135,7 +137,7 @@ def copies(rng):
     return [*steps, ("use", 3), ("visible", 1), FRAME, ("grey", 0), ("close", 2), ("close", 3)]
 
 
-def windows(rng):
+def windows(rng: Random) -> Scene:
     steps = _start(rng)
     for _ in range(3):
         grey = rng.randrange(2)
@@ -159,7 +161,7 @@ def windows(rng):
     return [*steps, FRAME, ("close", 2), ("close", 3), ("close", 4)]
 
 
-def _text_steps(rng, letters):
+def _text_steps(rng: Random, letters: str) -> Scene:
     text = _words(rng, letters)
     style = sum(1 << bit for bit in range(6) if rng.random() < 0.3)
     box = rng.randint(0, 60), rng.randint(1, 3), rng.randrange(4), rng.randrange(4)
@@ -180,17 +182,17 @@ def _text_steps(rng, letters):
     return [*state, place, step, ("where",), FRAME]
 
 
-def loaded_fonts(rng):
+def loaded_fonts(rng: Random) -> Scene:
     font = [("load_font", "A:\\" + rng.choice(list(FONT_FILES))), ("use_loaded",)]
     return [*_start(rng), *font, *_text_steps(rng, "abcdefgh 0z"), ("font", 1), ("unload_font",)]
 
 
-def rom_fonts(rng):
+def rom_fonts(rng: Random) -> Scene:
     letters = bytes([*range(256), *range(48, 123)]).decode("cp850")
     return [*_start(rng), ("font", rng.randint(1, 13)), *_text_steps(rng, letters)]
 
 
-def console(rng):
+def console(rng: Random) -> Scene:
     style = sum(1 << bit for bit in range(6) if rng.random() < 0.15)
     steps = [("use", 1), ("default_win", 1), ("text_font", rng.randint(1, 13), style)]
     columns, rows = rng.randint(2, 7), rng.randint(1, 3)
@@ -211,15 +213,15 @@ def console(rng):
     return [*steps, ("text_info",), ("frame", 96, 48)]
 
 
-def cursors(rng):
+def cursors(rng: Random) -> Scene:
     shape = rng.randint(-3, 12), rng.randint(1, 9), rng.randint(1, 14), rng.randrange(8)
     step = rng.choice([("cursor", 1), ("shaped_cursor", 1, *shape), ("shaped_cursor", 1, *shape)])
     steps = [*_start(rng), ("at", 9, 20), step, ("move", rng.randint(-9, 9), rng.randint(-9, 9))]
     return [*steps, ("info",), ("look", WIDTH, HEIGHT), ("cursor_off",)]
 
 
-def sprites(rng):
-    def bitmaps():
+def sprites(rng: Random) -> Scene:
+    def bitmaps() -> str:
         return "".join(rng.choice([letter, "-", "-"]) for letter in "PQRRPQ")
 
     offset = rng.randint(-4, 4), rng.randint(-4, 4)
@@ -232,5 +234,5 @@ def sprites(rng):
     return [*steps, FRAME, ("close_sprite",), ("close", 2)]
 
 
-def random_scenes(kind, count, seed=0):
+def random_scenes(kind: Callable[[Random], Scene], count: int, seed: int = 0) -> list[Scene]:
     return [kind(Random(f"{kind.__name__} {seed} {number}")) for number in range(count)]

@@ -1,18 +1,23 @@
 """Run cases as OPL on a real ROM."""
 
+from collections.abc import Sequence
+
+from PIL import Image
+
 from opl_export.translator import translate
 from s3a.backends.base import Launch, Status
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.backends.mame.locate import find_roms
 from s3a.device.input.keys import parse_key
-from tests.device.ui.cases import FILES, WAIT, Text
-from tests.device.ui.on_device import MESSAGE_SECONDS, NAME, Outcome
+from s3a.device.models import Model
+from tools.compare_ui.cases import FILES, WAIT, Case, Text
+from tools.compare_ui.on_device import MESSAGE_SECONDS, NAME, Outcome
 
 _SUFFIXES = {"dCHOICE": "%", "MENU": "%", "dLONG": "&", "dDATE": "&", "dTIME": "&", "dFLOAT": ""}
 _FUNCTIONS = ("DIALOG", "MENU", "ALERT")
 
 
-def program(cases):
+def program(cases: Sequence[Case]) -> str:
     lines = ["PROC main:", 'LOPEN "A:\\OUT.TXT"', "ESCAPE OFF"]
     lines += [
         f'CLS :gAT 0,0 :gPATT -1,gWIDTH,gHEIGHT,3 :c{n}: :GET :gIPRINT ""'
@@ -24,7 +29,7 @@ def program(cases):
     return "\n".join(lines)
 
 
-def _procedure(case):
+def _procedure(case: Case) -> list[str]:
     declared, names, body = ["r%"], ["r%"], []
     for number, (keyword, *arguments) in enumerate(case.steps):
         written = [_literal(argument) for argument in arguments]
@@ -42,12 +47,12 @@ def _procedure(case):
     return [f"LOCAL {','.join(declared)}", "ONERR e", *body, log, "RETURN", "e::", 'LPRINT "!";ERR']
 
 
-def _literal(value):
+def _literal(value: object) -> str:
     value = value.value if isinstance(value, Text) else value
     return f'"{value}"' if isinstance(value, str) else repr(value)
 
 
-def run_on_rom(model, cases):
+def run_on_rom(model: Model, cases: Sequence[Case]) -> list[Outcome]:
     path = f"OPO/{NAME.upper()}.OPO"
     files = {**FILES, path: translate(program(cases), file="cases.opl").data}
     launch = Launch(path, files, model, roms=find_roms())
@@ -57,7 +62,7 @@ def run_on_rom(model, cases):
     return [Outcome(*pair) for pair in zip(results, frames, strict=True)]
 
 
-def _play(psion, case):
+def _play(psion: MameEmulator, case: Case) -> list[Image.Image]:
     keys, frames = list(case.keys), [psion.frame()]
     edits_line = case.steps[-1][0] == "EDIT"
     while keys if edits_line else psion.status is Status.SYSTEM:

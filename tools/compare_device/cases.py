@@ -1,8 +1,9 @@
 """Scenes written by hand, for errors and edge cases."""
 
-from tests.device.scenes import FRAME
+from tools.compare_device.driver import Scene
+from tools.compare_device.scenes import FRAME
 
-BAD_MODES = [
+BAD_MODES: list[Scene] = [
     [("gmode", 3), ("gmode", -1), ("fill", 3, 3, 3), ("tmode", 4), ("tmode", 5), ("tmode", 0)],
     [("grey", 1), ("grey", 2), ("grey", 0), ("copy", 1, 0, 0, 2, 2, 4), ("style", 256)],
     [("xborder", 1, 1, 20, 20), ("draw_object", 0, 0, 9, 9), ("button", "", 1, 20, 20, 0)],
@@ -14,7 +15,7 @@ BAD_MODES = [
     [("peek", 1, 0, 200, 16), ("peek", 1, -5, 0, 16), ("peek", 5, 0, 0, 16), ("where",)],
 ]
 
-DRAWABLES = [
+DRAWABLES: list[Scene] = [
     [("use", 0), ("use", 2), ("use", 9), ("close", 1), ("close", 2), ("order", 2, 1)],
     [("patt", 0, 2, 2, 0), ("patt", 5, 2, 2, 0), ("copy", 5, 0, 0, 1, 1, 0)],
     [("create_bit", 8, 8), ("info",), ("grey", 1), ("visible", 1), ("rank",), ("cursor", 2)],
@@ -36,7 +37,7 @@ DRAWABLES = [
     [("append_sprite", 1, "P-----", 0, 0), ("create_sprite",), ("close_sprite",)],
 ]
 
-TEXT_WINDOW = [
+TEXT_WINDOW: list[Scene] = [
     [("text_info",), ("write", "Wide il."), ("text_cursor",), ("look", 96, 16), ("cursor_off",)],
     *(
         [("text_font", font, style), ("text_info",)]
@@ -54,9 +55,9 @@ _NAMES = (
     "a", "*.?", "", "a.", "abcdefghi", "a.bcde", "a b", "a.b.c", "x\\a", "..\\a", "\\a\\..\\b",
     "c:a", "cc:a", "rom::a", "rem::a", "\\\\a", "\\*\\a", "é$_-", "a+[b", "b:", "a*b*.c*",
 )  # fmt: skip
-PATHS = [[("set_path", "A:\\")], *([("parse", name, "\\x\\y.z")] for name in _NAMES)]
+PATHS: list[Scene] = [[("set_path", "A:\\")], *([("parse", name, "\\x\\y.z")] for name in _NAMES)]
 
-FILES = [
+FILES: list[Scene] = [
     [("set_path", "A:\\"), ("make_folder", "d"), ("make_folder", "d"), ("make_folder", "A:\\")],
     [("make_folder", "\\e\\f\\"), ("make_folder", "P.PIC"), ("make_folder", "\\a*")],
     [("remove_folder", name) for name in ("\\e", "\\no", "\\no\\no", "\\e\\f", "\\", "\\P.PIC")],

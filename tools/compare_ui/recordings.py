@@ -2,23 +2,27 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import ImageChops
 
-from tests.device.ui.cases import KINDS, make_cases
-from tests.device.ui.on_device import chequered_machine
+from s3a.device.models import Model
+from tools.compare_ui.cases import KINDS, Case, make_cases
+from tools.compare_ui.on_device import Outcome, chequered_machine
 
-FOLDER = Path(__file__).parents[3] / "fixtures" / "ui"
+FOLDER = Path(__file__).parents[2] / "fixtures" / "ui"
 VERSION = 1
 RECORDED_KINDS = [*KINDS, "limits"]
 
 
-def recorded_cases(model, kind):
+def recorded_cases(model: Model, kind: str) -> list[Case]:
     return make_cases(kind, 16 if model.name in ("psion3a", "siena") else 4)
 
 
-def summarise(model, cases, outcomes):
+def summarise(
+    model: Model, cases: Sequence[Case], outcomes: Sequence[Outcome]
+) -> list[dict[str, str]]:
     """`outlines` holds the box that each frame draws in, which is the same in any font."""
     background = chequered_machine(model).frame()
     return [
@@ -34,11 +38,11 @@ def summarise(model, cases, outcomes):
     ]
 
 
-def load(model):
+def load(model: Model) -> dict[str, list[dict[str, str]]]:
     recording = json.loads((FOLDER / f"{model.name}.json").read_text("ascii"))
     assert recording["version"] == VERSION
-    return recording["kinds"]
+    return dict(recording["kinds"])
 
 
-def _checksum(data):
+def _checksum(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"

@@ -1,12 +1,14 @@
 """Run cases on our own machine, and say what came of them as the OPL in `on_rom` does."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from PIL import Image
 
 from opl_export.portable.errors import PsionError
 from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
+from s3a.device.models import Model
 from s3a.device.screen.plane import REPLACE
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
@@ -16,12 +18,12 @@ from s3a.device.ui.dialog import Dialog
 from s3a.device.ui.line import edit_line
 from s3a.device.ui.menu import Menu
 from s3a.device.ui.messages import Messages
-from tests.device.ui.cases import FILES, WAIT
+from tools.compare_ui.cases import FILES, WAIT, Case, Step
 
 NAME = "Cases"
 MESSAGE_SECONDS = 2.5
 
-_ITEMS = {
+_ITEMS: dict[str, Callable[..., Any]] = {
     "dCHOICE": lambda value, prompt, names: items.ChoiceItem(prompt, names.split(","), value),
     "dEDIT": lambda text, prompt, *width: items.EditItem(prompt, *text, *width),
     "dXINPUT": lambda text, prompt: items.SecretItem(prompt, text.capacity),
@@ -38,7 +40,7 @@ class Outcome(NamedTuple):
     frames: list[Image.Image]  # at each wait for a key, and at the end
 
 
-def chequered_machine(model, rom=None):
+def chequered_machine(model: Model, rom: bytes | None = None) -> Machine:
     """The pattern shows which pixels a window covers, even white ones."""
     machine = Machine(model, Drives({"A": MemoryDisk(FILES)}), rom)
     machine.name = NAME
@@ -46,10 +48,10 @@ def chequered_machine(model, rom=None):
     return machine
 
 
-def run_on_device(model, case, rom=None):
+def run_on_device(model: Model, case: Case, rom: bytes | None = None) -> Outcome:
     machine, keys, frames = chequered_machine(model, rom), list(case.keys), []
 
-    def on_wait(timeout, system):
+    def on_wait(timeout: float | None, system: bool) -> None:
         frames.append(machine.frame())
         key = keys.pop(0) if keys else "Esc"
         if key == WAIT:
@@ -66,8 +68,8 @@ def run_on_device(model, case, rom=None):
     return Outcome(result, [*frames, machine.frame()])
 
 
-def _perform(machine, steps):
-    variables = []
+def _perform(machine: Machine, steps: Sequence[Step]) -> list[object]:
+    variables: list[Any] = []
     for step in steps:
         match step:
             case "dINIT", *title:
@@ -87,7 +89,7 @@ def _perform(machine, steps):
             case "MENU", position:
                 return [menu.run(position), menu.position]
             case "ALERT", *texts:
-                return [alert(machine, *texts[:2], buttons=texts[2:])]
+                return [alert(machine, texts[0], "".join(texts[1:2]), texts[2:])]
             case "gIPRINT", text, corner:
                 Messages(machine).info(text, corner)
             case ("CLS",):
@@ -95,12 +97,12 @@ def _perform(machine, steps):
             case "AT", x, y:
                 machine.console.at(x, y)
             case "EDIT", text:
-                return [0, edit_line(machine, *text, escapable=False)]
+                return [0, edit_line(machine, text.value, text.capacity, escapable=False)]
             case keyword, *arguments:
                 variables.append(_ITEMS[keyword](*arguments))
                 dialog.add(variables[-1])
     return [0]
 
 
-def _pairs(parts):
+def _pairs(parts: Sequence[Any]) -> list[tuple[str, int]]:
     return list(zip(parts[::2], parts[1::2], strict=True))

@@ -8,10 +8,10 @@ from s3a.backends.mame.locate import find_roms
 from s3a.device.models import MODELS
 from s3a.device.roms import load_rom
 from s3a.output import write_atomically
-from tests.device.ui import recordings
-from tests.device.ui.cases import KINDS, make_cases
-from tests.device.ui.on_device import run_on_device
-from tests.device.ui.on_rom import run_on_rom
+from tools.compare_ui import recordings
+from tools.compare_ui.cases import KINDS, make_cases
+from tools.compare_ui.on_device import run_on_device
+from tools.compare_ui.on_rom import run_on_rom
 
 _BATCH = 50  # cases in one OPL program
 _machines = click.option(

@@ -4,13 +4,20 @@ A step is a name from STEPS and its arguments. Each gives one line: its result, 
 """
 
 import struct
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from opl_export.portable.errors import PsionError
 from s3a.device.machine import Machine
+from s3a.device.models import Model
 from s3a.device.storage import files
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
 from s3a.formats.pic import split_planes
+
+Step = tuple[Any, ...]
+Scene = list[Step]
+Result = str | bytes  # words, or pixels
 
 # name: (OPL, Python). In OPL, @1 to @7 are the numbers, s$ and t$ the strings, r$ the result.
 STEPS = {
@@ -97,11 +104,11 @@ STEPS = {
     "seek": ("l&=@3 :e:(IOSEEK(h%(@1),@2,l&)) :r$=NUM$(l&,9)", "seek"),
     "text_cursor": ("CURSOR ON", "text_cursor"),
     "look": ("GET", "look"),  # as the eye sees it: with the cursor, and no grey under black
-    "frame": ("frame:(@1,@2)", "frame"),
+    "frame": ("frame:(@1,@2)", "planes"),
 }  # fmt: skip
 
 _PROGRAM = r"""
-PROC puppet:
+PROC driver:
   GLOBAL a%(10),w%(32),r$(255),s$(255),t$(255),b$(6,8),d%(2400),o%
   LOCAL i%,f%,p%,h%(3),l&
   CACHE 4000,4000
@@ -153,7 +160,7 @@ ENDP
 """
 
 
-def opl_source():
+def opl_source() -> str:
     branches = []
     for number, (opl, _) in enumerate(STEPS.values()):
         for argument in range(1, 8):
@@ -163,7 +170,7 @@ def opl_source():
     return _PROGRAM.replace("LABELS", labels).replace("BRANCHES", "\n".join(branches))
 
 
-def encode(steps):
+def encode(steps: Sequence[Step]) -> bytes:
     """The file STEPS.BIN."""
     data, names = b"", list(STEPS)
     for name, *arguments in steps:
@@ -173,7 +180,7 @@ def encode(steps):
     return data
 
 
-def decode(steps, output):
+def decode(steps: Sequence[Step], output: bytes) -> Iterator[Result]:
     """The results in the file OUT.BIN, as far as the ROM got."""
     at = 0
     for name, *arguments in steps:
@@ -185,16 +192,16 @@ def decode(steps, output):
         at = end
 
 
-class Puppet(Machine):
+class Driver(Machine):
     """The same steps on our machine."""
 
-    def __init__(self, model, disk, rom=None):
+    def __init__(self, model: Model, disk: Mapping[str, bytes], rom: bytes | None = None) -> None:
         super().__init__(model, Drives({"A": MemoryDisk(disk)}), rom)
         self.loaded = self.sprite = 0
-        self.handles = {}
+        self.handles: dict[int, files.OpenFile] = {}
 
-    def perform(self, name, *arguments):
-        action = self
+    def perform(self, name: str, *arguments: int | str) -> Result:
+        action: Any = self
         for attribute in STEPS[name][1].split("."):
             action = getattr(action, attribute)
         try:
@@ -205,96 +212,96 @@ class Puppet(Machine):
             return "".join(f" {number}" for number in result)
         return "" if result is None else result if isinstance(result, bytes) else str(result)
 
-    def frame(self, width, height):
+    def planes(self, width: int, height: int) -> bytes:
         rows = (
             row for plane in self.screen.planes() for row in plane.cut(0, 0, width, height).rows
         )
         return b"".join(row.to_bytes(width // 8, "little") for row in rows)
 
-    def look(self, width, height):
-        planes = split_planes(super().frame().crop((0, 0, width, height)))
+    def look(self, width: int, height: int) -> bytes:
+        planes = split_planes(self.frame().crop((0, 0, width, height)))
         return b"".join(plane.tobytes("raw", "1;R") for plane in planes)
 
-    def text_cursor(self):
+    def text_cursor(self) -> None:
         self.console.cursor(True)
 
-    def poly(self, x, y, *steps):
-        self.graphics.poly(x, y, [steps[:2], steps[2:]])
+    def poly(self, x: int, y: int, *steps: int) -> None:
+        self.graphics.poly(x, y, [(steps[0], steps[1]), (steps[2], steps[3])])
 
-    def load_font(self, name):
+    def load_font(self, name: str) -> None:
         self.loaded = self.graphics.load_font(name)
 
-    def use_loaded(self):
+    def use_loaded(self) -> None:
         self.graphics.font(self.loaded)
 
-    def newline(self):
+    def newline(self) -> None:
         self.console.write("\r\n")
 
-    def unload_font(self):
+    def unload_font(self) -> None:
         self.graphics.unload_font(self.loaded)
 
-    def where(self):
+    def where(self) -> list[int]:
         g = self.graphics
         return [g.x, g.y, g.width, g.height, g.identity]
 
-    def rank(self):
+    def rank(self) -> list[int]:
         return [self.graphics.rank, self.graphics.origin_x, self.graphics.origin_y]
 
-    def info(self):
+    def info(self) -> list[int]:
         return self.graphics.info()[:30]
 
-    def peek(self, *arguments):
+    def peek(self, *arguments: int) -> list[int]:
         return list(struct.unpack("<2h", self.graphics.peek_line(*arguments).ljust(4, b"\0")))
 
-    def text_info(self):
+    def text_info(self) -> list[int]:
         info = self.console.info()
         return [*info[:4], 0, *info[5:8]]
 
-    def create_sprite(self):
+    def create_sprite(self) -> None:
         self.sprite = self.sprites.create()
 
-    def append_sprite(self, tenths, letters, dx, dy):
+    def append_sprite(self, tenths: int, letters: str, dx: int, dy: int) -> None:
         self.sprites.append(tenths, _bitmap_names(letters), dx, dy)
 
-    def change_sprite(self, index, tenths, letters, dx, dy):
+    def change_sprite(self, index: int, tenths: int, letters: str, dx: int, dy: int) -> None:
         self.sprites.change(index, tenths, _bitmap_names(letters), dx, dy)
 
-    def close_sprite(self):
+    def close_sprite(self) -> None:
         self.sprites.close(self.sprite)
 
-    def parse(self, name, related):
+    def parse(self, name: str, related: str) -> str:
         spec = self.drives.parse(name, related)
         return " ".join(map(str, [spec, *spec.offsets]))
 
-    def exists(self, name):
+    def exists(self, name: str) -> int:
         return int(self.drives.exists(name, ".ODB"))
 
-    def delete(self, pattern):
+    def delete(self, pattern: str) -> None:
         self.drives.delete(pattern, ".ODB")
 
-    def rename(self, old, new):
+    def rename(self, old: str, new: str) -> None:
         self.drives.rename(old, new, ".ODB")
 
-    def find(self, pattern):
+    def find(self, pattern: str) -> str:
         return "".join(f"{name} " for name in self.drives.find(pattern))
 
-    def open(self, handle, name, mode):
+    def open(self, handle: int, name: str, mode: int) -> None:
         self.handles[handle] = self.drives.open(name, mode)
 
-    def close_file(self, handle):
+    def close_file(self, handle: int) -> None:
         self.handles[handle].close()
 
-    def put(self, handle, text):
+    def put(self, handle: int, text: str) -> None:
         file = self.handles[handle]
         (file.write_record if file.mode & files.TEXT else file.write)(text.encode("cp850"))
 
-    def get(self, handle, count):
+    def get(self, handle: int, count: int) -> str:
         file = self.handles[handle]
         return (file.read_record() if file.mode & files.TEXT else file.read(count)).decode("cp850")
 
-    def seek(self, handle, mode, offset):
+    def seek(self, handle: int, mode: int, offset: int) -> int:
         return self.handles[handle].seek(mode, offset)
 
 
-def _bitmap_names(letters):
+def _bitmap_names(letters: str) -> list[str]:
     return ["" if letter == "-" else f"A:\\{letter}" for letter in letters]

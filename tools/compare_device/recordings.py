@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from tests.device import cases, puppet, scenes
+from s3a.device.models import Model
+from tools.compare_device import cases, driver, scenes
+from tools.compare_device.driver import Result, Scene, Step
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "device"
 VERSION = 1
@@ -32,15 +35,15 @@ GROUPS = {kind.__name__: scenes.random_scenes(kind, count) for kind, count in RA
 NEED_ROM_FONTS = ("rom_fonts", "console", "text_window")
 
 
-def steps_of(group):
+def steps_of(group: Sequence[Scene]) -> list[Step]:
     return [step for scene in group for step in scene]
 
 
-def fingerprint(group):
+def fingerprint(group: Sequence[Scene]) -> str:
     return _digest(ascii(group).encode(), *scenes.disk().values())
 
 
-def hashes(group, results):
+def hashes(group: Sequence[Scene], results: Iterable[Result]) -> list[str]:
     """For each scene, a hash of its results and errors, and one of its pixels."""
     results = iter(results)
     pairs = []
@@ -52,18 +55,18 @@ def hashes(group, results):
     return pairs
 
 
-def our_results(group, model, rom=None):
-    machine = puppet.Puppet(model, scenes.disk(), rom)
+def our_results(group: Sequence[Scene], model: Model, rom: bytes | None = None) -> list[Result]:
+    machine = driver.Driver(model, scenes.disk(), rom)
     return [machine.perform(*step) for step in steps_of(group)]
 
 
-def recorded(name, model):
+def recorded(name: str, model: Model) -> list[str]:
     recording = json.loads((FOLDER / f"{model.name}.json").read_text("ascii"))
     entry = recording["groups"][name]
     is_current = (recording["version"], entry["steps"]) == (VERSION, fingerprint(GROUPS[name]))
     assert is_current, "the scenes have changed: run python -m tools.compare_device record"
-    return entry["scenes"]
+    return list(entry["scenes"])
 
 
-def _digest(*parts):
+def _digest(*parts: bytes) -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()[:10]

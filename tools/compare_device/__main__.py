@@ -7,7 +7,6 @@ python -m tools.compare_device fresh --seed 7    compares scenes that are not re
 import json
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
@@ -15,8 +14,9 @@ from s3a.backends.mame.locate import find_roms
 from s3a.device.models import MODELS, PSION_3A, SIENA, Model
 from s3a.device.roms import load_rom
 from s3a.output import write_atomically
-from tests.device import recordings, scenes
-from tests.device.on_rom import results_on_rom
+from tools.compare_device import recordings, scenes
+from tools.compare_device.driver import Scene
+from tools.compare_device.on_rom import results_on_rom
 
 
 @click.group(help=__doc__)
@@ -57,7 +57,7 @@ def fresh(seed: int, times: int, machine: str) -> None:
     sys.exit(bool(differing))
 
 
-def _report(name: str, group: Sequence[Any], model: Model, results: Sequence[str | bytes]) -> int:
+def _report(name: str, group: Sequence[Scene], model: Model, results: Sequence[str | bytes]) -> int:
     ours = recordings.our_results(group, model, load_rom(model, find_roms()))
     places = [(number, step) for number, scene in enumerate(group) for step in scene]
     differing = set()

@@ -1,0 +1,1 @@
+"""Scenes of drawing and filing, run on our machine and on the ROMs."""

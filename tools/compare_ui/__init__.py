@@ -1,0 +1,1 @@
+"""Uses of dialogs, menus and the rest, run on our machine and on the ROMs."""
