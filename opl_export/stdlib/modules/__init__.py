@@ -1,0 +1,1 @@
+"""The standard modules that a script may import, each under its own name."""

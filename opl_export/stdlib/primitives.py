@@ -1,0 +1,73 @@
+"""What the library of scripts is built on. The compiler knows each of these by its name.
+
+The bodies say what each one means, and let the library's tests run on CPython.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, NoReturn, TypeVar
+
+Item = TypeVar("Item")
+Class = TypeVar("Class", bound=type)
+
+
+class Array(Generic[Item]):
+    """A block of memory for `size` items of one inferred type. Nothing checks an index."""
+
+    def __init__(self, size: int) -> None:
+        self._items: list[Any] = [None] * size
+
+    def size(self) -> int:
+        return len(self._items)
+
+    def get(self, index: int) -> Item:
+        """Only an item that was set may be read."""
+        item: Item = self._items[index]
+        return item
+
+    def set(self, index: int, item: Item) -> None:
+        self._items[index] = item
+
+    def move(self, to: int, source: "Array[Item]", start: int, count: int) -> None:
+        """Copy items in one step, overlapping or not. Both arrays get the same item type."""
+        self._items[to : to + count] = source._items[start : start + count]
+
+    def forget(self, start: int, count: int) -> None:
+        """Let the collector have what these places refer to."""
+        self._items[start : start + count] = [None] * count
+
+
+def named(name: str) -> Callable[[Class], Class]:
+    """Give a class the name that scripts know it by: `@named("list")`."""
+
+    def rename(cls: Class) -> Class:
+        cls.__name__ = name
+        return cls
+
+    return rename
+
+
+def has_arity(items: tuple[object, ...], count: int) -> bool:
+    """Whether this is a tuple known to have `count` items; decided at export.
+
+    The `*args` of a call without `*` is one, and `args[0]` then has that argument's own type.
+    """
+    return len(items) == count
+
+
+def type_name(value: object) -> str:
+    return type(value).__name__
+
+
+def address(value: object) -> int:
+    """A number from 0 to 32767 that stays with an object, for its hash."""
+    return id(value) // 16 % 32768
+
+
+def refuse(cause: str, advice: str) -> NoReturn:
+    """Refuse the script at the line that leads here, unless types show this call unreachable."""
+    raise NotImplementedError(f"{cause}: {advice}")
+
+
+def stop(cause: str) -> NoReturn:
+    """End the program at a limit that Python does not have. No `except` catches it."""
+    raise SystemExit(cause)

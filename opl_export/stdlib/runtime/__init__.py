@@ -1,0 +1,1 @@
+"""Python's built-in types and functions, as a script gets them on the device."""
