@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from opl_export.portable import Long
+from s3a import Long
 
 WIDE, TALL = 20, 26  # every sprite
 SKY_TOP, LANE = 17, 28

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from flight import FULL_TANK, TALL, WIDE, Event, Flight, Sprite
 from scores import LETTERS, Table
 
-from opl_export.portable import Align, Key, Mode, Psion, Shade, Style
+from s3a import Align, Key, Mode, Psion, Shade, Style
 
 BALLOON, LETTER, CROW_RIGHT, CROW_LEFT = 0, 1, 2, 4  # columns of sprites.png
 GAUGE = 30  # where the gas gauge starts

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
-from opl_export.portable import Capacity, Psion, PsionError
+from s3a import Capacity, Psion, PsionError
 
 FILE, DRAFT = "AIRMAIL.TOP", "AIRMAIL.NEW"
 VERSION = 1

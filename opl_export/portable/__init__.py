@@ -1,5 +1,6 @@
 """All that exportable Python imports."""
 
+from opl_export.portable import opl
 from opl_export.portable.dialogs import Dialogs
 from opl_export.portable.drawing import SCREEN, Align, Drawing, Mode, Shade, Style
 from opl_export.portable.errors import PsionError
@@ -22,6 +23,7 @@ __all__ = [
     "PsionError",
     "Shade",
     "Style",
+    "opl",
 ]
 
 

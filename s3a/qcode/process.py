@@ -4,7 +4,7 @@ import sys
 from typing import Any, NoReturn
 
 from opl_export.language.errors import Error, error_text
-from opl_export.language.opo import SERIES_3A, read_module
+from opl_export.language.opo import SERIES_3A, Module, read_module
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.machine import Machine
@@ -27,13 +27,15 @@ _PYTHON_ERRORS = {
 
 
 class Process:
-    def __init__(self, machine: Machine, path: str, like_mame: bool) -> None:
+    def __init__(
+        self, machine: Machine, path: str, like_mame: bool, module: Module | None = None
+    ) -> None:
+        """A `module` stands in for the file at `path`."""
         self.path = str(machine.drives.parse(path))
         try:
-            data = machine.drives.read(self.path)
+            self.module = module or read_module(machine.drives.read(self.path), self.path)
         except PsionError as error:
             raise Problem(f"{self.path}: {error_text(error.code)}") from None
-        self.module = read_module(data, self.path)
         is_for_series_3 = self.module.translator_version < SERIES_3A
         if is_for_series_3:
             machine.imitate_series_3()

@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from opl_export.portable import Align, Capacity, Key, Psion
 from rules.bangkok.game import HIGHEST_END_SCORE, LOWEST_END_SCORE, MOST_PLAYERS
 from rules.levels import Level
+from s3a import Align, Capacity, Key, Psion
 from s3a.apps.bangkok.memory import COMPUTER, NAME_LETTERS, Memory
 
 

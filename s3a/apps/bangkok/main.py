@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from opl_export.portable import Key, Psion
 from rules.bangkok.game import LOWEST_END_SCORE, MOST_PLAYERS
 from rules.levels import Level
+from s3a import Key, Psion
 from s3a.apps.bangkok import dialogs
 from s3a.apps.bangkok.dialogs import Hotkey
 from s3a.apps.bangkok.layout import LARGE, SMALL

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from opl_export.portable import Capacity, Psion
 from rules.bangkok.game import MOST_PLAYERS, Game
 from rules.bangkok.turn import Stage
 from rules.dice import Dice
 from rules.levels import Level
+from s3a import Capacity, Psion
 from s3a.apps.kit.store import Store, Trouble
 
 VERSION = 1

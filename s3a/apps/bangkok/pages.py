@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from opl_export.portable import Align, Key, Long, Psion, Shade, Style
 from rules.bangkok.players import aim, choose, odds
 from rules.bangkok.turn import TARGET
 from rules.levels import Level
+from s3a import Align, Key, Long, Psion, Shade, Style
 from s3a.apps.bangkok.layout import FIGURES_ROW, HEIGHT, HINT_DICE_X, HINT_DIE
 from s3a.apps.bangkok.table import Table
 from s3a.apps.bangkok.texts import PAGE_COUNT, PAGE_LINES, PAGES

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from opl_export.portable import Key, Psion
 from rules.bangkok.players import choose
 from rules.bangkok.turn import DICE, TARGET, Handful, Stage
+from s3a import Key, Psion
 from s3a.apps.bangkok.memory import Memory
 from s3a.apps.bangkok.table import Table
 from s3a.apps.kit.noises import rattle

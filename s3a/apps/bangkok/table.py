@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from opl_export.portable import Align, Mode, Psion, Shade, Style
 from rules.bangkok.turn import DICE, TARGET, Stage
 from rules.dice import FACES
+from s3a import Align, Mode, Psion, Shade, Style
 from s3a.apps.bangkok.layout import (
     BONUS_ROW,
     DICE_ROW,

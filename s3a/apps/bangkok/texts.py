@@ -1,6 +1,6 @@
 """The longer texts. They stay on the device's disk."""
 
-from opl_export.portable import OnDisk
+from s3a import OnDisk
 
 PAGE_LINES = 11  # a title and ten lines; a bar starts the second column
 

@@ -1,6 +1,6 @@
 """The sound of dice, on a machine that plays samples and on one that only beeps."""
 
-from opl_export.portable import Psion
+from s3a import Psion
 
 
 def rattle(psion: Psion, count: int) -> None:

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated
 
-from opl_export.portable import Capacity, Long, Psion, PsionError
+from s3a import Capacity, Long, Psion, PsionError
 
 _DISK_FULL = -37
 _CHECKSUM_MASK = 0xFFFFF

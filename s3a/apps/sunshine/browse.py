@@ -1,7 +1,7 @@
 """A menu at work: Up and Down move, Left and Right change a setting, Enter acts."""
 
-from opl_export.portable import Align, Key, Shade, Style
 from rules.sunshine.match import GameMode
+from s3a import Align, Key, Shade, Style
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.catalogue import KEYBOARD
 from s3a.apps.sunshine.commands import OPTIONS_KEY, wait_key

@@ -6,7 +6,7 @@ Lines are broken here, for the small font on the small screen, since the device 
 import tomllib
 from pathlib import Path
 
-from opl_export.portable import OnDisk
+from s3a import OnDisk
 from s3a.apps.sunshine.settings import NAME_LETTERS
 from s3a.apps.sunshine.words import Entry, Label, Line, Page
 from s3a.formats.bdf import read_bdf

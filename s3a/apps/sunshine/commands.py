@@ -1,6 +1,6 @@
 """The keys that work everywhere: Menu, Help and the Psion hotkeys."""
 
-from opl_export.portable import Align, Key, Shade
+from s3a import Align, Key, Shade
 from s3a.apps.sunshine.game import Game, NewGame, Quit
 from s3a.apps.sunshine.pages import show_pages
 from s3a.apps.sunshine.results import draw_results, draw_statistics

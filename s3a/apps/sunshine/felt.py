@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from opl_export.portable import Align, Shade, Style
 from rules.sunshine.hands import DIGITS, KINDS
 from rules.sunshine.turn import BIT, DICE, TURN_SIXES
+from s3a import Align, Shade, Style
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.game import Game
 from s3a.apps.sunshine.pace import next_frame

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from opl_export.portable import Key, Psion
 from rules.dice import Dice
 from rules.sunshine.match import Match
 from rules.sunshine.table import SEATS
+from s3a import Key, Psion
 from s3a.apps.sunshine.menus import Menu
 from s3a.apps.sunshine.screen import Mood, Screen, filled
 from s3a.apps.sunshine.settings import COMPUTER_NAMES, Settings

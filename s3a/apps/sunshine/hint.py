@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from opl_export.portable import Align, Capacity, Key, Shade
 from rules.levels import Level
 from rules.sunshine.hands import DIGITS
 from rules.sunshine.players import aim, choose, odds
 from rules.sunshine.turn import BIT, DICE, MOVES, STOP, TURN_SIXES, Turn
+from s3a import Align, Capacity, Key, Shade
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.game import Game
 from s3a.apps.sunshine.screen import ROOM, TOP, Mood

@@ -1,8 +1,8 @@
 """A human's turn: with the Psion's dice, or with real ones."""
 
-from opl_export.portable import Key, Shade
 from rules.sunshine.hands import hand_of
 from rules.sunshine.turn import ALL_DICE, BIT, DICE, STOP, TURN_SIXES
+from s3a import Key, Shade
 from s3a.apps.sunshine.felt import BUTTON_Y, Button, Felt
 from s3a.apps.sunshine.game import Game
 from s3a.apps.sunshine.hint import DECLINED, show_hint

@@ -1,7 +1,7 @@
 """Sunshine, from the title to the last match."""
 
-from opl_export.portable import Psion
 from rules.levels import Level
+from s3a import Psion
 from s3a.apps.kit.store import Store
 from s3a.apps.sunshine import memory, setup
 from s3a.apps.sunshine.commands import ask

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from opl_export.portable import Capacity, Long, Psion
 from rules.sunshine.match import GameMode, Match
 from rules.sunshine.table import SEATS
 from rules.sunshine.turn import DICE
+from s3a import Capacity, Long, Psion
 from s3a.apps.kit.store import Store, Trouble
 from s3a.apps.sunshine.game import ALL_HUMANS, TALLIES, Game
 from s3a.apps.sunshine.settings import SETTINGS, USUAL

@@ -1,6 +1,6 @@
 """Waiting during a match: for a key, for the eye to follow, or for the next frame."""
 
-from opl_export.portable import Key
+from s3a import Key
 from s3a.apps.sunshine.commands import OPTIONS_KEY, ask_to_leave, wait_key
 from s3a.apps.sunshine.game import Game, NewGame
 from s3a.apps.sunshine.settings import FASTEST

@@ -1,7 +1,7 @@
 """The greeting, the rules, the keys and the credits."""
 
-from opl_export.portable import Align, Key, Shade
 from rules.sunshine.hands import Kind
+from s3a import Align, Key, Shade
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.catalogue import PAGE_COUNT, PAGE_WIDTH
 from s3a.apps.sunshine.game import Game

@@ -1,8 +1,8 @@
 """The standings, the knock-out tree and the statistics."""
 
-from opl_export.portable import Align, Shade, Style
 from rules.sunshine.match import GameMode
 from rules.sunshine.table import NOBODY
+from s3a import Align, Shade, Style
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.game import ALL_HUMANS, TALLIES, Game, Tally
 from s3a.apps.sunshine.screen import BOTTOM, ROOM, TOP

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from opl_export.portable import Align, Shade
 from rules.sunshine.hands import ALL_CARDS, DIGITS, NO_HAND
 from rules.sunshine.table import NOBODY, SEATS
 from rules.sunshine.turn import DICE
+from s3a import Align, Shade
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.felt import called
 from s3a.apps.sunshine.game import Game

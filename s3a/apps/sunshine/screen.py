@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Annotated
 
-from opl_export.portable import SCREEN, Align, Capacity, Psion, Shade, Style
+from s3a import SCREEN, Align, Capacity, Psion, Shade, Style
 from s3a.apps.sunshine import catalogue, sprites
 from s3a.apps.sunshine.catalogue import BREAK
 from s3a.apps.sunshine.settings import Settings

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from opl_export.portable import Capacity, Long
 from rules.levels import Level
 from rules.sunshine.match import FEWEST_PLAYERS, MOST_ROUNDS, GameMode
 from rules.sunshine.table import SEATS
+from s3a import Capacity, Long
 from s3a.apps.sunshine.words import Entry, Label
 
 NAME_LETTERS = 8

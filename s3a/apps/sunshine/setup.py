@@ -1,6 +1,6 @@
 """The screens before a match, and the options."""
 
-from opl_export.portable import Align, Key, Shade
+from s3a import Align, Key, Shade
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.browse import (
     ESCAPED,

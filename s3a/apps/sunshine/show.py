@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from opl_export.portable import Key
 from rules.sunshine.hands import KINDS, NO_HAND, Kind
 from rules.sunshine.match import GameMode
 from rules.sunshine.table import NOBODY
 from rules.sunshine.turn import STOP, TURN_SIXES
+from s3a import Key
 from s3a.apps.sunshine import pace, results, sprites
 from s3a.apps.sunshine.felt import STOCK_X, STOCK_Y, Felt
 from s3a.apps.sunshine.game import Game

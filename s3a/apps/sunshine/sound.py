@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from opl_export.portable import Psion
 from rules.sunshine.hands import CARDS, KINDS, Kind
 from rules.sunshine.turn import DICE
+from s3a import Psion
 from s3a.apps.kit.noises import rattle
 from s3a.apps.sunshine.catalogue import LANGUAGES
 from s3a.apps.sunshine.settings import MUSIC, SAMPLES, Settings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from opl_export.portable import Align, Key, Psion, Shade
+from s3a import Align, Key, Psion, Shade
 
 CELL = 16
 BAR = 16  # the height of the line of text

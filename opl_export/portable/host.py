@@ -1,0 +1,68 @@
+"""What stands in for the machine while exportable Python runs as Python.
+
+A back end binds its host in a context variable, so one process can run several machines.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from mmap import mmap
+from typing import Any, Protocol, TypeVar
+
+from opl_export.problems import Problem
+from opl_export.support import AppFacts
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+class Host(Protocol):
+    facts: AppFacts
+    memory: mmap
+    addresses: dict[object, int]
+    """Of each global variable that has been used."""
+
+    def call(self, keyword: str, arguments: Sequence[Any]) -> Any:
+        """Strings are bytes. A variable is its address; a string's comes with its capacity."""
+
+    def allocate(self, size: int) -> int: ...
+
+    def release(self, address: int) -> None:
+        """Any thread may call it."""
+
+
+BOUND: ContextVar[Host | None] = ContextVar("host", default=None)
+
+
+@contextmanager
+def bound(host: Host) -> Iterator[None]:
+    token = BOUND.set(host)
+    try:
+        yield
+    finally:
+        BOUND.reset(token)
+
+
+def current() -> Host:
+    if (host := BOUND.get()) is None:
+        raise Problem(
+            "there is no machine here: start the app with s3a.testing.start, "
+            "or override this method in your subclass of Psion"
+        )
+    return host
+
+
+def facts() -> AppFacts:
+    """Of the running app. The exporter takes them as constants."""
+    return current().facts
+
+
+INLINE: set[object] = set()
+
+
+def inline(function: _Function) -> _Function:
+    """Has the exporter write a function out at each call, so that it needs no procedure.
+
+    The function assigns to no name, and returns only in its last statement.
+    """
+    INLINE.add(function.__code__)
+    return function

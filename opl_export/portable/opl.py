@@ -1,0 +1,30 @@
+"""OPL's keywords and variables for exportable Python: `opl.gAT(x, y)`. docs/apps.md explains it.
+
+The keywords come from the table. `opl.pyi` has their types: `python -m tools.type_opl` writes it.
+"""
+
+from opl_export.portable.keywords import KEYWORDS
+from opl_export.portable.variables import (
+    FloatArray,
+    FloatVar,
+    IntArray,
+    IntVar,
+    LongArray,
+    LongVar,
+    StrArray,
+    StrVar,
+)
+
+__all__ = [
+    "FloatArray",
+    "FloatVar",
+    "IntArray",
+    "IntVar",
+    "LongArray",
+    "LongVar",
+    "StrArray",
+    "StrVar",
+    *KEYWORDS,
+]
+
+globals().update(KEYWORDS)

@@ -1,0 +1,94 @@
+"""Runs the keywords of `opl` with the very code that QCode runs them with."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from opl_export.language.errors import Error
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING
+from opl_export.language.opo import App, Module
+from opl_export.portable import keywords
+from opl_export.portable.host import INLINE
+from opl_export.support import AppFacts
+from opl_export.translator import translate
+from s3a.device.machine import Machine
+from s3a.qcode.errors import Stop, require
+from s3a.qcode.keywords.binding import BINDINGS
+from s3a.qcode.memory import STACK_SIZE
+from s3a.qcode.process import Process, unsupported
+
+_APPLICATION = 0x1000
+_SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
+_PARAMETERS = {"i": "%", "a": "%", "l": "&", "f": "", "s": "$"}
+
+
+class Stopped(BaseException):
+    """STOP has ended the app, whatever the app catches."""
+
+
+class ReferenceHost:
+    """The process of an application on drive A that has no code of its own."""
+
+    def __init__(self, machine: Machine, facts: AppFacts) -> None:
+        icon = machine.drives.read(facts.icon) if facts.icon else b""
+        module = Module("", (), App(facts.name, "ODB", "\\OPD\\", _APPLICATION, icon))
+        self._process = Process(machine, f"A:\\APP\\{facts.name.upper()}.OPA", False, module)
+        self._context = self._process.context
+        self._context.current_call = _current_call
+        self.facts, self.memory = facts, self._context.memory.cells
+        self.addresses: dict[object, int] = {}
+        self._released: deque[int] = deque()
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._menus_call: FrameType | None = None
+        self._has_stopped = False
+
+    def call(self, keyword: str, arguments: Sequence[Any]) -> Any:
+        if self._has_stopped:  # nor may a `finally` act, as it would not on the device
+            raise Stopped
+        if keyword == "mINIT":
+            self._menus_call = _current_call()
+        elif keyword in ("mCARD", "MENU"):
+            require(self._menus_call is _current_call(), Error.STRUCTURE_FAULT)
+        if keyword not in self._functions:
+            self._functions[keyword] = self._function(keyword)
+        try:
+            return self._functions[keyword](*arguments)
+        except Stop:
+            self._has_stopped = True
+            raise Stopped from None
+
+    def allocate(self, size: int) -> int:
+        while self._released:
+            self._context.heap.free(self._released.pop())
+        return self._context.heap.claim(size)
+
+    def release(self, address: int) -> None:
+        self._released.append(address)
+
+    def close(self) -> None:
+        self._process.keywords.close()
+
+    def _function(self, keyword: str) -> Callable[..., Any]:
+        """What QCode's compiler writes in place, such as LEN, becomes a procedure of its own."""
+        if keyword in BINDINGS:
+            return self._process.keywords[keyword]
+        form = keywords.KEYWORDS[keyword.replace("$", "_S")]
+        if form.result is None or not _PARAMETERS.keys() >= set(form.letters):
+            unsupported(keyword.encode())
+        names = ",".join(f"p{at}{_PARAMETERS[letter]}" for at, letter in enumerate(form.letters))
+        source = f"PROC run{_SUFFIXES[form.result]}:({names})\nRETURN {keyword}({names})\nENDP"
+        (procedure,) = translate(source, file="").module.procedures
+        return partial(self._process.linker.function("", procedure), STACK_SIZE, 0)
+
+
+def _current_call() -> FrameType | None:
+    """The innermost call that is a procedure of its own on the device."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals is not vars(keywords):
+        frame = frame.f_back
+    while frame and (frame.f_globals is vars(keywords) or frame.f_code in INLINE):
+        frame = frame.f_back
+    return frame

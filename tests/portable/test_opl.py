@@ -1,0 +1,152 @@
+"""The `opl` module does the same as Python and as exported OPL."""
+
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+import opl_export.portable
+import s3a
+from opl_export.problems import Problem
+from s3a.testing import start
+from tests.tour import TOUR
+from tools.type_opl import STUB, current_stub
+
+BACK_ENDS = ["reference"]
+
+
+def app(folder, body, before=""):
+    shutil.copy(TOUR / "icon.png", folder)
+    (folder / "app.toml").write_text('format = 1\nname = "Try"\nicon = "icon.png"\n')
+    main = textwrap.indent(textwrap.dedent(body), "    ")
+    head = f"from s3a import Psion, PsionError, opl\n{textwrap.dedent(before)}"
+    (folder / "main.py").write_text(f"{head}\ndef main(psion: Psion) -> None:\n{main}", "utf-8")
+    return folder
+
+
+def events(folder, on, keys=""):
+    with start(folder, on=on) as session:
+        session.keys(keys)
+        assert not session.running
+        return session.events[:-1]
+
+
+def test_the_stub_is_current():
+    assert STUB.read_text("utf-8") == current_stub(), "run: python -m tools.type_opl"
+
+
+def test_both_imports_give_the_same_things():
+    assert s3a.__all__ == opl_export.portable.__all__
+    assert all(getattr(s3a, name) is getattr(opl_export.portable, name) for name in s3a.__all__)
+
+
+def test_the_command_line_does_not_load_what_apps_import():
+    code = "import s3a.cli, sys; assert 'opl_export.portable' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("on", BACK_ENDS)
+def test_keywords_take_values_and_give_results(tmp_path, on):
+    body = """
+        opl.gAT(10, 20)
+        opl.gMOVE(-3, 4)
+        psion.trace(f"{opl.gX()} {opl.gY()} {opl.DAYS(2, 1, 1994)} {opl.HEX_S(70000)}")
+        psion.trace(f"{opl.LEN('Zoë')} {opl.CHR_S(130)} {opl.UADD(32767, 1)} {opl.IABS(-9)}")
+        psion.trace(f"{opl.FIX_S(opl.MAX(1, 2.5, 2), 2, 9)} {opl.CMD_S(1)[-12:]}")
+        psion.trace(f"{opl.TRAP_DELETE('NONE')} {opl.TRAP_MKDIR('NEW')}")
+        try:
+            opl.gUSE(7)
+        except PsionError as error:
+            psion.trace(f"{error.code}")
+    """
+    assert events(app(tmp_path, body), on) == [
+        "7 24 34334 11170",
+        "3 é -32768 9",
+        "2.50 \\APP\\TRY.OPA",
+        "-33 0",
+        "-118",
+    ]
+
+
+@pytest.mark.parametrize("on", BACK_ENDS)
+def test_keywords_change_variables(tmp_path, on):
+    before = """
+        calls = opl.IntVar()
+
+        def fresh() -> int:
+            word = opl.IntVar()
+            first = word.value
+            opl.POKEW(opl.ADDR(word), 5)
+            calls.value += 1
+            return first + word.value
+    """
+    body = """
+        psion.trace(f"{fresh()} {fresh()} {calls.value}")
+        year = opl.IntVar()
+        rest = opl.IntArray(6)
+        year.value = 1
+        before = year.value
+        opl.SECSTODATE(
+            86400 * 33, year, rest, rest.at(2), rest.at(3), rest.at(4), rest.at(5), rest.at(6)
+        )
+        if year.value > before:
+            psion.trace(f"{before} {year.value} {rest[1]} {rest[2]} {rest[6]}")
+        names = opl.StrArray(2, 4)
+        size = opl.LongVar()
+        names[2] = "Al"
+        opl.dINIT("Who")
+        opl.dEDIT(names.at(2), "Name")
+        opl.dLONG(size, "Size", 0, 99999)
+        psion.trace(f"{opl.DIALOG() > 0} {names[2]} {size.value}")
+        psion.trace(opl.PEEK_S(opl.ADDR(names.at(2))))
+        line = opl.StrVar(9)
+        opl.INPUT(line)
+        opl.EDIT(line)
+        opl.PRINT(line.value)
+        opl.PRINT()
+        psion.trace(line.value)
+    """
+    keys = '"Annabel" Down "70000" Enter "ab" Enter Right Right "c" Enter'
+    assert events(app(tmp_path, body, before), on, keys) == [
+        "5 5 2",
+        "1 1970 2 3 34",
+        "True Anna 70000",
+        "Anna",
+        "abc",
+    ]
+
+
+@pytest.mark.parametrize("on", BACK_ENDS)
+def test_each_machine_has_its_own_globals(tmp_path, on):
+    body = "while True:\n    total.value += psion.wait_key()\n    psion.trace(f'{total.value}')"
+    folder = app(tmp_path, body, "total = opl.LongVar()")
+    with start(folder, on=on) as one, start(folder, on=on) as other:
+        one.keys("a")
+        other.keys("b")
+        one.keys("a")
+        assert (one.events, other.events) == (["97", "194"], ["98"])
+
+
+@pytest.mark.parametrize("on", BACK_ENDS)
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("opl.gAT(1)", r"opl.gAT\(\) takes 2 arguments, not 1"),
+        ("opl.gAT(1, 'x')", "str"),
+        ("opl.gAT(1, 40000)", "40000 does not fit in .*16 bits"),
+        ("opl.gINFO(opl.IntVar())", r"opl.gINFO\(\) wants an opl.IntArray"),
+        ("opl.dCHOICE(3, 'a', 'b')", "wants an opl.IntVar"),
+        ("opl.StrVar(256)", "1 to 255 characters"),
+        ("psion.trace(str(opl.IntArray(3)[0]))", "elements 1 to 3"),
+    ],
+)
+def test_a_wrong_use_is_named_at_its_line(tmp_path, on, line, cause):
+    with pytest.raises(Problem, match=rf"main\.py:4:.*{cause}"):
+        start(app(tmp_path, line), on=on)
+
+
+def test_a_keyword_needs_a_machine():
+    with pytest.raises(Problem, match="there is no machine here"):
+        s3a.opl.gCLS()
