@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
 
 _FULL_WIDTH, _CONTROL_PICTURES = 0xFEE0, 0x2400  # how far Unicode's twins of ASCII are from it
 _TWINS = {code: code + _FULL_WIDTH for code in b'"*/:<>?\\|'}
@@ -24,6 +25,11 @@ def host_name(name: str) -> str:
     """
     name = name.translate(_TWINS)
     return chr(ord(name[0]) + _FULL_WIDTH) + name[1:] if _DEVICE.fullmatch(name) else name
+
+
+def host_path(root: Path, path: str) -> Path:
+    """Where a path such as `APP/X.OPA` lies in the folder `root`."""
+    return root.joinpath(*map(host_name, path.split("/")))
 
 
 def psion_name(name: str) -> str:

@@ -24,6 +24,7 @@ LAYERS = [
     "s3a.input",
     "s3a.output",
     "s3a.host",
+    "s3a.signals",
     "rules",
     "opl_export",
 ]

@@ -6,10 +6,10 @@ from pathlib import Path
 from opl_export.problems import Problem
 from s3a.backends.base import ProgramError, Status, perform
 from s3a.backends.errors import with_source_line
-from s3a.backends.preview import png
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.device.machine import Machine
+from s3a.formats.pictures import png
 from s3a.keyscript import Step
 from s3a.output import write_atomically
 

@@ -1,27 +1,21 @@
 """Builds an app: exports its Python, translates the OPL, and adds the assets."""
 
-import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path, PurePosixPath
 
 from opl_export.exporter import export
-from opl_export.problems import Place, Problem
+from opl_export.problems import Place
 from opl_export.translator import translate
 from s3a.build.assets import app_facts, asset_files, icon_path
 from s3a.build.loading import import_main
 from s3a.build.manifest import App
 from s3a.build.program import Program, Source
 from s3a.build.sizes import measure, refuse_excess
-from s3a.output import write_atomically
+from s3a.build.workers import side_by_side
 
 
 def build_apps(apps: Sequence[App]) -> list[Program]:
     """Side by side, since exporting a large app takes seconds."""
-    if len(apps) == 1:
-        return [build_app(apps[0])]
-    with ProcessPoolExecutor(min(len(apps), os.cpu_count() or 1)) as pool:
-        return list(pool.map(build_app, apps))
+    return side_by_side(build_app, apps)
 
 
 def build_app(app: App) -> Program:
@@ -46,21 +40,3 @@ def translated(module: str, text: str, icon: bytes, python: Mapping[int, Place])
     file, source_name = f"OPL/{module}.OPL", f"LOC::A:\\OPL\\{module}.OPL"
     translation = translate(text, file=file, source_name=source_name, read_icon=lambda _: icon)
     return Source(file, text, translation, python)
-
-
-def export_app(app: App, target: Path) -> list[Path]:
-    """Write the OPL to `target`, and beside it whatever else it takes to translate and run it."""
-    if target.suffix.upper() != ".OPL":
-        raise Problem(f"{target}: the name of an export ends in .OPL")
-    program = build_app(app)
-    main, *modules = (source.file for source in program.sources.values())
-    beside = [*modules, icon_path(app), f"OPD/{program.name}.DAT"]
-    outputs = {target: main}
-    for path in filter(program.files.__contains__, beside):
-        name = PurePosixPath(path).name
-        if name == target.name.upper():
-            raise Problem(f"{target}: a further module of the app has this name: choose another")
-        outputs[target.with_name(name)] = path
-    for output, path in outputs.items():
-        write_atomically(output, program.files[path])
-    return list(outputs)

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from opl_export.problems import Problem
+from s3a.signals import ending_cleanly
 
 
 class Commands(click.Group):
@@ -26,7 +27,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with ending_cleanly():
+                return super().invoke(ctx)
         except Problem as problem:
             click.echo(problem, err=True)
         except BrokenPipeError:

@@ -45,6 +45,9 @@ timeout = click.option(
 drive = click.option(
     "--drive", "drives", multiple=True, metavar="A=DIR", help="Mount a folder as drive A, B or M."
 )
+force = click.option(
+    "--force", is_flag=True, help="Replace files that s3a did not write, or that were changed."
+)
 mame = click.option(
     "--mame", type=PATH, envvar="S3A_MAME", show_envvar=True, help="MAME's program."
 )

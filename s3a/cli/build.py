@@ -10,7 +10,8 @@ from s3a.cli import _options as options
 @click.option(
     "-o", "--output", type=options.PATH, default="dist", show_default=True, help="Where it goes."
 )
-def command(apps: tuple[str, ...], output: Path) -> None:
+@options.force
+def command(apps: tuple[str, ...], output: Path, force: bool) -> None:
     """Build apps for the Psion: by default, both games.
 
     Each gets a folder laid out as on the device, a ZIP of it, and a disk image for MAME.
@@ -30,5 +31,5 @@ def command(apps: tuple[str, ...], output: Path) -> None:
         click.echo(f"{app.name}, in bytes")
         for size in measure(program, app.cache):
             click.echo(f"  {size}")
-    for path in write_packages(programs, output):
+    for path in write_packages(programs, output, force):
         click.echo(path)

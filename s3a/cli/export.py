@@ -8,7 +8,8 @@ from s3a.cli import _options as options
 @click.command()
 @click.argument("app")
 @click.option("-o", "--output", type=options.PATH, required=True, help="The OPL file to write.")
-def command(app: str, output: Path) -> None:
+@options.force
+def command(app: str, output: Path, force: bool) -> None:
     """Write an app's Python out as OPL.
 
     The icon, the data file and any further modules go beside it.
@@ -17,8 +18,8 @@ def command(app: str, output: Path) -> None:
     Example:
       s3a export bangkok -o BANGKOK.OPL
     """
-    from s3a.build.apps import export_app
+    from s3a.build.exports import export_app
     from s3a.build.manifest import load_app
 
-    for path in export_app(load_app(app), output):
+    for path in export_app(load_app(app), output, force):
         click.echo(path)

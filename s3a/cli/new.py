@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 
 import click
@@ -17,8 +16,9 @@ def command(name: Path) -> None:
     Example:
       s3a new stars
     """
+    from s3a.host import command_line
     from s3a.new.scaffold import new_app
 
     click.echo(f"{new_app(name)} is in {name}. Edit {name / 'main.py'}, and try:")
     for verb in ("s3a play", "pytest", "s3a parity", "s3a build"):
-        click.echo(f"  {verb} {shlex.quote(str(name))}")
+        click.echo(f"  {verb} {command_line([str(name)])}")

@@ -20,6 +20,7 @@ from s3a.cli import _options as options
 @options.keys
 @options.seed
 @options.scale
+@options.force
 @options.drive
 @options.encoding
 @options.timeout
@@ -34,6 +35,7 @@ def command(
     keys: str,
     seed: int | None,
     scale: int,
+    force: bool,
     drives: tuple[str, ...],
     encoding: str,
     timeout: float,
@@ -59,5 +61,5 @@ def command(
     steps, seed = read_script(keys, seed=seed)
     seeded = None if seed is None else {"seed": seed}
     setup = Setup(on, model, seeded, mounts=mounts, timeout=timeout, mame=mame, roms=roms)
-    for path in preview(Target(program, encoding), setup, steps, scale, output):
+    for path in preview(Target(program, encoding), setup, steps, scale, output, force):
         click.echo(path)

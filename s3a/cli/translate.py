@@ -21,7 +21,10 @@ from s3a.cli import _options
     help="The name stored in the header.  [default: LOC::A:\\OPL\\SOURCE.OPL]",
 )
 @_options.encoding
-def command(source: Path, output: Path | None, source_name: str | None, encoding: str) -> None:
+@_options.force
+def command(
+    source: Path, output: Path | None, source_name: str | None, encoding: str, force: bool
+) -> None:
     """Translate OPL source to an OPO or OPA file, as a Series 3a would.
 
     \b
@@ -29,10 +32,7 @@ def command(source: Path, output: Path | None, source_name: str | None, encoding
       s3a translate HELLO.OPL -o HELLO.OPO
     """
     from opl_export.translator import translate_file
-    from s3a.output import write_atomically
+    from s3a.build.translations import write_translation
 
     translation = translate_file(source, encoding=encoding, source_name=source_name)
-    output = output or source.with_suffix(".OPA" if translation.is_app else ".OPO")
-    if output.exists() and output.samefile(source):
-        raise click.UsageError(f"{output} is the source itself: name another file with -o")
-    write_atomically(output, translation.data)
+    write_translation(translation, source, output, force)

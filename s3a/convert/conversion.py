@@ -15,6 +15,7 @@ from s3a.formats.bdf import read_bdf, write_bdf
 from s3a.formats.pictures import picture_format, read_frames, write_picture
 from s3a.formats.volumes import Volume
 from s3a.formats.wav import read_sound, write_wav
+from s3a.host import host_path
 from s3a.input import read_as, read_bytes
 from s3a.output import write_atomically
 
@@ -92,7 +93,7 @@ class Conversion:
 
     def _write_all(self, folder: Path, volume: Volume) -> None:
         for name in volume.files:
-            self._spare_sources(folder / name)
+            self._spare_sources(host_path(folder, name))
         write_folder(folder, volume, self.force)
 
     def _picture(self) -> None:

@@ -1,15 +1,14 @@
 """A folder of the host, to and from what an SSD holds."""
 
-import os
-import tempfile
-import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 from opl_export.problems import Problem
 from s3a.formats.ssd import SIZES
-from s3a.formats.volumes import Volume, disk_path
+from s3a.formats.volumes import SLASH, Volume, disk_path
+from s3a.host import host_path, psion_name
+from s3a.output import Outputs
 
 
 def read_folder(root: Path, image: Path, tell: Callable[[str], None]) -> Volume:
@@ -21,8 +20,10 @@ def read_folder(root: Path, image: Path, tell: Callable[[str], None]) -> Volume:
             if not is_ordinary or path.name.startswith(".") or path.resolve() == image.resolve():
                 tell(f"left out {path}")
                 continue
-            name = unicodedata.normalize("NFC", path.relative_to(root).as_posix())
+            name = "/".join(psion_name(p).replace("/", SLASH) for p in path.relative_to(root).parts)
             disk_path(name)  # refuse a name before reading what is under it
+            if name in volume.files or f"{name}/" in volume.files:
+                raise Problem(f"{path} and another file beside it are one name to a Psion")
             facts = path.stat()
             if path.is_dir():
                 folders.append(path)
@@ -35,33 +36,23 @@ def read_folder(root: Path, image: Path, tell: Callable[[str], None]) -> Volume:
 
 
 def write_folder(root: Path, volume: Volume, force: bool) -> None:
-    """Add to `root`. Nothing in it changes until all is checked, and written under other names."""
+    """Add to `root`."""
+    outputs = Outputs(force)
+    outputs.make_folder(root)
     for name, data in volume.files.items():
-        _check_place(root, name, data, force)
-    root.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".s3a-", dir=root) as drafts:
-        for number, data in enumerate(volume.files.values()):
-            Path(drafts, str(number)).write_bytes(data)
-        for number, name in enumerate(volume.files):
-            if name.endswith("/"):
-                (root / name).mkdir(exist_ok=True)
-            else:
-                Path(drafts, str(number)).replace(root / name)
-    for name, date in volume.dates.items():
-        os.utime(root / name, (date.timestamp(), date.timestamp()))
+        path = host_path(root, name)
+        _check_place(root, path, name.endswith("/"))
+        if name.endswith("/"):
+            outputs.make_folder(path)
+        else:
+            outputs.offer(path, data)
+        if name in volume.dates:
+            outputs.date(path, volume.dates[name].timestamp())
+    outputs.commit()
 
 
-def _check_place(root: Path, name: str, data: bytes, force: bool) -> None:
-    path = root / name
+def _check_place(root: Path, path: Path, is_folder: bool) -> None:
     if path.is_symlink() or not path.resolve().is_relative_to(root.resolve()):
         raise Problem(f"{path} is a link, so nothing was written")
-    if not path.exists():
-        return
-    if not (path.is_dir() if name.endswith("/") else path.is_file()):
+    if path.exists() and not (path.is_dir() if is_folder else path.is_file()):
         raise Problem(f"{path} is in the way, so nothing was written")
-    if (
-        path.is_file()
-        and not force
-        and (path.stat().st_size != len(data) or path.read_bytes() != data)
-    ):
-        raise Problem(f"{path} exists and differs, so nothing was written: --force replaces it")

@@ -66,6 +66,11 @@ def _units(size: int, unit: int) -> int:
     return -(-size // unit)
 
 
+def fat_label(image: bytes) -> bytes:
+    label: bytes = _BOOT.unpack_from(image)[-2]
+    return label
+
+
 def read_fat(image: bytes) -> Volume:
     if len(image) < _SECTOR:
         raise Problem("not an SSD image: it is too short")
@@ -83,7 +88,7 @@ class _Reader:
         for name, attributes, stamp, cluster, size in _ENTRY.iter_unpack(table):
             if name[0] == 0:
                 break
-            if name[:1] == _DELETED or name.rstrip() in (b".", b"..") or attributes & VOLUME:
+            if name[:1] == _DELETED or name.rstrip(b" ") in (b".", b"..") or attributes & VOLUME:
                 continue
             path = stored_path(folder, _DELETED + name[1:] if name[:1] == _ESCAPED_E5 else name)
             if attributes & DIRECTORY:

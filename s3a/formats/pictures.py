@@ -1,12 +1,13 @@
 """The picture files of other computers, through Pillow."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL.PngImagePlugin import PngInfo
 
 from opl_export.problems import Problem
 
@@ -89,3 +90,15 @@ def write_picture(picture: Image.Image, name: str) -> bytes:
     except (OSError, ValueError) as error:
         raise Problem(f"Pillow cannot write this picture as {name}: {error}") from None
     return file.getvalue()
+
+
+def png(picture: Image.Image, scale: int = 1, texts: Mapping[str, str] | None = None) -> bytes:
+    file, info = BytesIO(), PngInfo()
+    for key, text in (texts or {}).items():
+        info.add_text(key, text, zip=True)
+    enlarged(picture, scale).save(file, "PNG", pnginfo=info)
+    return file.getvalue()
+
+
+def enlarged(picture: Image.Image, scale: int) -> Image.Image:
+    return picture.resize((picture.width * scale, picture.height * scale), Image.Resampling.NEAREST)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from opl_export.problems import Problem
-from s3a.formats.fat import JUMPS, read_fat, write_fat
+from s3a.formats.fat import JUMPS, fat_label, read_fat, write_fat
 from s3a.formats.flash import SIGNATURE, read_flash, write_flash
-from s3a.formats.volumes import Volume, disk_path, tree
+from s3a.formats.volumes import UNDATED, Volume, disk_path, tree
 
-__all__ = ["SIZES", "disk_path", "is_ssd", "read_ssd", "read_volume", "write_ssd"]
+__all__ = ["SIZES", "disk_path", "is_fresh", "is_ssd", "read_ssd", "read_volume", "write_ssd"]
 
 SIZES = tuple(0x10000 << doubling for doubling in range(8))  # 64 KB to 8 MB
 
@@ -24,6 +24,12 @@ def read_volume(image: bytes) -> Volume:
     if len(image) > SIZES[-1]:
         raise Problem("not an SSD image: the largest has 8 MB")
     return read_flash(image) if image.startswith(SIGNATURE) else read_fat(image)
+
+
+def is_fresh(image: bytes) -> bool:
+    """Whether this is a RAM image as a build writes it. A Psion dates whatever it saves."""
+    volume = read_volume(image)
+    return fat_label(image) == _LABEL and set(volume.dates.values()) == {UNDATED}
 
 
 def read_ssd(image: bytes, *, empty_folders: bool = False) -> dict[str, bytes]:

@@ -10,10 +10,11 @@ from opl_export.problems import Problem
 
 MAX_PATH = 119  # with `LOC::A:\` before it and a NUL after, the machine's 128 bytes
 VOLUME, DIRECTORY, ARCHIVE = 0x08, 0x10, 0x20  # an entry's attributes
+SLASH = "\N{FULLWIDTH SOLIDUS}"  # in a path, a / that is part of a name
 
 UNDATED = datetime(1994, 1, 1)  # fixed, so that a build is reproducible
 _EARLIEST, _LATEST = datetime(1980, 1, 1), datetime(2107, 12, 31, 23, 59, 58)
-_NAME_CHARACTER = r'[^\x00-\x20"*+,./:;<=>?\[\\\]|\x7f]'
+_NAME_CHARACTER = r"[^\0 *./?\\]"  # the ROM takes any other, even a control code
 _NAME = re.compile(rf"{_NAME_CHARACTER}{{1,8}}(\.{_NAME_CHARACTER}{{1,3}})?")
 
 
@@ -50,14 +51,15 @@ def damaged(cause: str) -> Problem:
 
 def stored_path(folder: str, stored: bytes) -> str:
     """The path of an entry, from its eleven bytes. It cannot lead out of `folder`."""
-    name = (stored[:8].rstrip() + b"." + stored[8:].rstrip()).decode("cp850").removesuffix(".")
+    name = (stored[:8].rstrip(b" ") + b"." + stored[8:].rstrip(b" ")).decode("cp850")
+    name = name.removesuffix(".").replace("/", SLASH)
     if not _NAME.fullmatch(name) or len(folder + name) > MAX_PATH:
         raise damaged(f"{folder + name!r} cannot be a name on it")
     return disk_path(folder + name)
 
 
 def stored_name(name: str) -> bytes:
-    stem, _, extension = name.encode("cp850").partition(b".")
+    stem, _, extension = name.replace(SLASH, "/").encode("cp850").partition(b".")
     return stem.ljust(8) + extension.ljust(3)
 
 
@@ -66,7 +68,8 @@ def disk_path(path: str) -> str:
     if len(path) > MAX_PATH:
         raise Problem(f"{path} is too long: a path on a Psion has {MAX_PATH} characters")
     for name in path.removesuffix("/").split("/"):
-        if not _NAME.fullmatch(name) or len(name.encode("cp850", "ignore")) < len(name):
+        stored = name.replace(SLASH, "/").encode("cp850", "ignore")
+        if not _NAME.fullmatch(name) or len(stored) < len(name):
             raise Problem(f"{path!r} cannot go on an SSD: names are like EIGHTMAX.EXT")
     return "".join(c.upper() if len(c.upper().encode("cp850", "ignore")) == 1 else c for c in path)
 

@@ -5,8 +5,10 @@ import unicodedata
 from importlib.resources import files
 from pathlib import Path
 
+from opl_export.language.keywords import RESERVED
 from opl_export.problems import Problem
-from s3a.output import write_atomically
+from s3a.host import host_name
+from s3a.output import Outputs, is_draft
 
 _TEXTS = ("app.toml", "main.py", "test_app.py")
 _ASSETS = ("icon.png", "star.png", "ping.wav")
@@ -18,14 +20,18 @@ def new_app(folder: Path) -> str:
     name = letters.lstrip("0123456789")[:8].capitalize()
     if not name:
         raise Problem(f"{folder}: the app is named after its folder, which needs a letter A to Z")
-    if folder.exists() and any(folder.iterdir()):
+    if name.upper() in RESERVED or host_name(name) != name:  # OPL's SPACE, or Windows's CON
+        name = f"My{name}"[:8]
+    if folder.exists() and not all(map(is_draft, folder.iterdir())):
         raise Problem(f"{folder} is not empty: choose another name")
+    outputs = Outputs()
     starter = files(__package__) / "starter"
     for file in _TEXTS:
         text = (starter / file).read_text("utf-8")
         text = text.replace('"Starter"', f'"{name}"').replace('"starter"', f'"{name.lower()}"')
-        write_atomically(folder / file, text.encode())
+        outputs.write(folder / file, text.encode())
     for file in _ASSETS:
-        write_atomically(folder / file, (starter / file).read_bytes())
-    write_atomically(folder / "font.bdf", (files("s3a") / "apps/kit/pub.bdf").read_bytes())
+        outputs.write(folder / file, (starter / file).read_bytes())
+    outputs.write(folder / "font.bdf", (files("s3a") / "apps/kit/pub.bdf").read_bytes())
+    outputs.commit()
     return name

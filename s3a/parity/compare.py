@@ -8,7 +8,7 @@ from PIL import Image
 
 from s3a.backends.base import ProgramError, Status
 from s3a.backends.control import END_MARKER
-from s3a.backends.preview import contact_sheet
+from s3a.backends.gallery import contact_sheet
 from s3a.keyscript import Step
 from s3a.parity.runs import Frame, Run
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.backends.preview import png
 from s3a.backends.start import Setup
 from s3a.backends.target import Target
 from s3a.build.manifest import Scene
+from s3a.formats.pictures import png
 from s3a.host import command_line
 from s3a.output import write_atomically
 from s3a.parity.compare import Difference

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from s3a.backends.preview import png
 from s3a.formats.pic import join_planes, split_planes
+from s3a.formats.pictures import png
 from s3a.output import write_atomically
 from s3a.parity.compare import difference_picture, differing_pixels
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import pygame
 
 from opl_export.problems import Problem
-from s3a.backends.preview import png
+from s3a.formats.pictures import png
 from s3a.formats.shades import shaded_image
+from s3a.signals import Terminated
 from s3a.window.audio import Audio
 from s3a.window.controls import GAMEPAD_LEGEND, KEYBOARD_LEGEND, SCREENSHOT_KEY, Controls
 from s3a.window.live import LiveRun
@@ -57,9 +58,19 @@ class Desktop:
                     going = self.tick()
                 except KeyboardInterrupt:
                     self._run.ask_to_close()
+        except Terminated:
+            self._let_it_save()
+            raise
         finally:
             self._run.stop()
             pygame.quit()
+
+    def _let_it_save(self) -> None:
+        """The process is to end, and nobody is there to answer a question."""
+        if not self._run.is_closing:
+            self._run.ask_to_close()
+        while self._run.is_closing and not self._run.is_over:
+            time.sleep(_TICK)
 
     def tick(self) -> bool:
         """One turn of the loop; False after the last."""

@@ -53,8 +53,10 @@ class Play:
 
         desktop = Desktop(self.run, self._name, scale, mute)
         self._check_writable()
-        desktop.loop()
-        self.finish()
+        try:
+            desktop.loop()
+        finally:
+            self.finish()
 
     def finish(self) -> None:
         """Write what is to be kept, and then raise the program's error if it had one."""

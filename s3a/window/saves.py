@@ -7,7 +7,8 @@ from platformdirs import user_data_path
 
 from s3a.backends.control import control_path, log_path
 from s3a.device.storage.disks import FolderDisk
-from s3a.output import write_atomically
+from s3a.host import host_path
+from s3a.output import Outputs
 
 
 def saves_folder(name: str) -> Path:
@@ -33,9 +34,11 @@ class Saves:
             for path, data in drive.items()
             if path not in self._passing and self._shipped.get(path) != data
         }
+        outputs = Outputs()
         for path, data in own.items():
             if self._kept.get(path) != data:
-                write_atomically(self._folder / path, data)
-        for path in self._kept.keys() - own.keys():  # last, so that a renamed file is never lost
-            (self._folder / path).unlink(missing_ok=True)
+                outputs.write(host_path(self._folder, path), data)
+        for path in self._kept.keys() - own.keys():
+            outputs.remove(host_path(self._folder, path))
+        outputs.commit()
         self._kept = own

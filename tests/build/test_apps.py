@@ -6,7 +6,8 @@ from PIL import Image
 
 from opl_export.problems import Problem
 from opl_export.translator import translate_file
-from s3a.build.apps import build_app, build_apps, export_app
+from s3a.build.apps import build_app, build_apps
+from s3a.build.exports import export_app
 from s3a.build.loading import import_main
 from s3a.build.manifest import load_app
 from s3a.build.package import write_packages

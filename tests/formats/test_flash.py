@@ -67,7 +67,7 @@ def test_damage_is_refused():
     looped = image[:entry] + bytes([entry, 0, 0]) + image[entry + 3 :]
     broken = [looped, *(image[:size] for size in range(2, image.index(b"G       ") + 28))]
     broken += [
-        image.replace(b"F   ", name) for name in (b"..  ", b"../F", b"/F  ", b"C:F ", b"g   ")
+        image.replace(b"F   ", name) for name in (b"..  ", b"../F", b"\\F  ", b"F*  ", b"g   ")
     ]
     for each in broken:
         with pytest.raises(Problem):

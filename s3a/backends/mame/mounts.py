@@ -1,12 +1,14 @@
 """Folders of the host as disks. MAME takes only images, so a folder is copied in and back."""
 
+import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.formats.ssd import SIZES, disk_path
-from s3a.output import write_atomically
+from s3a.formats.ssd import SIZES, disk_path, write_ssd
+from s3a.formats.volumes import SLASH
+from s3a.host import host_name, psion_name
+from s3a.output import Outputs, holds
 
 
 class Mount:
@@ -27,36 +29,60 @@ class Mount:
         self.files |= {path: place.read_bytes() for path, place in found.items()} | dict(overlay)
 
     def write_back(self, now: Mapping[str, bytes]) -> None:
-        """Do to the folder what the program did to the disk."""
-        for path in sorted(self.files.keys() - now.keys(), reverse=True):
-            if path in self._places and not path.endswith("/"):
-                self._places[path].unlink(missing_ok=True)
-            elif path in self._places and not any(kept.startswith(path) for kept in now):
-                with suppress(OSError):  # it holds files that the program could not see
-                    self._places[path].rmdir()
+        """Do to the folder all that the program did to the disk, or else keep the disk aside."""
+        try:
+            self._changes(now).commit()
+        except (OSError, Problem) as error:
+            cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else error
+            raise Problem(f"{cause}\n{self._places['']} is as it was; {_rescued(now)}") from None
+        self.files = dict(now)
+
+    def _changes(self, now: Mapping[str, bytes]) -> Outputs:
+        outputs = Outputs()
+        kept = {path[: at + 1] for path in now for at, each in enumerate(path) if each == "/"}
+        for path in (self.files.keys() - now.keys() - kept) & self._places.keys():
+            place = self._places[path]
+            if place.is_dir() if path.endswith("/") else holds(place, self.files[path]):
+                outputs.remove(place)
         for path, data in now.items():
             if self.files.get(path) == data:
                 continue
+            place = self._place(path)
             if path.endswith("/"):
-                self._place(path).mkdir(parents=True, exist_ok=True)
+                outputs.make_folder(place)
+            elif not place.is_file() or holds(place, self.files.get(path)) or holds(place, data):
+                outputs.write(place, data)
             else:
-                write_atomically(self._place(path), data)
-        self.files = dict(now)
+                raise Problem(f"the program wrote to {place}, which holds what it has not seen")
+        return outputs
 
     def _place(self, path: str) -> Path:
-        if path not in self._places:
-            folder, slash, name = path.removesuffix("/").rpartition("/")
-            place = self._place(folder + slash) / name
-            if place.is_symlink():
-                raise Problem(f"the program wrote to {place}, which is a link: it was left alone")
-            self._places[path] = place
-        return self._places[path]
+        if not path:
+            return self._places[path]
+        folder, slash, name = path.removesuffix("/").rpartition("/")
+        parent = self._place(folder + slash)
+        place = self._places.setdefault(path, parent / host_name(name))
+        if place.is_symlink():
+            raise Problem(f"the program wrote to {place}, which is a link")
+        if place.exists() and not (place.is_file() or place.is_dir()):
+            raise Problem(f"the program wrote to {place}, which is no ordinary file")
+        return place
+
+
+def _rescued(files: Mapping[str, bytes]) -> str:
+    try:
+        image = write_ssd(files)
+        with tempfile.NamedTemporaryFile(prefix="s3a-", suffix=".SSD", delete=False) as file:
+            file.write(image)
+    except (OSError, Problem) as error:
+        return f"the program's disk could not be kept either ({error})"
+    return f"the program's disk is kept as {file.name}, which `s3a convert` unpacks"
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
     for place in sorted(folder.iterdir()):
         try:
-            path = disk_path(prefix + place.name)
+            path = disk_path(prefix + psion_name(place.name).replace("/", SLASH))
         except Problem:
             continue
         if place.is_symlink():
