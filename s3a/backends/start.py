@@ -15,7 +15,7 @@ from s3a.backends.target import Target
 from s3a.build.program import Program
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA, Model
-from s3a.device.roms import rom_path
+from s3a.device.roms import find_rom
 from s3a.input import read_bytes
 
 BACK_ENDS = ("reference", "embedded", "mame")
@@ -40,7 +40,7 @@ class Setup:
 
     @property
     def has_rom(self) -> bool:
-        return self.roms is not None and rom_path(self.model, self.roms).is_file()
+        return self.roms is not None and find_rom(self.model, self.roms) is not None
 
 
 def start(

@@ -17,6 +17,12 @@ def _not_nan(_: click.Context, __: click.Parameter, seconds: float) -> float:
     return seconds
 
 
+def _program(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
+    from s3a.backends.mame.locate import program_path
+
+    return program_path(name) if name else None
+
+
 screen = click.option(
     "--screen", metavar="|".join(SCREENS), help="The Siena's screen (the default) or the 3a's."
 )
@@ -49,7 +55,12 @@ force = click.option(
     "--force", is_flag=True, help="Replace files that s3a did not write, or that were changed."
 )
 mame = click.option(
-    "--mame", type=PATH, envvar="S3A_MAME", show_envvar=True, help="MAME's program."
+    "--mame",
+    metavar="PATH",
+    callback=_program,
+    envvar="S3A_MAME",
+    show_envvar=True,
+    help="MAME's program.",
 )
 roms = click.option(
     "--roms", type=PATH, envvar="S3A_ROMS", show_envvar=True, help="The folder of your ROMs."

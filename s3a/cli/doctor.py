@@ -11,7 +11,7 @@ from s3a.cli import _options
 @_options.mame
 @_options.roms
 def command(mame: Path | None, roms: Path | None) -> None:
-    """Show what was found of MAME and the ROMs, and how to get the rest.
+    """Find MAME and the ROMs, start each machine, and say how to get what is missing.
 
     Exits with 0 if `--on mame` can run at least one machine.
 

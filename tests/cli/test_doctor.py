@@ -1,9 +1,14 @@
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
 from opl_export.problems import Problem
 from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.locate import find_mame, find_roms
 from s3a.cli import main
+from s3a.device.models import SIENA
+from s3a.device.roms import load_rom
 from tests.backends.mame.programs import launch_of
 
 
@@ -23,7 +28,7 @@ def doctor(*arguments):
 def test_with_nothing_it_says_how_to_get_it():
     result = doctor()
     assert result.exit_code == 1
-    for words in ("not on the PATH", "mamedev.org", "S3A_ROMS", "siena/vine_v4.20f.bin"):
+    for words in ("not on the PATH", "mamedev.org", "S3A_ROMS", "siena/vine_v4.20f_eng.bin"):
         assert words in result.output
 
 
@@ -59,5 +64,35 @@ def test_a_mame_that_fails_is_quoted(tmp_path):
 
 
 @pytest.mark.rom
-def test_a_working_setup_passes():
-    assert CliRunner().invoke(main, ["doctor"]).exit_code == 0
+def test_a_working_setup_starts_its_machines(tmp_path):
+    (tmp_path / "mine.rom").write_bytes(load_rom(SIENA, find_roms()))
+    result = CliRunner().invoke(main, ["doctor", "--roms", tmp_path])
+    assert result.exit_code == 0
+    assert f"ok  siena     {tmp_path / 'mine.rom'}, started" in result.output
+
+
+@pytest.mark.rom
+def test_a_machine_that_does_not_start_is_not_ok(tmp_path):
+    result = doctor("--mame", stand_in(tmp_path, "0.280 lacks files"), "--roms", find_roms())
+    assert result.exit_code == 1
+    assert "does not start: MAME has ended: 0.280 lacks files" in result.output
+
+
+def test_a_mame_in_this_folder_is_not_the_one_on_the_path(tmp_path, monkeypatch):
+    for folder, version in ("bin", "0.277"), ("here", "0.288"):
+        (tmp_path / folder).mkdir()
+        stand_in(tmp_path / folder, version)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.delenv("S3A_MAME", raising=False)
+
+    def found(*arguments):
+        return CliRunner().invoke(main, ["doctor", "--roms", tmp_path, *arguments]).output
+
+    monkeypatch.chdir(tmp_path / "here")
+    assert "0.288" in found("--mame", "./mame") and "0.277" in found()
+    assert find_mame(Path("./mame")) == tmp_path / "here/mame"
+    monkeypatch.chdir(tmp_path)
+    assert "is not a program" in found("--mame", "./mame") and "0.277" in found("--mame", "mame")
+    monkeypatch.setenv("S3A_MAME", "./mame")
+    with pytest.raises(Problem, match="is not a program"):
+        find_mame()

@@ -14,7 +14,8 @@ from opl_export.language.opo import App, Module, read_module, write_module
 from opl_export.translator import translate
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.cli import main
-from s3a.device.roms import ROM_FILES
+from s3a.device.models import MODELS
+from s3a.device.roms import find_rom
 from s3a.formats import fon, pic, wve
 from s3a.formats.shades import BLACK, GREY, WHITE, shaded_image
 from s3a.formats.ssd import read_ssd, write_ssd
@@ -296,10 +297,10 @@ def test_what_is_written_loads_on_the_rom():
     ],
 )
 def test_the_files_inside_the_rom_convert_both_ways(machine, counts):
-    path = Path(os.environ["S3A_ROMS"], machine, ROM_FILES[machine].name)
-    if not path.is_file():
-        pytest.skip(f"needs {path}")
-    rom = path.read_bytes()
+    found = find_rom(MODELS[machine], Path(os.environ["S3A_ROMS"]))
+    if not found:
+        pytest.skip(f"needs the ROM of {machine}")
+    rom = found.image
 
     def each(pattern):
         starts = [match.start() for match in re.finditer(pattern, rom)]

@@ -5,7 +5,6 @@ import pytest
 from opl_export.problems import Problem
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A
-from s3a.device.roms import load_rom, rom_path
 from s3a.device.screen.standin import standin_face
 
 FACES = [
@@ -31,19 +30,6 @@ def test_no_two_letters_of_a_stand_in_look_alike(name, alphabet):
     face, seen = standin_face("psion3a", name), {}
     for letter in alphabet:
         assert seen.setdefault(tuple(face.glyph(ord(letter))), letter) == letter
-
-
-def test_a_missing_rom_is_named(tmp_path):
-    with pytest.raises(Problem, match=r"no ROM for the Series 3a: put it at .*s3a_v3"):
-        load_rom(PSION_3A, tmp_path)
-
-
-def test_a_wrong_rom_is_named(tmp_path):
-    path = rom_path(PSION_3A, tmp_path)
-    path.parent.mkdir()
-    path.write_bytes(b"something else")
-    with pytest.raises(Problem, match="SHA-1 should be c1a320b4"):
-        load_rom(PSION_3A, tmp_path)
 
 
 def test_a_rom_without_fonts_is_refused():

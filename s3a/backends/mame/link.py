@@ -14,13 +14,15 @@ from queue import Empty, SimpleQueue
 
 from opl_export.problems import Problem
 
-_BRIDGE = files(__package__).joinpath("bridge.lua").read_bytes()
+_SCRIPTS = {
+    name: files(__package__).joinpath(name).read_bytes() for name in ("boot.lua", "bridge.lua")
+}
 
 _PATIENCE = 60  # real seconds for one answer, each of which takes a moment of emulated time
 _OPTIONS = (
     *("-noreadconfig", "-noplugins", "-skip_gameinfo", "-nothrottle", "-nonvram_save"),
     *("-rompath", "roms", "-state_directory", ".", "-statename", "states"),
-    *("-autoboot_script", "bridge.lua", "-autoboot_delay", "0"),
+    *("-pluginspath", ".", "-autoboot_script", "bridge.lua", "-autoboot_delay", "0"),
 )
 _HEADLESS = ("-video", "none", "-sound", "none")
 
@@ -40,7 +42,7 @@ class Link:
     ) -> None:
         scratch = tempfile.TemporaryDirectory(prefix="s3a-mame-")
         self.folder = Path(scratch.name).absolute()
-        for name, data in {**contents, "bridge.lua": _BRIDGE}.items():
+        for name, data in {**contents, **_SCRIPTS}.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(data)
         no_devices = {} if window else {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}

@@ -12,10 +12,22 @@ from opl_export.problems import Problem
 OLDEST_VERSION = 276  # 0.276
 
 
+def program_path(name: str | Path) -> Path:
+    """A name with a folder is made absolute, as a Path would drop the `./` of `./mame`."""
+    path = Path(name).expanduser()
+    return path if path.name == os.fspath(name) else path.absolute()
+
+
 def find_mame(given: Path | None = None) -> Path:
-    """The program that was given, else S3A_MAME, else `mame` on the PATH."""
-    name = given or os.environ.get("S3A_MAME")
-    found = shutil.which(Path(name).expanduser() if name else "mame")
+    """The program that was given, else S3A_MAME, else `mame` on the PATH.
+
+    A bare name that was given is looked for in the current folder, and then on the PATH.
+    """
+    if name := given or os.environ.get("S3A_MAME"):
+        path = program_path(name)
+        found = shutil.which(path.absolute()) or shutil.which(path)
+    else:
+        found = shutil.which("mame")
     if found:
         return Path(found).absolute()
     if name:

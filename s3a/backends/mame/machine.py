@@ -13,6 +13,7 @@ from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from threading import Event
+from zipfile import ZipFile
 
 from PIL import Image
 from platformdirs import user_cache_path
@@ -72,7 +73,7 @@ class Machine:
         program = find_mame(mame)
         state = _state_path(model, program)
         rom = load_rom(model, find_roms(roms))
-        contents = {f"roms/{model.name}/{ROM_FILES[model.name].name}": rom}
+        contents = {f"roms/{model.name}.zip": _zipped(ROM_FILES[model.name].name, rom)}
         recording = ("-wavwrite", _SOUND) if wav else ()
         self._link = Link([program, model.name, *recording], contents, window)
         self.kernel = Kernel(self._link, self._screen_size)
@@ -236,6 +237,14 @@ class Machine:
                 write_atomically(self._wav, _last_seconds(self._link.folder / _SOUND, seconds))
         finally:
             self._link.close()
+
+
+def _zipped(name: str, data: bytes) -> bytes:
+    """In a ZIP, MAME knows a ROM by its CRC, whatever that version of MAME calls it."""
+    archive = BytesIO()
+    with ZipFile(archive, "w") as members:
+        members.writestr(name, data)
+    return archive.getvalue()
 
 
 def _last_seconds(recording: Path, seconds: float) -> bytes:

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from opl_export.problems import Problem
 from s3a.backends.mame.locate import OLDEST_VERSION, find_mame, find_roms, mame_version
+from s3a.backends.mame.machine import Machine
 from s3a.device.models import MODELS, Model
-from s3a.device.roms import ROM_FILES, load_rom, rom_path
+from s3a.device.roms import ROM_FILES, require_rom
+
+_PATIENCE = 120  # real seconds for a first boot, which takes a few
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ class Survey:
             ]
         if not all(rom.is_ready for rom in self.roms):
             advice += [
-                "The ROMs are Psion's, so you supply them. One is enough. In your folder of ROMs:",
+                "The ROMs are Psion's, so you supply them. One is enough. They may lie in your",
+                "folder of ROMs under any name, loose or in a ZIP (unpack a 7z). MAME calls them:",
                 *(f"  {name}/{rom.name}" for name, rom in ROM_FILES.items()),
             ]
         if not self.is_ready:
@@ -56,10 +60,8 @@ def survey(mame: Path | None, roms: Path | None) -> Survey:
         folder = find_roms(roms)
     except Problem:
         return Survey(program, [Finding("ROMs", False, "name a folder with --roms or S3A_ROMS")])
-    return Survey(
-        program,
-        [_finding(name, partial(_describe_rom, model, folder)) for name, model in MODELS.items()],
-    )
+    describe = partial(_describe_machine, folder=folder, mame=mame, can_start=program.is_ready)
+    return Survey(program, [_finding(name, partial(describe, MODELS[name])) for name in MODELS])
 
 
 def _finding(subject: str, describe: Callable[[], str]) -> Finding:
@@ -74,6 +76,12 @@ def _describe_mame(given: Path | None) -> str:
     return f"{mame}, version {mame_version(mame)}"
 
 
-def _describe_rom(model: Model, folder: Path) -> str:
-    load_rom(model, folder)
-    return str(rom_path(model, folder))
+def _describe_machine(model: Model, folder: Path, mame: Path | None, can_start: bool) -> str:
+    path = require_rom(model, folder).path
+    if not can_start:
+        return f"{path}, not started"
+    try:
+        Machine(model, mame=mame, roms=folder, timeout=_PATIENCE).close()
+    except Problem as problem:
+        raise Problem(f"{path} is the ROM, but the machine does not start: {problem}") from None
+    return f"{path}, started"
