@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from opl_export.problems import Problem
+from opl_export.text import without_end_mark
 
 MAX_BYTES = 64 * 1024 * 1024
 
@@ -21,7 +22,7 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return without_end_mark(read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise Problem(f"{path}:{line}: this is not UTF-8: save the file as UTF-8") from None

@@ -14,6 +14,7 @@ HEADER = f"# s3a keys {VERSION}"
 MAX_STEPS = 100_000
 MAX_SECONDS = 86_400
 SEEDS = 2**31
+_LONGEST_WORD = 200
 
 _HEADER = re.compile(r"\s*#\s*s3a\s+keys\s+(\d{1,9})\s*$", re.IGNORECASE)
 _WORD = re.compile(r'"[^"]+"(?!\S)|#.*|\S+')
@@ -77,22 +78,35 @@ def parse_script(text: str, file: str = "") -> tuple[Step, ...]:
     return _parse(text, file).steps
 
 
+def typed(text: str) -> list[Step]:
+    _check_length(len(text))
+    presses = {
+        each: Press(parse_key("Enter" if each == "\n" else each)) for each in dict.fromkeys(text)
+    }
+    return [presses[each] for each in text]
+
+
+def _check_length(steps: int) -> None:
+    if steps > MAX_STEPS:
+        raise Problem(f"a key script has at most {MAX_STEPS:,} steps")
+
+
 def _parse(text: str, file: str) -> Script:
     steps: list[Step] = []
-    seed = None
+    seed, words = None, 0
     for number, line in enumerate(text.splitlines(), 1):
         try:
             if (header := _HEADER.match(line)) and int(header[1]) > VERSION:
                 raise Problem(f"this key script has version {header[1]}, and needs a newer s3a")
-            for word in _WORD.findall(line):
+            for word in (match[0] for match in _WORD.finditer(line)):
                 if not (directive := _SEED.fullmatch(word)):
                     steps += _steps(word)
                 elif steps or seed is not None:
                     raise Problem(f"{word}: a script has one seed, before its first step")
                 else:
                     seed = _seed(directive[1])
-                if len(steps) > MAX_STEPS:
-                    raise Problem(f"a key script has at most {MAX_STEPS:,} steps")
+                words += word[0] != "#"  # even `Esc*0` counts, so that no script is slow to read
+                _check_length(max(len(steps), words - (seed is not None)))
         except Problem as problem:
             raise Problem(f"{file}:{number}: {problem}" if file else str(problem)) from None
     return Script(tuple(steps), seed)
@@ -108,7 +122,9 @@ def _steps(word: str) -> list[Step]:
     if word.startswith("#"):
         return []
     if len(word) > 2 and word[0] == word[-1] == '"':
-        return [Press(parse_key(character)) for character in word[1:-1]]
+        return typed(word[1:-1])
+    if len(word) > _LONGEST_WORD:
+        raise Problem(f"{word[:20]}... is too long for a key: put a text in quotes")
     if repeat := _REPEAT.fullmatch(word):
         return [_step(repeat[1])] * min(int(repeat[2]), MAX_STEPS + 1)
     return [_step(word)]

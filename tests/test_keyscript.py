@@ -76,3 +76,11 @@ def test_a_script_gives_its_seed_unless_overruled():
 def test_a_bad_seed_is_refused(text):
     with pytest.raises(Problem, match="seed"):
         read_script(text)
+
+
+def test_a_huge_text_is_refused_before_any_key_is_looked_up(monkeypatch):
+    monkeypatch.delattr("s3a.keyscript.parse_key")
+    with pytest.raises(Problem, match="100,000 steps"):
+        parse_script(f'"{"a" * 10**7}"')
+    with pytest.raises(Problem, match=r"^a{20}\.\.\. is too long"):
+        parse_script("a" * 10**7)

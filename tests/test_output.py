@@ -1,8 +1,10 @@
 import os
+from contextlib import suppress
 
 import pytest
 
-from s3a.output import write_atomically
+from s3a.output import Outputs, write_atomically
+from tests.faults import fail_each_step, state
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and permissions")
 
@@ -29,3 +31,24 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_the_longest_name_can_be_written(tmp_path):
     write_atomically(path := tmp_path / ("x" * 255), b"new")
     assert path.read_bytes() == b"new"
+
+
+def test_ctrl_c_at_any_step_leaves_the_old_state(tmp_path):
+    (tmp_path / "folder").mkdir()
+    for name in ("folder/inner", "file", "changed"):
+        (tmp_path / name).write_bytes(b"old")
+
+    def trade_places():
+        outputs = Outputs()
+        for name in ("folder", "folder/inner", "file"):
+            outputs.remove(tmp_path / name)
+        for name in ("folder", "file/inner", "changed"):
+            outputs.write(tmp_path / name, b"new")
+        with suppress(KeyboardInterrupt):
+            outputs.commit()
+            return True
+        return False
+
+    assert fail_each_step(tmp_path, trade_places, KeyboardInterrupt()) == 11
+    new = dict.fromkeys(["folder", "file/inner", "changed"], b"new")
+    assert state(tmp_path) == {"file": False, **new}

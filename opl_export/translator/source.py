@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path, PureWindowsPath
 
 from opl_export.language.opo import SIGNATURE, other_program
 from opl_export.problems import Problem
+from opl_export.text import without_end_mark
 
 LARGEST_SOURCE = 4 * 1024 * 1024
 LARGEST_ICON = 0x7FFF
@@ -19,6 +21,8 @@ def read_source(path: Path, encoding: str = "utf-8") -> str:
         raise Problem(f"{path}: a source can have 4 MB at most")
     if what := "already translated" if data.startswith(SIGNATURE) else other_program(data):
         raise Problem(f"{path}: not OPL source: it is {what}")
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or b"P\0R\0O\0C" in data.upper():
+        raise Problem(f"{path}: this is UTF-16, or Notepad's Unicode: save the file as UTF-8")
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -30,8 +34,8 @@ def read_source(path: Path, encoding: str = "utf-8") -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines of a source, whatever ends them. DOS marks the end of a file with Ctrl+Z."""
-    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff").removesuffix("\x1a"))
+    """The lines of a source, whatever ends them."""
+    text = unicodedata.normalize("NFC", without_end_mark(text.removeprefix("\ufeff")))
     text = text.replace("\0", " ")  # as the editor does
     return re.split("\r\n?|\n", text.removesuffix("\n").removesuffix("\r"))
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from opl_export.exporter import export
-from opl_export.problems import Place
+from opl_export.language.keywords import RESERVED
+from opl_export.problems import Place, Problem
 from opl_export.translator import translate
 from s3a.build.assets import app_facts, asset_files, icon_path
 from s3a.build.loading import import_main
@@ -20,6 +21,8 @@ def build_apps(apps: Sequence[App]) -> list[Program]:
 
 def build_app(app: App) -> Program:
     name, files = app.name.upper(), asset_files(app)
+    if name in RESERVED:
+        raise Problem(f"an app cannot be called {app.name}, a keyword of OPL: change its name")
     exported = export(import_main(app), app_facts(app))
     if exported.data:
         files[f"OPD/{name}.DAT"] = exported.data

@@ -159,10 +159,18 @@ def _assets(table: _Table, kind: str, folder: Path) -> tuple[Asset, ...]:
 def _matches(folder: Path, pattern: str) -> list[Path]:
     """In the same order on every system, since pictures are numbered by it."""
     try:
-        found = list(folder.glob(pattern)) if "*" in pattern else []
+        found = list(folder.glob(_in_any_case(pattern))) if "*" in pattern else []
     except (ValueError, NotImplementedError) as error:
         raise Problem(f"{pattern}: {error}") from None
-    return sorted(found, key=lambda path: path.parts)
+    shown = (path for path in found if not path.name.startswith("."))  # such as macOS's ._A.WAV
+    return sorted(shown, key=lambda path: path.parts)
+
+
+def _in_any_case(pattern: str) -> str:
+    def both(match: re.Match[str]) -> str:
+        return match[0] if len(match[0]) > 1 else f"[{match[0].lower()}{match[0].upper()}]"
+
+    return re.sub(r"\[.+?]|[A-Za-z]", both, pattern)
 
 
 def _check_names(assets: Sequence[Asset]) -> None:

@@ -24,6 +24,7 @@ def command(apps: tuple[str, ...], output: Path, force: bool) -> None:
     from s3a.build.manifest import bundled_apps, load_app
     from s3a.build.package import write_packages
     from s3a.build.sizes import measure
+    from s3a.build.warnings import warnings_of
 
     chosen = [load_app(name) for name in apps or bundled_apps()]
     programs = build_apps(chosen)
@@ -31,5 +32,7 @@ def command(apps: tuple[str, ...], output: Path, force: bool) -> None:
         click.echo(f"{app.name}, in bytes")
         for size in measure(program, app.cache):
             click.echo(f"  {size}")
+        for warning in warnings_of(app, program):
+            click.echo(warning, err=True)
     for path in write_packages(programs, output, force):
         click.echo(path)

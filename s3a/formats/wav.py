@@ -1,5 +1,6 @@
 """WAV files, to and from the samples that a WVE file holds."""
 
+import re
 from io import BytesIO
 
 import numpy as np
@@ -11,6 +12,9 @@ MAX_SECONDS = 1048  # what the largest SSD holds
 
 _MOST_SAMPLES = 100_000_000  # a compressed file can claim any number
 _FULL_SCALE = 32768
+# libsndfile reads on as far as a file goes, and only its log tells that there should be more.
+_SHORTFALL = re.compile(r"(?m)^ *(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)")
+_UNKNOWN_LENGTH = 0x7F000000  # a program that writes to a pipe claims this or more
 
 
 def read_sound(data: bytes) -> Sound:
@@ -30,7 +34,11 @@ def read_wav(data: bytes) -> Samples:
                 raise Problem(f"the sound is over {MAX_SECONDS} seconds long: no SSD holds it")
             if file.frames * file.channels > _MOST_SAMPLES:
                 raise Problem(f"the sound has over {_MOST_SAMPLES} samples: lower its rate first")
-            mono = np.nan_to_num(file.read(dtype="float32", always_2d=True)).clip(-1, 1).mean(1)
+            for claimed, present in _SHORTFALL.findall(file.extra_info):
+                if int(present) + 1 < int(claimed) < _UNKNOWN_LENGTH:  # 1 is for padding
+                    raise Problem(f"the sound is cut short: it has {present} of {claimed} bytes")
+            frames = file.read(file.frames, "float32", always_2d=True)  # GSM needs the count
+            mono = np.nan_to_num(frames).clip(-1, 1).mean(1)
     except soundfile.LibsndfileError as error:
         raise Problem(f"not a readable WAV file: {error.error_string}") from None
     if rate != RATE:

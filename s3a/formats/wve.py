@@ -14,6 +14,7 @@ RATE = 8000
 Samples = NDArray[np.int16]  # mono, RATE a second
 
 _HEADER = struct.Struct("<16sHIHH6x")
+_BIG_ENDIAN_HEADER = struct.Struct(">16sHIHH6x")  # as sox and libsndfile write it
 _VERSION = 0x100F
 _INVERTED_BITS = 0x55
 
@@ -30,11 +31,18 @@ def read_wve(data: bytes) -> Sound:
         raise Problem("not a Psion sound: it does not start with ALawSoundFile")
     if len(data) < _HEADER.size:
         raise Problem("the sound is cut short in its header")
-    _, _, count, silence, repeats = _HEADER.unpack_from(data)
+    readings = [header.unpack_from(data)[2:] for header in (_HEADER, _BIG_ENDIAN_HEADER)]
+    # Nothing marks the byte order, so take that in which the count is nearest to the truth.
+    present = len(data) - _HEADER.size
+    count, silence, repeats = min(readings, key=lambda each: _misfit(each[0], present))
     alaw = data[_HEADER.size : _HEADER.size + count]
     if len(alaw) < count:
         raise Problem(f"the sound is cut short: it has {len(alaw)} of its {count} samples")
     return Sound(_expand(alaw), silence, repeats)
+
+
+def _misfit(count: int, present: int) -> tuple[bool, int]:
+    return count > present, abs(count - present)
 
 
 def write_wve(sound: Sound) -> bytes:

@@ -1,5 +1,6 @@
 """The pytest plugin: the `psion` fixture, its marker and its options."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +22,15 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "psion(program, **settings): as for s3a.testing.start")
 
 
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    """Every app has its `test_app` and its `main`, and Python keeps one module of each name."""
+    if isinstance(collector, pytest.Module) and (app := _app_around(collector.path.parent)):
+        for path in (*app.glob("*.py"), *collector.path.parent.glob("*.py")):
+            file = getattr(sys.modules.get(path.stem), "__file__", None)
+            if file and _app_around(Path(file).parent) not in (None, app):
+                del sys.modules[path.stem]
+
+
 @pytest.fixture
 def psion(request: pytest.FixtureRequest) -> Iterator[Session]:
     """The app whose folder holds the test, started. `@pytest.mark.psion(...)` says otherwise."""
@@ -37,9 +47,12 @@ def psion(request: pytest.FixtureRequest) -> Iterator[Session]:
 def _program(named: str | Path | None, folder: Path) -> str | Path:
     if named:
         return folder / named if (folder / named).exists() else named
-    for candidate in (folder, *folder.parents):
-        if (candidate / MANIFEST).is_file():
-            return candidate
+    if app := _app_around(folder):
+        return app
     raise pytest.UsageError(
         f'no {MANIFEST} in or above {folder}: add @pytest.mark.psion("PROGRAM")'
     )
+
+
+def _app_around(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / MANIFEST).is_file()), None)

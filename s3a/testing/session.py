@@ -1,10 +1,12 @@
 """One running program, driven by its caller."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from PIL import Image
 
@@ -17,8 +19,24 @@ from s3a.backends.target import Target
 from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
 from s3a.device.models import choose_model
-from s3a.keyscript import MAX_SECONDS, Press, Step, Wait, load_script
+from s3a.keyscript import MAX_SECONDS, Press, Step, Wait, load_script, typed
 from s3a.testing.snapshots import check_snapshot
+
+Value = TypeVar("Value")
+
+_FOR_EVER = 4_000_000  # seconds: the longest that a thread can wait on every system
+
+
+@contextmanager
+def _as_problem() -> Iterator[None]:
+    """What Python says of a bad path or value is bad input too."""
+    try:
+        yield
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        raise Problem(cause) from error
+    except ValueError as error:
+        raise Problem(str(error)) from error
 
 
 class Session:
@@ -33,18 +51,19 @@ class Session:
 
     def press(self, key: str, hold: float = 0) -> None:
         """One key, such as "Enter" or "Psion+x", held down for `hold` emulated seconds."""
-        self._perform([Press(parse_key(key), _checked(hold))])
+        self._perform([Press(parse_key(_of_kind("key", key, str)), _checked(hold))])
 
     def type(self, text: str) -> None:
-        self._perform([Press(parse_key("Enter" if each == "\n" else each)) for each in text])
+        self._perform(typed(_of_kind("text", text, str)))
 
     def wait(self, seconds: float) -> None:
         """Let emulated time pass."""
         self._perform([Wait(_checked(seconds))])
 
+    @_as_problem()
     def keys(self, script: str) -> None:
         """A key script, such as "Enter Left*2 1.5s"."""
-        self._perform(list(load_script(script)))
+        self._perform(list(load_script(_of_kind("script", script, str))))
 
     @property
     def running(self) -> bool:
@@ -79,7 +98,8 @@ class Session:
         """Fail unless the screen equals the snapshot `name`, and leave a picture of the change."""
         __tracebackhide__ = True
         path = self.snapshots / f"{name}-{self._setup.model.screen}.png"
-        check_snapshot(self.screen, path, self.update_snapshots)
+        with _as_problem():
+            check_snapshot(self.screen, path, self.update_snapshots)
 
     @property
     def printed(self) -> str:
@@ -87,6 +107,7 @@ class Session:
         return self._emulator.printed
 
     @property
+    @_as_problem()
     def files(self) -> dict[str, bytes]:
         """Drive A, by paths such as "OPD/GAME.SAV"."""
         return self._emulator.files()
@@ -103,6 +124,7 @@ class Session:
             raise Problem("a program in MAME has no simulated machine")
         return self._emulator.machine
 
+    @_as_problem()
     def close(self) -> None:
         self._emulator.close()
 
@@ -112,6 +134,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @_as_problem()
     def _perform(self, steps: list[Step]) -> None:
         done = list(perform(self._emulator, steps))
         self._history += done
@@ -120,11 +143,24 @@ class Session:
 
 
 def _checked(seconds: float) -> float:
-    if not 0 <= seconds <= MAX_SECONDS:
-        raise Problem(f"a step lasts 0 to {MAX_SECONDS} seconds, not {seconds}")
+    if not (isinstance(seconds, Real) and 0 <= seconds <= MAX_SECONDS):
+        raise Problem(f"a step lasts 0 to {MAX_SECONDS} seconds, not {seconds!r}")
     return seconds
 
 
+def _of_kind(what: str, value: Value, *kinds: type) -> Value:
+    if not isinstance(value, kinds):
+        raise Problem(f"{what} must be {kinds[0].__name__}, not {value!r}")
+    return value
+
+
+def _time_limit(seconds: float | None) -> float:
+    if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
+        raise Problem(f"timeout must be a number of seconds, not {seconds!r}")
+    return _FOR_EVER if seconds is None else min(seconds, _FOR_EVER)
+
+
+@_as_problem()
 def start(
     program: str | Path,
     *,
@@ -142,17 +178,23 @@ def start(
     `files` are added to drive A; None takes one away. Without `roms`, system fonts are our own on
     every computer, and MAME looks in S3A_ROMS.
     """
-    target = Target(program)
+    target = Target(_of_kind("program", program, str, os.PathLike))
+    numbers = {
+        _of_kind("an option's name", name, str): int(_of_kind(name, number, int, Integral))
+        for name, number in {"seed": seed, **(options or {})}.items()
+        if target.is_app
+    }
+    for what, name in (("screen", screen), ("machine", machine)):
+        _of_kind(what, name or "", str)
+    for path, data in (files or {}).items():
+        _of_kind(_of_kind("a file's path", path, str), data or b"", bytes, bytearray, memoryview)
     roms = roms or (os.environ.get("S3A_ROMS") if on == "mame" else None)
     setup = starting.Setup(
         on,
         choose_model(screen, machine),
-        {"seed": seed, **(options or {})} if target.is_app else None,
+        numbers if target.is_app else None,
         files or {},
-        timeout=timeout,
+        timeout=_time_limit(timeout),
         roms=Path(roms) if roms else None,
     )
-    try:
-        return Session(target, setup)
-    except OSError as error:
-        raise Problem(str(error)) from error
+    return Session(target, setup)

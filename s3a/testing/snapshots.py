@@ -5,7 +5,8 @@ from pathlib import Path
 from PIL import Image
 
 from s3a.formats.pic import join_planes, split_planes
-from s3a.formats.pictures import png
+from s3a.formats.pictures import png, read_picture
+from s3a.input import read_as
 from s3a.output import write_atomically
 from s3a.parity.compare import difference_picture, differing_pixels
 
@@ -19,8 +20,7 @@ def check_snapshot(screen: Image.Image, path: Path, update: bool) -> None:
         return
     if not path.is_file():
         raise AssertionError(f"there is no snapshot {path}: write it with --psion-update")
-    with Image.open(path) as saved:
-        expected = join_planes(*split_planes(saved))
+    expected = join_planes(*split_planes(read_as(read_picture, path)))
     if expected.size != screen.size:
         raise AssertionError(f"{path} is not {screen.width}x{screen.height} pixels")
     if points := differing_pixels(expected, screen):

@@ -41,3 +41,35 @@ def test_damage_is_refused():
             read_wve(data[:size])
     with pytest.raises(Problem, match="not a readable WAV"):
         read_wav(b"RIFF")
+
+
+def sound_file(kind, subtype=None, samples=EVERY_LEVEL):
+    soundfile.write(file := BytesIO(), samples, 8000, subtype, format=kind)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("count", [1, 256, 8000, 65536])
+def test_a_wve_may_have_big_endian_numbers(count):
+    data = sound_file("WVE", "ALAW", EVERY_LEVEL[:count])
+    assert data[18:22] == count.to_bytes(4, "big")
+    assert np.array_equal(read_wve(data).samples, soundfile.read(BytesIO(data), dtype="int16")[0])
+
+
+@pytest.mark.parametrize("subtype", ["GSM610", "G721_32", "NMS_ADPCM_32", "IMA_ADPCM"])
+def test_a_compressed_wav_is_read(subtype):
+    tone = (np.sin(np.arange(3200) / 5) * 8000).astype(np.int16)
+    assert np.corrcoef(read_wav(sound_file("WAV", subtype, tone))[:3200], tone)[0, 1] > 0.9
+
+
+@pytest.mark.parametrize("kind", ["WAV", "AIFF", "AU", "W64", "RF64"])
+def test_a_sound_that_is_cut_short_is_refused(kind):
+    data = sound_file(kind)
+    assert len(read_wav(data)) == len(EVERY_LEVEL)
+    with pytest.raises(Problem, match="cut short"):
+        read_wav(data[:-100])
+
+
+@pytest.mark.parametrize("claim", [b"\xff\xff\xff\xff", b"\x00\xf0\xff\x7f"])
+def test_a_wav_from_a_pipe_does_not_know_its_length(claim):
+    data = sound_file("WAV")
+    assert np.array_equal(read_wav(data[:4] + claim + data[8:40] + claim + data[44:]), EVERY_LEVEL)

@@ -62,3 +62,13 @@ def test_the_marker_names_an_opl_program_beside_the_test(pytester):
             assert psion.printed == "97\\n"
     """)
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+def test_two_apps_are_tested_in_one_run(pytester):
+    for name in ("one", "two"):
+        CliRunner().invoke(main, ["new", name])
+        with (pytester.path / name / "test_app.py").open("a") as tests:
+            tests.write(
+                f"\nimport main\ndef test_own(): assert main.__file__[-11:-8] == '{name}'\n"
+            )
+    pytester.runpytest_subprocess("one", "two").assert_outcomes(passed=6)

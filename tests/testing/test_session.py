@@ -48,3 +48,39 @@ def test_bad_input_is_a_problem():
         for seconds in (-1, float("nan"), float("inf")):
             with pytest.raises(Problem, match="a step lasts"):
                 psion.wait(seconds)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"program": "x" * 5000},
+        {"program": "a\0.opl"},
+        {"program": None},
+        {"timeout": -1},
+        {"timeout": float("nan")},
+        {"screen": 480},
+        {"seed": 1.5},
+        {"options": {"level": "high"}},
+        {"files": {"A.TXT": "text"}},
+    ],
+    ids=lambda arguments: str(arguments)[:30],
+)
+def test_a_bad_argument_is_a_problem(arguments):
+    with pytest.raises(Problem):
+        start(**{"program": TOUR, "on": "reference", **arguments})
+
+
+def test_a_bad_call_is_a_problem(tmp_path):
+    (tmp_path / "torn-240x160.png").write_text("no picture")
+    with start(TOUR, on="reference", timeout=float("inf")) as psion:
+        psion.snapshots = tmp_path
+        for method, argument in [
+            (psion.keys, f"@{tmp_path / 'absent'}"),
+            (psion.keys, "@a\0"),
+            (psion.press, 13),
+            (psion.wait, "1"),
+            (psion.type, "a" * 10**7),
+            (psion.assert_screen, "torn"),
+        ]:
+            with pytest.raises(Problem):
+                method(argument)

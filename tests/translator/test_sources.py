@@ -31,6 +31,8 @@ def refusal_of(body):
         (CLEAN.replace("\n", "\r\n").encode(), "utf-8"),
         (CLEAN.replace("\n", "\r").encode(), "utf-8"),
         (CLEAN.replace("\n", "\r\n").encode() + b"\x1a", "utf-8"),
+        (CLEAN.encode() + b"\x1a\r\n", "utf-8"),
+        (CLEAN.rstrip().encode().ljust(128, b"\x1a"), "utf-8"),
         (CLEAN.replace(" ", "\t").replace("\n", " \n").encode(), "utf-8"),
         (CLEAN.rstrip().swapcase().encode(), "utf-8"),
         (CLEAN.replace("PRINT n%", "PRINT n% REM € " + "x" * 300).encode(), "utf-8"),
@@ -52,6 +54,14 @@ def test_a_file_from_a_psion_is_told_of_the_option(tmp_path):
     (tmp_path / "t.opl").write_bytes(CLEAN.encode("cp850"))
     with pytest.raises(Problem, match=r"t\.opl:3: .*--encoding cp850"):
         read_source(tmp_path / "t.opl")
+
+
+@pytest.mark.parametrize("saved_as", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_utf_16_is_named(tmp_path, saved_as, encoding):
+    (tmp_path / "t.opl").write_bytes(CLEAN.encode(saved_as))
+    with pytest.raises(Problem, match=r"is UTF-16.*save the file as UTF-8"):
+        read_source(tmp_path / "t.opl", encoding)
 
 
 def test_a_huge_source_is_refused(tmp_path):

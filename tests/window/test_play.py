@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from datetime import date
@@ -7,6 +8,9 @@ import pygame
 import pytest
 from PIL import Image
 
+from s3a.device.input.keys import parse_key
+from s3a.signals import ENDINGS
+from s3a.window.desktop import Desktop
 from s3a.window.saves import Saves, saves_folder
 from s3a.window.view import LCD
 from tests.commands import s3a
@@ -137,3 +141,26 @@ def test_a_recording_that_cannot_be_written_is_refused_first(opl):
 def test_the_reference_needs_drive_a_for_itself():
     result = s3a("play", "bangkok", "--on", "reference", "--drive", "A=.")
     assert (result.exit_code, "mount the folder as B or M" in result.output) == (1, True)
+
+
+@pytest.mark.parametrize("ending", ENDINGS, ids=lambda ending: ending.name)
+@pytest.mark.parametrize("records", [True, False])
+def test_a_signal_loses_neither_recording_nor_save(opl, monkeypatch, ending, records):
+    program = opl(
+        'LOCAL e%(6)\nGET :PRINT "ready"\nDO :GETEVENT e%() :UNTIL e%(1)=$404\n'
+        'LOPEN "M:\\KEPT.TXT" :LPRINT "yes"; :LCLOSE :ALERT("Goodbye")',
+        application=True,
+    )
+    tick, keys = Desktop.tick, [parse_key("q")]
+
+    def play_then_hang_up(desktop):
+        if keys:
+            desktop._run.press(keys.pop())
+        elif "ready" in desktop._run.machine.text():
+            signal.raise_signal(ending)
+        return tick(desktop)
+
+    monkeypatch.setattr(Desktop, "tick", play_then_hang_up)
+    assert s3a("play", program, *["--record", "t.keys"] * records).exit_code == 128 + ending
+    kept = Path("t.keys") if records else saves_folder("T") / "M/KEPT.TXT"
+    assert ("q" if records else "yes") in kept.read_text().split()

@@ -1,7 +1,14 @@
+import tempfile
+from contextlib import suppress
+
 import pytest
 
 from opl_export.problems import Problem
 from s3a.backends.mame.mounts import Mount
+from s3a.formats.ssd import read_ssd
+from s3a.host import host_name
+from tests.commands import s3a
+from tests.faults import fail_each_step, state
 
 
 def test_only_what_the_program_changed_comes_back(tmp_path):
@@ -38,3 +45,62 @@ def test_a_folder_too_large_for_a_disk_is_refused(tmp_path):
         file.truncate(9 * 2**20)
     with pytest.raises(Problem, match="8 MB"):
         Mount(tmp_path, {})
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # where a disk is rescued to
+    (tmp_path / "m/old").mkdir(parents=True)
+    for name in ("DATA.TXT", "old/a", "changed"):
+        (tmp_path / "m" / name).write_bytes(b"precious")
+    return tmp_path / "m"
+
+
+def test_each_write_of_the_write_back_fails_in_turn(folder):
+    mount = Mount(folder, {})
+
+    def write_back():
+        with suppress(Problem):
+            mount.write_back({"NEW/DATA.TXT": b"precious", "OLD": b"1", "CHANGED": b"2", "E/": b""})
+            return True
+        return False
+
+    assert fail_each_step(folder, write_back) > 10
+    assert set(state(folder)) == {"NEW", "NEW/DATA.TXT", "OLD", "changed", "E"}
+
+
+def test_a_rename_onto_a_link_loses_nothing(folder):
+    (folder / "LOG.TXT").symlink_to("elsewhere")
+    mount, before = Mount(folder, {}), state(folder)
+    with pytest.raises(Problem, match="is a link") as refusal:
+        mount.write_back({"LOG.TXT": b"precious"})
+    (rescued,) = folder.parent.glob("*.SSD")
+    assert str(rescued) in str(refusal.value)
+    assert (state(folder), read_ssd(rescued.read_bytes())) == (before, {"LOG.TXT": b"precious"})
+
+
+def test_what_the_user_saved_meanwhile_stays(folder):
+    mount = Mount(folder, {})
+    (folder / "DATA.TXT").write_bytes(b"newer")
+    with pytest.raises(Problem, match="has not seen"):
+        mount.write_back({"DATA.TXT": b"the program's"})
+    mount.write_back({})
+    assert state(folder) == {"DATA.TXT": b"newer"}
+
+
+def test_names_suit_the_host(tmp_path):
+    (tmp_path / "U\u0308BEL.TXT").touch()
+    files = {"ÜBEL.TXT": b"1", "CON": b"2", "A|B": b"3"}
+    Mount(tmp_path, {}).write_back(files)
+    assert set(state(tmp_path)) == {"U\u0308BEL.TXT", "\uff23ON", "A\uff5cB"}
+    assert Mount(tmp_path, {}).files == files
+
+
+@pytest.mark.rom
+def test_any_name_that_the_rom_takes_comes_back(tmp_path):
+    names = ["SCORES.TXT", "C++.TXT", "A/B", "A:B", "NUL"]
+    lines = [f'LOPEN "A:\\{name}." :LPRINT "x" :LCLOSE'.replace(".TXT.", ".TXT") for name in names]
+    (tmp_path / "t.opl").write_text("\n".join(["PROC main:", *lines, "ENDP"]))
+    (folder := tmp_path / "m").mkdir()
+    assert s3a("run", tmp_path / "t.opl", "--on", "mame", "--drive", f"A={folder}").exit_code == 0
+    assert state(folder) == dict.fromkeys(map(host_name, names), b"x\r\n")
