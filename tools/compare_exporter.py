@@ -4,8 +4,12 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby, zip_longest
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -24,11 +28,9 @@ from s3a.build.apps import translated
 from s3a.build.program import Program
 from s3a.device.models import PSION_3A
 from s3a.formats.pic import write_pic
-from tools.random_python import HEADER, case
+from tools.random_python import BATCH, case, grammar_of
 
 FACTS = AppFacts("Test", "A:\\OPD\\TEST.ICN")
-_BATCH = 16
-_UNBOUNDED = "no telling how long"
 
 
 def load(source: str, folder: Path) -> Callable[..., None]:
@@ -77,53 +79,75 @@ def traced_on_device(exported: Export, on: str) -> list[str]:
 @dataclass
 class Tally:
     compared: int = 0
-    refused: int = 0
+    refusals: Counter[str] = field(default_factory=Counter)
     differences: list[str] = field(default_factory=list)
 
 
-def compare(seeds: Iterable[int], on: str, folder: Path, tally: Tally) -> None:
-    """A case whose list can grow without a Capacity may be refused; it must never differ."""
-    cases = {seed: case(seed) for seed in seeds}
-    while cases:
-        calls = "".join(f"    case{seed}(psion)\n" for seed in cases)
-        source = HEADER + "".join(cases.values()) + f"\n\ndef main(psion: Psion) -> None:\n{calls}"
-        main = load(source, folder)
-        try:
-            exported = export(main, FACTS)
-            break
-        except SourceProblem as problem:
-            if _UNBOUNDED not in problem.cause:
-                raise
-            before = "\n".join(source.splitlines()[: problem.place.line])
-            del cases[int(re.findall(r"class Cell(\d+)", before)[-1])]
-            tally.refused += 1
+def _app(cases: Mapping[int, str]) -> str:
+    calls = "".join(f"    case{seed}(psion)\n    psion.trace('{seed}')\n" for seed in cases)
+    header = grammar_of(min(cases)).header
+    return header + "".join(cases.values()) + f"\n\ndef main(psion: Psion) -> None:\n{calls}"
+
+
+def _compare(cases: Mapping[int, str], on: str, folder: Path, tally: Tally) -> None:
+    """All in one app. If that is refused or differs, each half, down to the case at fault."""
+    main = load(_app(cases), folder)
+    refusal = difference = ""
+    try:
+        exported = export(main, FACTS)
+        pairs = zip_longest(traced_in_python(main), traced_on_device(exported, on))
+        unlike = (f"Python traced {a!r}, and the device {b!r}" for a, b in pairs if a != b)
+        difference = next(unlike, "")
+    except SourceProblem as problem:
+        refusal = problem.cause
+    except Exception as error:
+        difference = f"{type(error).__name__}: {error}"
+    if not refusal and not difference:
+        tally.compared += len(cases)
+    elif len(cases) > 1:
+        known, items = len(tally.differences), list(cases.items())
+        for half in (items[: len(items) // 2], items[len(items) // 2 :]):
+            _compare(dict(half), on, folder, tally)
+        if difference and len(tally.differences) == known:
+            tally.differences.append(f"cases {min(cases)} to {max(cases)} together: {difference}")
+    elif refusal:
+        tally.refusals[re.sub(r"(?<=[a-z])\d+", "", refusal)] += 1
     else:
-        return
-    wanted, found = traced_in_python(main), traced_on_device(exported, on)
-    tally.compared += len(cases)
-    tally.differences += [
-        f"case {[*cases, 'end'][number // 3]}: Python traced {one!r}, and the device {other!r}"
-        for number, (one, other) in enumerate(zip(wanted, found, strict=True))
-        if one != other
-    ]
+        tally.compared += 1
+        tally.differences.append(f"case {min(cases)}: {difference}")
+
+
+def compare(seeds: Iterable[int], on: str) -> Tally:
+    """A case may be refused, as when a list can grow without a Capacity. It must never differ."""
+    tally = Tally()
+    with tempfile.TemporaryDirectory() as folder:
+        for _, batch in groupby(seeds, lambda seed: seed // BATCH):
+            _compare({seed: case(seed) for seed in batch}, on, Path(folder), tally)
+    return tally
 
 
 @click.command()
 @click.option("--on", type=click.Choice(["mame", "embedded", "faulty"]), default="mame")
-@click.option("--cases", default=1000, help="How many must be compared; each has two functions.")
+@click.option("--cases", default=2000, help="How many must be compared.")
 @click.option("--seed", default=0, help="Of the first case.")
-def main(on: str, cases: int, seed: int) -> None:
+@click.option("--jobs", default=1, help="Processes to run side by side.")
+def main(on: str, cases: int, seed: int, jobs: int) -> None:
     """Example: python -m tools.compare_exporter --on embedded --cases 100"""
-    tally = Tally()
-    with tempfile.TemporaryDirectory() as folder:
-        while tally.compared < cases:
-            compare(range(seed, seed + _BATCH), on, Path(folder), tally)
-            seed += _BATCH
-            count = len(tally.differences)
-            click.echo(f"{2 * tally.compared} functions compared, {count} lines differ")
-    click.echo("\n".join(tally.differences))
-    click.echo(f"{tally.refused} more cases were refused")
-    sys.exit(bool(tally.differences))
+    total = Tally()
+    with ProcessPoolExecutor(jobs) as pool:
+        while (wanted := min(cases - total.compared, 1024)) > 0:
+            batches = [range(at, at + BATCH) for at in range(seed, seed + wanted, BATCH)]
+            seed = batches[-1].stop
+            for tally in pool.map(partial(compare, on=on), batches):
+                total.compared += tally.compared
+                total.refusals += tally.refusals
+                total.differences += tally.differences
+                for difference in tally.differences:
+                    click.echo(difference)
+            click.echo(f"{total.compared} programs compared, {len(total.differences)} differ")
+    for cause, count in total.refusals.most_common():
+        click.echo(f"{count} more were refused: {cause}")
+    sys.exit(bool(total.differences))
 
 
 if __name__ == "__main__":

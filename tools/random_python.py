@@ -1,268 +1,170 @@
 """Seeded random exportable Python: `python -m tools.random_python SEED`.
 
-A case is two dataclasses, some helpers and two random functions; `caseN(psion)` traces results.
-Cases that overflow or fail in Python are thrown away, so the device must agree on all the rest.
+A case is a function `caseN(psion)` that traces its results, with the classes and functions that it
+needs. Cases that overflow or fail in Python are thrown away, so the device must agree on the rest.
 """
 
 import ast
 import random
 import re
 import sys
+import textwrap
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-HEADER = """from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import Annotated
+from tools.grammars import Grammar, objects, storage
 
-from opl_export.portable import Capacity, Long, Psion
-
-TABLE = (3, -1, 4, 15, -9, 26, 0)
-WORDS = ("ab", "", "Grün", 'a"B', " 12 ", "x,y,z")
-ROWS = ((1, 2), (-3,), (4, 5, 6))
+BATCH = 16
+"""So many cases in a row have one grammar, and can share an app."""
+_GRAMMARS = (storage.GRAMMAR, *[objects.GRAMMAR] * 7)  # a case of the first is five times the size
+_HOLE = re.compile(r"(?<!\{)\{([A-Z]+)\}")
+_OPTIONAL_METHOD = re.compile(r"   \?((?:@.*\n    )?def .*\n(?: {8}.*\n)+)")
 
 
-class Colour(IntEnum):
-    RED = 0
-    GREEN = 1
-    BLUE = 2
-
-
-class Foul(ValueError):
-    pass
-"""
-
-_CASE = """
-
-@dataclass
-class Cell@:
-    n: int = {K}
-    marks: Annotated[list[int], Capacity(9)] = field(default_factory=lambda: [{K}])
-
-
-Cells@ = Annotated[list[Cell@], Capacity(9)]
-
-
-@dataclass
-class Box@:
-    v: int = {K}
-    cell: Cell@ = field(default_factory=Cell@)
-    cells: Cells@ = field(default_factory=lambda: [Cell@(n) for n in range(4)])
-
-    def bump(self, by: int = 1) -> int:
-        self.v = (self.v + by) % 97 - 40
-        return self.v
-
-    @property
-    def twice(self) -> int:
-        return self.v * 2
-
-
-def make@(n: int) -> Cell@:
-    cell = Cell@(n)
-    cell.marks.append(n)
-    return cell
-
-
-def sift@(items: list[int], least: int) -> list[int]:
-    return [item for item in items if item >= least]
-
-
-def deep@(n: int) -> int:
-    return {K} if n <= 0 else deep@(n - 1) - n
-
-
-def pair@(a: int, b: int) -> tuple[int, int]:
-    if a % 5 == 0:
-        raise Foul("no")
-    return b, a - b
-
-
-def inner@(box: Box@, a: int, b: int, xs: list[int]) -> int:
-    c, s, p, w, cell = {K}, "q", a < b, Long(a), box.cells[1]
-    best: int | None = None
-    old = cell
-{INNER}
-    return {I}
-
-
-def case@(psion: Psion) -> None:
-    zero = psion.option("zero")
-    a: int = {START}
-    b: int = {START}
-    c, s, p, w = {K}, "hello", a < b, Long(b) * 999
-    xs: Annotated[list[int], Capacity(12)] = [a, {K}, b]
-    box, cell = Box@(a), Cell@()
-    best: int | None = None
-    old = cell
-{BODY}
-    b = inner@(box, a, b, xs)
-    psion.trace(f"@: {{a}} {{b}} {{c}} {{p}} {{w}} {{best}} {{box.v}} {{s}}")
-    psion.trace(" ".join(str(x) for x in xs) + "".join(f",{{x.n}}" for x in box.cells))
-    psion.trace(f"{{cell.n}} {{sum(cell.marks)}} {{box.cell.n}} {{len(box.cell.marks)}} {{old.n}}")
-"""
-
-# A capital between braces is a hole: I int, L Long, B bool, S str, X list, C cell, V variable,
-# K constant, N small positive constant, T statements. The first few of each kind have no holes.
-_LEAVES = {
-    "I": ("a", "b", "c", "{K}", "{K}", "box.v", "cell.n", "len(xs)", "box.twice", "len(s)"),
-    "L": ("w", "Long(a)", "Long({K})", "Long(70000)"),
-    "B": ("p", "(a < b)", "(c == {K})", "(best is None)", "bool(xs)"),
-    "S": ("s", '"Ab"', '""', '"é-"', "WORDS[c % 6]"),
-    "X": ("xs", "cell.marks", "box.cell.marks", "[a, b]", "TABLE", "ROWS[a % 3]"),
-    "C": ("cell", "box.cell", "box.cells[a % 3]", "box.cells[-1]"),
-    "V": ("a", "b", "c", "box.v", "cell.n", "box.cells[b % 3].n", "xs[0]", "xs[-1]"),
-}
-_FORMS = {
-    "I": """({I} + {I}); ({I} - {I}); ({I} * {I}); ({I} * {K}); ({I} // {I}); ({I} % {I})
-        ({I} // {N}); ({I} % {N}); (-{I}); (~{I}); ({I} & {I}); ({I} | {I}); ({I} ^ {I})
-        ({I} << {I} % 5); ({I} >> {I} % 40); ({I} >> {N}); ({I} ** 2)
-        (({I} % 7 - 3) ** ({I} % 4)); abs({I}); min({I}, {I}); max({I}, {I}, {K}); max({I}, 0)
-        ({I} if {B} else {I}); int({B}); ({K} if {B} else {K}); ({B} + {B}); ({I} or {I})
-        ({I} and {I}); box.bump({I}); box.bump(); xs[{I} % len(xs)]; xs[{I} % 3 - 2]
-        TABLE[{I} % 14 - 7]; sum({X}); max({X}); len({X}); min({X}, default={I})
-        sum(k * {N} for k in {X} if k > {I}); {X}.count({I}); {C}.n
-        max({X}, key=lambda k: k % {N}); next((k for k in {X} if k < {I}), {K}); deep@({I} % 6)
-        len({S}); {S}.find({S}); ord(({S} + "z")[0]); int(str({I})); ({L} % 1000)
-        divmod({I}, {N})[1]; Colour({I} % 3).value; ({I} if best is None else best); (c := {I})
-        {S}.count("l")""",
-    "L": """({L} + {L}); ({L} - {I}); ({L} * {I}); ({L} // {I}); ({L} % {L}); ({L} & {L})
-        (-{L}); ({L} >> {N}); ({L} << {N}); ({L} ^ {L}); Long({I}); abs({L}); max({L}, {L})""",
-    "B": """({I} < {I}); ({I} <= {I} < {I}); ({I} == {I}); ({I} != {K}); ({L} > {I})
-        ({B} and {B}); ({B} or {B}); (not {B}); (not {I}); ({I} in {X}); ({I} not in (1, 2, 3))
-        ({I} in (0, 5)); any(k > {I} for k in {X}); all(k % {N} for k in {X}); ({S} == {S})
-        ({S} in {S}); ({B} == {B}); {S}.startswith({S}); {S}.endswith({S}); {S}.isdigit()
-        (({I}, {I}) < ({I}, {I})); ({B} ^ {B}); (b != 0 and {I} // b > 0)
-        (0 <= a < len(xs) and xs[a] > 0); (best == {I}); ({C} is {C}); ({I} in range({K}, {I}))""",
-    "S": """({S} + {S}); str({I}); str({L}); str({B}); {S}[{I} % 9 - 4:]; {S}[:{I} % 9 - 4]
-        {S}[{I} % 4:{I} % 7]; {S}[1:]; {S}[-2:]; {S}[::-1]; {S}.upper(); {S}.lower()
-        {S}.strip(); ({S} * ({I} % 4 - 1)); {S}.replace({S}, {S}); {S}.center({N})
-        chr(65 + {I} % 26); ({S} if {B} else {S}); ({S} or {S}); Colour({I} % 3).name
-        format({I}, "+4"); format({I}, "03"); format({S}, "*^7"); format({I}, "x")
-        "-".join(k for k in {S}); {S}.zfill({N})""",
-    "X": """[k + {I} for k in {X}]; [k for k in {X} if {B} or k > 1]; sorted({X}); list({X})
-        sorted({X}, key=lambda k: k % 3, reverse={B}); {X}[{I} % 7 - 3:]; {X}[:{I} % 7 - 3]
-        {X}[::-1]; [{I}, {I}, {I}]; ([{I}] * 3); sift@(list({X}), {I}); {C}.marks
-        list(range({N}))""",
-    "C": """make@({I}); Cell@({I}); ({C} if {B} else {C}); max(box.cells, key=lambda k: k.n)""",
-}
-_SIMPLE = """{V} = {I}; {V} = {I}; {V} += {I}; {V} -= {I}; a = {I}; b = {I}; w = {L}; p = {B}
-    s = {S}[:20]; a, b = b, {I}; {V}, {V} = {I}, {I}; a, c = pair@({I}, {I}); xs.append({I})
-    c = xs.pop(); a = xs.pop({I} % len(xs)); xs.insert({I}, {I}); xs.sort(); xs.reverse()
-    xs.remove({I}); best = {I}; best = None; cell.marks.append({I}); box.bump({I}); w += {I}"""
-_OF_OBJECTS = """cell = {C}; box.cell = Cell@({I}); box.cell = make@({I}); xs = list({X})
-    box.cells[a % 3] = make@({I}); cell.marks = list({X}); {C}.n = {I}; box = Box@({I})
-    xs = sift@(xs, {I}); box.cell = cell; box.cells.reverse(); xs += {X}; xs = cell.marks
-    old = {C}; cell = old; old.marks.append({I}); box.cells[0] = old; old, cell = cell, make@(a)
-    box.cells.append(Cell@({I})); box.cells.append(make@({I})); del box.cells[{I} % 4]
-    box.cells = [k for k in box.cells if k.n != {I}]; box.cells.sort(key=lambda k: k.n)
-    box.cells = [Cell@({I}), *box.cells]; box.cells.insert({I}, Cell@({I}))"""
-_COMPOUND = (
-    "if {B}:\n{T}",
-    "if {B}:\n{T}\nelse:\n{T}",
-    "if {B}:\n{T}\nelif {I}:\n{T}\nelse:\n{T}",
-    "for c in range({I} % 4):\n{R}",
-    "for i in range({K}, {K}, -7):\n    a += i\n{R}",
-    "for i, k in enumerate({X}):\n    b = i - k\n{R}",
-    "for a, b in zip({X}, reversed({X})):\n{R}\nelse:\n{T}",
-    "for char in {S}:\n    s = char\n{R}",
-    "for each in box.cells:\n    each.n += {I}\n{R}",
-    "while {B} and box.bump(7) < 30:\n{R}",
-    "try:\n{T}\nexcept Foul:\n{T}",
-    "try:\n{T}\nexcept ValueError:\n{T}\nelse:\n{T}",
-    "try:\n{T}\nfinally:\n    c += 1",
-    "match {I} % 5:\n    case 0 | 3:\n{M}\n    case 1 if {B}:\n{M}\n    case _:\n{M}",
-)
-
-
-def _split(forms: str) -> list[str]:
-    return re.split(r"; |\n +", forms)
+def grammar_of(seed: int) -> Grammar:
+    return _GRAMMARS[seed // BATCH % len(_GRAMMARS)]
 
 
 class _Writer:
     def __init__(self, seed: int) -> None:
-        self._random = random.Random(seed)
+        self._random, self._grammar, self._seed = random.Random(seed), grammar_of(seed), seed
 
-    def fill(self, form: str, depth: int, where: str = "") -> str:
-        return re.sub(r"(?<!\{)\{([A-Z]+)\}", lambda m: self._hole(m[1], depth, where), form)
+    def case(self) -> str:
+        grammar = self._grammar
+        source = self._fill(grammar.case, 2)
+        if grammar.variables:
+            source = self._with_definitions(source)
+        source = re.sub(r"(?<=\w)@", str(self._seed), source)
+        return source.replace("{{", "{").replace("}}", "}")
+
+    def _with_definitions(self, source: str) -> str:
+        """Only what the body names, since the time to export grows with the rest."""
+        start = end = ""
+        for name, (making, showing) in reversed(list(self._grammar.variables.items())):
+            if re.search(rf"\b{name}\b", source + start):
+                start, end = f"    {self._fill(making, 0)}\n{start}", f" {showing}{end}"
+        source = source.replace("{START}\n", start).replace("{END}", end)
+        classes = "".join(
+            "\n" + _OPTIONAL_METHOD.sub(self._perhaps, self._fill(text, 0)) + "\n"
+            for name, text in self._grammar.classes.items()
+            if name in source
+        )
+        return source.replace("{CLASSES}", classes)
+
+    def _perhaps(self, method: re.Match[str]) -> str:
+        return self._random.choice(("", f"    {method[1]}"))
+
+    def _fill(self, form: str, depth: int, where: str = "") -> str:
+        def line(text: str) -> str:
+            filled = _HOLE.sub(lambda hole: self._hole(hole[1], depth, where), text.lstrip())
+            return textwrap.indent(filled, text.removesuffix(text.lstrip()))
+
+        return "\n".join(map(line, form.split("\n")))
 
     def _hole(self, kind: str, depth: int, where: str) -> str:
-        choice = self._random.choice
+        choice, grammar = self._random.choice, self._grammar
         if kind == "K":
             return f"({choice((0, 1, 2, 3, 7, 10, -1, -2, -13, 25, 100, 181))})"
         if kind == "N":
             return str(choice((1, 2, 3, 4, 5, 8)))
-        if kind == "START":
-            return self.fill(choice(("{K}", "zero + {K}", "zero + {K}")), 0)
-        if kind in ("BODY", "INNER"):
-            return self._block(5 if kind == "BODY" else 2, 2, kind)
+        if kind in grammar.lengths:
+            return self._block(grammar.lengths[kind], 2, kind)
         if kind in ("T", "R", "M"):
             block = self._block(choice((1, 1, 2)), depth - 1, where + " loop" * (kind == "R"))
-            return re.sub("(?m)^", "    ", block) if kind == "M" else block
-        is_leaf = kind == "V" or depth <= 0 or self._random.random() < 0.3
-        return self.fill(choice(_LEAVES[kind] if is_leaf else _split(_FORMS[kind])), depth - 1)
+            return textwrap.indent(block, "    ") if kind == "M" else block
+        if kind not in grammar.leaves:
+            return f"{{{kind}}}"
+        is_leaf = kind not in grammar.forms or depth <= 0 or self._random.random() < 0.3
+        return self._fill(choice((grammar.leaves if is_leaf else grammar.forms)[kind]), depth - 1)
 
     def _block(self, count: int, depth: int, where: str) -> str:
         statements = (self._statement(depth, where) for _ in range(count))
-        return re.sub("(?m)^", "    ", "\n".join(statements))
+        return textwrap.indent("\n".join(statements), "    ")
 
     def _statement(self, depth: int, where: str) -> str:
         choice, luck = self._random.choice, self._random.random()
         if luck < 0.3 and depth > 0:
-            return self.fill(choice(_COMPOUND), depth, where)
-        jumps = [
-            "raise Foul",
-            "return {I}" if "INNER" in where else "c = inner@(box, {I}, {I}, xs)",
-        ]
-        if luck < 0.45:
-            jump = choice(jumps[depth > 1 :] + ["break", "continue"] * ("loop" in where))
-            return self.fill("if {B}:\n    " + jump, 2)
-        return self.fill(choice(_split(_OF_OBJECTS if luck < 0.6 else _SIMPLE)), 2)
+            return self._fill(choice(self._grammar.compound), depth, where)
+        if 0.3 <= luck < 0.42:
+            jumps = [*self._grammar.jumps[where.split()[0]], *["raise Foul"] * (depth < 2)]
+            jumps += ["break", "continue"] * ("loop" in where)
+            return self._fill("if {B}:\n    " + choice(jumps), 2)
+        return self._fill(choice(self._grammar.simple), 2)
+
+
+class _TooMuch(BaseException):
+    """No handler in a case catches it."""
 
 
 class _Checking(ast.NodeTransformer):
     """Has Python stop wherever the device would be right to."""
 
     def visit(self, node: ast.AST) -> Any:
-        text = ast.unparse(node) if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call) else ""
-        node = self.generic_visit(node)
-        if isinstance(node, ast.AugAssign):
-            return [node, ast.parse(f"_fits({ast.unparse(node.target)}, 0)").body[0]][
-                : 1 + (ast.unparse(node.target) != "w")
-            ]
-        if not text or not isinstance(node, ast.expr):
+        if isinstance(node, ast.AnnAssign):
+            node.value = node.value and self.visit(node.value)
             return node
-        is_long = re.match(r"[(-]*(abs\(|max\()*[(-]*(w\b|Long)", text) is not None
-        return ast.Call(ast.Name("_fits", ast.Load()), [node, ast.Constant(is_long)], [])
+        is_long = _is_long(node)
+        node = self.generic_visit(node)
+        if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call):
+            return ast.Call(ast.Name("_fits", ast.Load()), [node, ast.Constant(is_long)], [])
+        return node
 
 
-def _runs_well(source: str, name: str) -> bool:
-    steps = iter(range(3000))
+def _is_long(node: ast.AST) -> bool:
+    """By its first operand."""
+    if isinstance(node, ast.BinOp):
+        return _is_long(node.left)
+    if isinstance(node, ast.UnaryOp):
+        return _is_long(node.operand)
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("abs", "max"):
+        return _is_long(node.args[0])
+    return getattr(getattr(node, "func", node), "id", "") in ("w", "Long")
 
-    def fits(value: Any, is_long: bool) -> Any:
-        next(steps)
-        if isinstance(value, float) or (
-            isinstance(value, int) and abs(value) >> (30 if is_long else 15)
-        ):
-            raise OverflowError
-        if isinstance(value, list | str) and len(value) > (9 if isinstance(value, list) else 80):
-            raise OverflowError
+
+@cache
+def _shared(header: str) -> dict[str, Any]:
+    names: dict[str, Any] = {"__name__": __name__}
+    exec(header, names)
+    return names
+
+
+def _runs_well(header: str, source: str, name: str) -> bool:
+    steps = 0
+
+    def fits(value: Any, is_long: bool = False) -> Any:
+        nonlocal steps
+        steps += 1
+        if steps > 12000 or isinstance(value, float):
+            raise _TooMuch
+        if isinstance(value, int) and abs(value) >> (30 if is_long else 15):
+            raise _TooMuch
+        if isinstance(value, list | tuple | str) and len(value) > (80 if type(value) is str else 9):
+            raise _TooMuch
         return value
 
+    def look_at(value: Any, is_long: bool = False) -> None:
+        """For what `+=` and `append` have made."""
+        if hasattr(value, "__dataclass_fields__"):
+            value = list(vars(value).values())
+        if type(value) in (int, list, tuple):
+            fits(value, is_long)
+        for part in value if type(value) is list else ():
+            look_at(part)
+
     def watch(frame: Any, *_: Any) -> Any:
-        for value in frame.f_locals.values():
-            fits(getattr(value, "marks", getattr(value, "cells", value)), True)
+        for variable, value in frame.f_locals.items():
+            look_at(value, variable == "w")
         return watch
 
     tree = ast.fix_missing_locations(_Checking().visit(ast.parse(source)))
-    names: dict[str, Any] = {"_fits": fits, "__name__": __name__}
-    exec(HEADER, names)
+    names = _shared(header) | {"_fits": fits}
     tracer = sys.gettrace()
     try:
         exec(compile(tree, "case", "exec"), names)
         sys.settrace(lambda frame, *_: watch if frame.f_code.co_filename == "case" else None)
         names[name](SimpleNamespace(option=lambda _: 0, trace=len))
-    except Exception:
+    except (Exception, _TooMuch):
         return False
     finally:
         sys.settrace(tracer)
@@ -270,15 +172,12 @@ def _runs_well(source: str, name: str) -> bool:
 
 
 def case(seed: int) -> str:
-    """Defines `case<seed>(psion)`, and needs `HEADER`."""
+    """Defines `case<seed>(psion)`, and needs the header of its grammar."""
     writer = _Writer(seed)
-    while True:
-        source = writer.fill(_CASE, 2).replace("\n@", "\n\0").replace("    @p", "    \0p")
-        source = source.replace("@", str(seed)).replace("\0", "@")
-        source = source.replace("{{", "{").replace("}}", "}")
-        if _runs_well(source, f"case{seed}"):
-            return source
+    while not _runs_well(grammar_of(seed).header, source := writer.case(), f"case{seed}"):
+        pass
+    return source
 
 
 if __name__ == "__main__":
-    print(HEADER + case(int(sys.argv[1])))
+    print(grammar_of(int(sys.argv[1])).header + case(int(sys.argv[1])))

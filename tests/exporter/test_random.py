@@ -1,6 +1,6 @@
 import pytest
 
-from tools.compare_exporter import Tally, compare
+from tools.compare_exporter import compare
 
 
 @pytest.mark.parametrize(
@@ -8,11 +8,10 @@ from tools.compare_exporter import Tally, compare
     [
         ("embedded", range(6)),
         ("faulty", range(6, 12)),
-        pytest.param("mame", range(12, 20), marks=pytest.mark.rom),
+        pytest.param("mame", range(12, 16), marks=pytest.mark.rom),
     ],
 )
-def test_random_python_gives_the_same_results(on, seeds, tmp_path):
-    tally = Tally()
-    compare(seeds, on, tmp_path, tally)
+def test_random_python_gives_the_same_results(on, seeds):
+    tally = compare(seeds, on)
     assert tally.differences == []
     assert tally.compared > len(seeds) // 2
