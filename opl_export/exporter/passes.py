@@ -1,7 +1,8 @@
 """The order of the passes."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from opl_export.exporter.backend.listing import Listing
@@ -9,11 +10,12 @@ from opl_export.exporter.backend.modules import modules_of
 from opl_export.exporter.backend.select import select
 from opl_export.exporter.frontend.functions import lower
 from opl_export.exporter.ir.nodes import Proc, reached
+from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.layout import lay_out
 from opl_export.exporter.memory.lifetimes import check_lifetimes
 from opl_export.exporter.memory.packing import pack
 from opl_export.exporter.memory.tables import table_filler
-from opl_export.exporter.optimise.dead_code import inline, prune
+from opl_export.exporter.optimise.dead_code import eliminate_dead_code, inline
 from opl_export.exporter.optimise.peephole import (
     drop_first_zeros,
     drop_needless_else,
@@ -40,11 +42,13 @@ class Export:
     """The exception class for which each error number above 0 stands."""
 
 
-def export(main: Callable[..., None], facts: AppFacts) -> Export:
+@contextmanager
+def deep_recursion(facts: AppFacts) -> Iterator[None]:
+    """Every pass recurses as deeply as the program nests."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(_DEEPEST)
     try:
-        return _export(main, facts)
+        yield
     except RecursionError:
         raise Problem(
             f"{facts.name} nests calls, branches or operators too deeply to export: "
@@ -54,17 +58,26 @@ def export(main: Callable[..., None], facts: AppFacts) -> Export:
         sys.setrecursionlimit(limit)
 
 
-def _export(main: Callable[..., None], facts: AppFacts) -> Export:
-    top, program = lower(main)
-    procs = reached([top])
-    check_lifetimes(procs)
-    lay_out(procs, program.errors)
-    settle_widths(procs)
+def export(main: Callable[..., None], facts: AppFacts) -> Export:
+    with deep_recursion(facts):
+        top, program = lower(main)
+        procs = reached([top])
+        check_lifetimes(procs)
+        lay_out(procs, program.errors)
+        errors = {number: error.__name__ for error, number in program.errors.items()}
+        return generate(top, facts, program.data, errors)
+
+
+def generate(top: Proc, facts: AppFacts, data: DataFile, errors: Mapping[int, str]) -> Export:
+    """Optimise, select and list `top` and all that it calls, which name no lists or objects.
+
+    `top` becomes the application's first procedure. Nothing is inlined into it.
+    """
+    settle_widths(reached([top]))
     procs = _selected(_simplified(top))
     legend = pack(procs)
-    procs += table_filler(procs, program.data)
-    errors = {number: error.__name__ for error, number in program.errors.items()}
-    modules = modules_of(Listing(procs, facts, program.data, legend, errors))
+    procs += table_filler(procs, data)
+    modules = modules_of(Listing(procs, facts, data, legend, errors))
     texts = {name: "".join(f"{line.text}\n" for line in lines) for name, lines in modules.items()}
     places = {
         (name, number): line.place
@@ -72,7 +85,7 @@ def _export(main: Callable[..., None], facts: AppFacts) -> Export:
         for number, line in enumerate(lines, 1)
         if line.place
     }
-    return Export(texts, program.data.contents(), places, errors)
+    return Export(texts, data.contents(), places, errors)
 
 
 def _simplified(top: Proc) -> list[Proc]:
@@ -81,10 +94,10 @@ def _simplified(top: Proc) -> list[Proc]:
     ranges = Ranges(procs)
     for proc in procs:
         ranges.reduce(proc)
-    merge_twins(prune(top))
+    merge_twins(eliminate_dead_code(top))
     inline(top)
     unpack_chosen_constants(reached([top]))
-    return prune(top)
+    return eliminate_dead_code(top)
 
 
 def _selected(procs: list[Proc]) -> list[Proc]:
@@ -94,7 +107,7 @@ def _selected(procs: list[Proc]) -> list[Proc]:
         ranges.reduce(proc)
         select(proc, ranges)
     drop_first_zeros(procs[0])
-    procs = prune(procs[0], final=True)
+    procs = eliminate_dead_code(procs[0], final=True)
     for proc in procs:
         drop_needless_else(proc)
     return procs

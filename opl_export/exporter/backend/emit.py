@@ -5,21 +5,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from opl_export.exporter.backend.machine import as_test, negated, written
+from opl_export.exporter.backend.expressions import written
 from opl_export.exporter.backend.names import name_locals
+from opl_export.exporter.ir.machine import as_test, negated
 from opl_export.exporter.ir.nodes import (
     ONE,
     ZERO,
     Again,
+    Apply,
     Assign,
     Block,
     Const,
     Expr,
     If,
+    Jump,
     Label,
     Leave,
     Loop,
-    Op,
+    NativeCall,
     Proc,
     Raise,
     Return,
@@ -94,7 +97,7 @@ class ProcedureWriter:
         sizes: dict[str, tuple[int, int]] = {}
         for var, name in self._locals.items():
             if var not in self._proc.parameters:
-                sizes[name] = max(sizes.get(name, (0, 0)), (var.size, var.room))
+                sizes[name] = max(sizes.get(name, (0, 0)), (var.size, var.declared_length))
         declared = (declaration(name, *size) for name, size in sizes.items())
         lines = [
             *declarations("LOCAL", declared),
@@ -121,7 +124,7 @@ class ProcedureWriter:
                     if is_backwards
                     else stmt.rebuilt(blocks=blocks)
                 )
-            names = {self._name(var) for var in stmt.writes if var.local}
+            names = {self._name(var) for var in stmt.writes if var.local and not var.is_aliased}
             is_blank = isinstance(stmt, Assign) and stmt.value in (ZERO, Const(""))
             if not (is_blank and names - assigned):
                 kept.append(stmt)
@@ -164,11 +167,11 @@ class ProcedureWriter:
         if isinstance(stmt, Return | Raise):
             keyword = "RETURN" if isinstance(stmt, Return) else "RAISE"
             return " ".join([keyword, *map(self._text, stmt.exprs)])
-        if not isinstance(stmt, Leave | Again):
+        if not isinstance(stmt, Jump):
             return self._text(stmt.value)
-        target = self._targets[stmt.about]
+        target = self._targets[stmt.label]
         restore = "" if target.handler == self._handler else f"ONERR {target.handler} :"
-        if self._loops and self._loops[-1] is stmt.about:
+        if self._loops and self._loops[-1] is stmt.label:
             return restore + ("BREAK" if isinstance(stmt, Leave) else "CONTINUE")
         if isinstance(stmt, Again):
             target.start = target.start or self._label("top")
@@ -183,13 +186,14 @@ class ProcedureWriter:
         may_nest = depth + 1 < _DEEPEST or is_flat
         if isinstance(stmt, If):
             return self._if(stmt, depth) if may_nest else self._if_by_goto(stmt, depth)
-        target = self._targets[stmt.about] = _Target(self._handler)
+        assert isinstance(stmt, Loop | Scope)
+        target = self._targets[stmt.label] = _Target(self._handler)
         if isinstance(stmt, Scope):
             lines = self._block(stmt.blocks[0], depth)
         else:
             lines = self._loop(stmt, depth) if may_nest else self._loop_by_goto(stmt, target, depth)
             lines[:0] = [_line(f"{target.start}::", depth, stmt)] if target.start else []
-        del self._targets[stmt.about]
+        del self._targets[stmt.label]
         return lines + ([_line(f"{target.end}::", depth, stmt)] if target.end else [])
 
     def _if(self, stmt: If, depth: int) -> list[Line]:
@@ -229,14 +233,14 @@ class ProcedureWriter:
         lines += [_line(f"{skip}::", depth, stmt), *self._block(otherwise, depth)]
         return lines + ([_line(f"{end}::", depth, stmt)] if end else [])
 
-    def _loop(self, stmt: Stmt, depth: int) -> list[Line]:
+    def _loop(self, stmt: Loop, depth: int) -> list[Line]:
         body, head, foot = stmt.blocks[0], f"WHILE {self._test(stmt.value)}", "ENDWH"
         last = body[-1] if body else stmt
-        continues = any(isinstance(s, Again) and s.about is stmt.about for s in walk(body))
-        ends_in_test = isinstance(last, If) and only_jump(last.blocks[0], stmt.about)
+        continues = any(isinstance(s, Again) and s.label is stmt.label for s in walk(body))
+        ends_in_test = isinstance(last, If) and only_jump(last.blocks[0], stmt.label)
         if stmt.value == ONE and ends_in_test and not last.blocks[1] and not continues:
             body, head, foot = body[:-1], "DO", f"UNTIL {self._test(last.value)}"
-        self._loops.append(stmt.about)
+        self._loops.append(stmt.label)
         lines = self._block(body, depth + 1)
         self._loops.pop()
         text = " :".join([head, *(line.text.strip() for line in lines), foot])
@@ -248,12 +252,10 @@ class ProcedureWriter:
             _line(foot, depth, last if head == "DO" else stmt),
         ]
 
-    def _loop_by_goto(self, stmt: Stmt, target: _Target, depth: int) -> list[Line]:
-        leaving = If(
-            stmt.place, negated(stmt.value), blocks=[[Leave(stmt.place, about=stmt.about)], []]
-        )
+    def _loop_by_goto(self, stmt: Loop, target: _Target, depth: int) -> list[Line]:
+        leaving = If(stmt.place, negated(stmt.value), [Leave(stmt.place, stmt.label)])
         test = [] if stmt.value == ONE else [leaving]
-        return self._block([*test, *stmt.blocks[0], Again(stmt.place, about=stmt.about)], depth)
+        return self._block([*test, *stmt.blocks[0], Again(stmt.place, stmt.label)], depth)
 
     def _try(self, stmt: Try, depth: int) -> list[Line]:
         body, handler = stmt.blocks
@@ -279,7 +281,7 @@ def _same_line(one: Place | None, other: Place) -> bool:
 def _templates(proc: Proc) -> Iterator[str]:
     waiting = [expr for stmt in walk(proc.body) for expr in stmt.exprs]
     while waiting:
-        if isinstance(expr := waiting.pop(), Op):
+        if isinstance(expr := waiting.pop(), Apply):
             waiting += expr.args
-            if expr.name == "native":
-                yield expr.about.template
+            if isinstance(expr, NativeCall):
+                yield expr.native.template

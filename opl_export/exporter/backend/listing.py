@@ -61,7 +61,11 @@ class Listing:
         bodies = ["\n".join(line.text for line in piece.body) for piece in pieces]
         linked = link("\n".join([*self._opening, " finish: find$:", *bodies]), facts)
         self.support = [Line(s) for text in linked.procedures for s in ("", *text.splitlines())]
-        own = [declaration(names[var], var.size, var.room) for var in variables if not var.within]
+        own = [
+            declaration(names[var], var.size, var.declared_length)
+            for var in variables
+            if not var.within
+        ]
         self._declared = _by_use([*own, *linked.globals], [*bodies, *linked.procedures])
         self._keys = {names[array]: cells for array, cells in legend.items()}
         if errors:
@@ -116,5 +120,5 @@ def _check_memory(variables: Sequence[Var]) -> None:
 
 
 def _bytes_of(var: Var) -> int:
-    each = {INT: 2, LONG: 4, FLOAT: 8, STRING: var.room + 1}[var.kind]
+    each = {INT: 2, LONG: 4, FLOAT: 8, STRING: var.declared_length + 1}[var.kind]
     return 0 if var.within else each * max(var.size, 1)

@@ -41,14 +41,14 @@ def _in_one_file(listing: Listing) -> list[Line] | None:
     """Squeezed, with the remarks that there is room for: names first, and long procedures first."""
     texts = {piece: _squeezed(piece.lines(named=False)) for piece in listing.pieces}
     start, support = _squeezed(listing.start()), _squeezed(listing.support)
-    room = LARGEST_SOURCE - _size_of(start + support) - sum(map(_size_of, texts.values()))
-    if room < 0:
+    spare = LARGEST_SOURCE - _size_of(start + support) - sum(map(_size_of, texts.values()))
+    if spare < 0:
         return None
     for explained in (False, True):
         for piece in sorted(listing.pieces, key=lambda piece: -len(piece.body)):
             text = _squeezed(piece.lines(explained=explained))
-            if 0 < (more := _size_of(text) - _size_of(texts[piece])) <= room:
-                texts[piece], room = text, room - more
+            if 0 < (more := _size_of(text) - _size_of(texts[piece])) <= spare:
+                texts[piece], spare = text, spare - more
     return [*start, *(line for text in texts.values() for line in text), *support]
 
 

@@ -24,24 +24,24 @@ def _words(name: str) -> list[str]:
     ]
 
 
-def _squeezed(words: list[str], room: int) -> str:
+def _squeezed(words: list[str], length: int) -> str:
     """Trim the longest word until all fit, and mark where each begins."""
-    words = words[:room]
-    while sum(map(len, words)) > room:
+    words = words[:length]
+    while sum(map(len, words)) > length:
         longest = max(range(len(words)), key=lambda at: len(words[at]))
         words[longest] = words[longest][:-1]
     return words[0] + "".join(word.capitalize() for word in words[1:])
 
 
-def _candidates(name: str, family: str, room: int) -> Iterator[str]:
+def _candidates(name: str, family: str, length: int) -> Iterator[str]:
     words = _words(name)
     if not words or words[0].isdigit():
         words.insert(0, "t")
-    yield _squeezed(words, room)
+    yield _squeezed(words, length)
     if initials := "".join(word[0] for word in _words(family) if word.isalpha())[:2]:
-        yield initials + _squeezed(words, room - len(initials)).capitalize()
+        yield initials + _squeezed(words, length - len(initials)).capitalize()
     for number in map(str, itertools.count(2)):
-        yield _squeezed(words, room - len(number)) + number
+        yield _squeezed(words, length - len(number)) + number
 
 
 def fresh_name(name: str, family: str, suffix: str, taken: set[str]) -> str:
@@ -59,9 +59,10 @@ def name_locals(proc: Proc, taken: Iterable[str]) -> dict[Var, str]:
     free_from: dict[tuple[str, Type], dict[str, int]] = {}
     for var, (start, end) in sorted(_lives(proc).items(), key=lambda item: item[1]):
         others = free_from.setdefault((var.name, var.kind), {})
-        name = next((name for name, free in others.items() if free < start and not var.size), None)
+        shares = not (var.size or var.is_aliased)
+        name = next((name for name, free in others.items() if free < start and shares), None)
         names[var] = name or fresh_name(var.name, "", SUFFIXES[var.kind], used)
-        if not var.size:
+        if shares:
             others[names[var]] = end
     return names
 

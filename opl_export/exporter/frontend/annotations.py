@@ -1,4 +1,4 @@
-"""From type annotations, and from constants, to shapes."""
+"""From type annotations, and from constants, to types."""
 
 import collections.abc as abc
 import dataclasses
@@ -10,25 +10,25 @@ from enum import Enum, Flag
 from typing import Annotated, Any
 
 from opl_export.exporter.frontend.frame import Closure, Frame
-from opl_export.exporter.ir.nodes import INT_RANGE, LONGEST_STRING
+from opl_export.exporter.ir.intervals import INT_RANGE, LONGEST_STRING
 from opl_export.exporter.ir.types import (
     INTEGER,
     REAL,
-    Disk,
-    Fixed,
-    Maybe,
-    Open,
-    Record,
-    Row,
-    Scalar,
-    Series,
-    Shape,
+    DiskType,
+    ListType,
+    OptionalType,
+    RecordType,
+    ScalarType,
+    SingletonType,
+    TupleType,
+    TypeVariable,
+    ValueType,
 )
 from opl_export.portable import Capacity, Long, OnDisk, Psion
 from opl_export.problems import SourceProblem
 
-MACHINE = Fixed(Psion)
-_MOST_IN_A_ROW = 4
+MACHINE = SingletonType(Psion)
+_MOST_IN_A_TUPLE = 4
 _LISTS = (list, abc.Sequence, abc.MutableSequence, abc.Iterable, abc.Collection)
 _INSTEAD: dict[Any, str] = {
     dict: "use a dataclass, or a list indexed by an IntEnum",
@@ -60,51 +60,53 @@ def hints(f: Frame, owner: Any) -> dict[str, Any]:
         ) from None
 
 
-def annotated(f: Frame, hint: Any, capacity: int = 0) -> Shape:
+def annotated(f: Frame, hint: Any, capacity: int = 0) -> ValueType:
     origin, args = typing.get_origin(hint) or hint, typing.get_args(hint)
     if origin is Annotated:
         if typing.get_args(Long)[1] in args[1:]:
-            return Scalar(int, long=True, declared=True)
+            return ScalarType(int, long=True, declared=True)
         sizes = [note.size for note in args[1:] if isinstance(note, Capacity)]
         return annotated(f, args[0], max(sizes, default=capacity))
     if hint is None or hint is type(None):
-        return Fixed(None)
+        return SingletonType(None)
     if origin in (typing.Union, types.UnionType):
         return _union(f, args, capacity)
     if origin is typing.Literal:
-        return shape_of(f, args)
+        return type_of(f, args)
     if origin is typing.Final and args:
         return annotated(f, args[0])
     if hasattr(hint, "__supertype__"):
         return annotated(f, hint.__supertype__, capacity)
     if origin in _LISTS or (origin is tuple and (not args or args[-1] is ...)):
-        return Series(annotated(f, args[0]) if args else Open(), capacity, origin is tuple)
+        return ListType(
+            annotated(f, args[0]) if args else TypeVariable(), capacity, origin is tuple
+        )
     if origin is tuple:
-        return Row(tuple(annotated(f, arg) for arg in args))
+        return TupleType(tuple(annotated(f, arg) for arg in args))
     if origin is OnDisk:
-        return Disk(annotated(f, args[0]) if args else Open())
+        return DiskType(annotated(f, args[0]) if args else TypeVariable())
     if not isinstance(origin, type) or origin in (Any, object, abc.Callable, type, range):
-        return Open()
+        return TypeVariable()
     if origin in (int, bool, float, str, bytes) or issubclass(origin, Enum):
         _check_enum(f, origin)
         if capacity > LONGEST_STRING:
             raise f.refusal("a string holds at most 255 characters", "use a list of shorter ones")
-        return Scalar(origin, capacity=capacity, declared=True)
+        return ScalarType(origin, capacity=capacity, declared=True)
     if Psion in origin.__mro__:
         return MACHINE
     if getattr(origin, "_is_protocol", False) or inspect.isabstract(origin):
-        return Open()
-    return class_shape(f, origin)
+        return TypeVariable()
+    return class_type(f, origin)
 
 
-def of_parameter(f: Frame, hint: Any, given: type) -> Shape:
+def of_parameter(f: Frame, hint: Any, given: type) -> ValueType:
     """A function takes a subclass as it is, and leaves the width of items to a list's holder."""
     if hint in given.__mro__[1:] and is_record(given):
-        return Open()
-    shape = annotated(f, hint)
-    if isinstance(shape, Series) and isinstance(shape.item, Scalar):
-        shape.item = dataclasses.replace(shape.item, declared=False)
-    return shape
+        return TypeVariable()
+    typ = annotated(f, hint)
+    if isinstance(typ, ListType) and isinstance(typ.item, ScalarType):
+        typ.item = dataclasses.replace(typ.item, declared=False)
+    return typ
 
 
 def _check_enum(f: Frame, cls: type) -> None:
@@ -112,10 +114,10 @@ def _check_enum(f: Frame, cls: type) -> None:
         raise f.refusal(f"{cls.__name__} cannot be exported", "use an Enum, IntEnum or IntFlag")
 
 
-def _union(f: Frame, args: tuple[Any, ...], capacity: int) -> Shape:
+def _union(f: Frame, args: tuple[Any, ...], capacity: int) -> ValueType:
     others = [arg for arg in args if arg is not type(None)]
-    inner = annotated(f, others[0], capacity) if len(others) == 1 else Open()
-    return Maybe(inner) if len(others) < len(args) else inner
+    inner = annotated(f, others[0], capacity) if len(others) == 1 else TypeVariable()
+    return OptionalType(inner) if len(others) < len(args) else inner
 
 
 def field_names(cls: Any) -> tuple[str, ...]:
@@ -140,7 +142,7 @@ def is_frozen(cls: Any) -> bool:
     return issubclass(cls, tuple) or cls.__dataclass_params__.frozen
 
 
-def class_shape(f: Frame, cls: type) -> Shape:
+def class_type(f: Frame, cls: type) -> ValueType:
     """A small frozen class is passed about as its fields. Any other lives in a pool."""
     if cls in f.program.classes:
         return f.program.classes[cls]
@@ -151,70 +153,70 @@ def class_shape(f: Frame, cls: type) -> Shape:
             f"{cls.__name__} holds a {cls.__name__}, but memory is laid out in advance",
             "keep them all in one list, and link them by their indices",
         )
-    record = Record(cls, is_frozen(cls))
+    record = RecordType(cls, is_frozen(cls))
     f.program.open_records.append(record)
     declared = hints(f, cls)
     record.fields = {name: annotated(f, declared.get(name, Any)) for name in field_names(cls)}
     f.program.open_records.pop()
-    shapes = tuple(record.fields.values())
-    plain = all(isinstance(shape, Scalar) for shape in shapes) and len(shapes) <= _MOST_IN_A_ROW
+    types = tuple(record.fields.values())
+    plain = all(isinstance(typ, ScalarType) for typ in types) and len(types) <= _MOST_IN_A_TUPLE
     is_value = record.frozen and plain and compared_fields(cls) == list(record.fields)
-    shape = Row(shapes, cls, tuple(record.fields)) if is_value else record
+    typ = TupleType(types, cls, tuple(record.fields)) if is_value else record
     for name, field in record.fields.items():
-        christen(field, name)
-        if isinstance(field, Series):
+        name_lists(field, name)
+        if isinstance(field, ListType):
             field.holders.add((cls.__name__, name))
-    return f.program.classes.setdefault(cls, shape)
+    return f.program.classes.setdefault(cls, typ)
 
 
-def christen(shape: Shape, name: str) -> None:
+def name_lists(typ: ValueType, name: str) -> None:
     """Lists take the name of the first thing that holds them."""
-    for suffix, leaf in shape.leaves():
-        if isinstance(leaf, Series) and name:
-            leaf.root().name = leaf.root().name or name + suffix
-            christen(leaf.root().item, name)
+    for suffix, component in typ.components():
+        if isinstance(component, ListType) and name:
+            component.root().name = component.root().name or name + suffix
+            name_lists(component.root().item, name)
 
 
-def shape_of(f: Frame, constants: Sequence[Any]) -> Shape:
-    """A shape that fits all of these."""
+def type_of(f: Frame, constants: Sequence[Any]) -> ValueType:
+    """A type that fits all of these."""
     present = [constant for constant in constants if constant is not None]
     if len(present) < len(constants):
-        return Maybe(shape_of(f, present)) if present else Fixed(None)
+        return OptionalType(type_of(f, present)) if present else SingletonType(None)
     classes = dict.fromkeys(map(type, present))
     if not classes:
-        return Open()
+        return TypeVariable()
     first = present[0]
     if all(issubclass(cls, int) for cls in classes):
         cls = type(first) if len(classes) == 1 else int
-        return Scalar(cls, long=any(int(number) not in INT_RANGE for number in present))
+        return ScalarType(cls, long=any(int(number) not in INT_RANGE for number in present))
     if all(issubclass(cls, int | float) for cls in classes):
         return REAL
     if isinstance(first, Closure) or callable(first):
         if any(constant is not first for constant in present):
             raise f.refusal("a function cannot be chosen at run time", "use if or match")
-        return Fixed(first)
+        return SingletonType(first)
     if len(classes) > 1:
         names = " and ".join(cls.__name__ for cls in classes)
         raise f.refusal(f"{names} are mixed here", "give all items the same type")
     if isinstance(first, str | bytes | Enum):
         _check_enum(f, type(first))
-        return Scalar(type(first))
+        return ScalarType(type(first))
     if is_record(type(first)):
-        return class_shape(f, type(first))
+        return class_type(f, type(first))
     if isinstance(first, OnDisk):
-        return Disk(shape_of(f, [item for table in present for item in table] or [0]))
+        return DiskType(type_of(f, [item for table in present for item in table] or [0]))
     if isinstance(first, tuple | list | range):
-        return _sequence_shape(f, present)
+        return _sequence_type(f, present)
     raise no_such_type(f, type(first))
 
 
-def _sequence_shape(f: Frame, sequences: Sequence[Any]) -> Shape:
+def _sequence_type(f: Frame, sequences: Sequence[Any]) -> ValueType:
     first = sequences[0]
     items = [item for sequence in sequences for item in sequence]
     if isinstance(first, tuple) and all(len(other) == len(first) for other in sequences):
         sorts = {int if isinstance(item, int) else type(item) for item in items if item is not None}
-        if len(sorts) > 1 or 1 < len(first) <= _MOST_IN_A_ROW:
-            return Row(tuple(shape_of(f, column) for column in zip(*sequences, strict=True)))
+        if len(sorts) > 1 or 1 < len(first) <= _MOST_IN_A_TUPLE:
+            return TupleType(tuple(type_of(f, values) for values in zip(*sequences, strict=True)))
     if isinstance(first, range):
-        return Series(INTEGER, frozen=True)
-    return Series(shape_of(f, items), frozen=isinstance(first, tuple))
+        return ListType(INTEGER, frozen=True)
+    return ListType(type_of(f, items), frozen=isinstance(first, tuple))

@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from opl_export.exporter.frontend.constants import as_run
+from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     EMPTY,
     NONE,
     Frame,
-    Known,
     Local,
+    Static,
     Value,
-    run,
-    series_of,
+    dynamic,
+    list_type_of,
 )
 from opl_export.exporter.frontend.lists import collected, sort
 from opl_export.exporter.frontend.operators import (
@@ -30,9 +30,21 @@ from opl_export.exporter.frontend.operators import (
 )
 from opl_export.exporter.frontend.storage import either, fit, integer, present, set_local
 from opl_export.exporter.frontend.text import formatted, string_of
-from opl_export.exporter.frontend.walks import each, row_of, sequence
+from opl_export.exporter.frontend.walks import each, sequence, tuple_of
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr, Label, Leave, Op, Scope
-from opl_export.exporter.ir.types import BOOL, INTEGER, REAL, TEXT, Maybe, Open, Renew, Row, Scalar
+from opl_export.exporter.ir.objects import Allocate
+from opl_export.exporter.ir.operations import Operation
+from opl_export.exporter.ir.types import (
+    BOOL,
+    INTEGER,
+    REAL,
+    TEXT,
+    OptionalType,
+    ScalarType,
+    TupleType,
+    TypeVariable,
+)
 from opl_export.exporter.optimise.fold import op
 from opl_export.language.keywords import FLOAT
 from opl_export.portable import Long
@@ -43,11 +55,11 @@ def _len(f: Frame, value: Value, /) -> Value:
     value = present(value)
     if hasattr(method := getattr(class_of(value), "__len__", None), "__code__"):
         return f.call(method, value)
-    shape = as_run(f, value).shape
+    typ = as_dynamic(f, value).type
     return (
-        Known(len(shape.items))
-        if isinstance(shape, Row)
-        else run(INTEGER, sequence(f, value).count)
+        Static(len(typ.items))
+        if isinstance(typ, TupleType)
+        else dynamic(INTEGER, sequence(f, value).count)
     )
 
 
@@ -56,29 +68,29 @@ def _int(f: Frame, value: Value, /) -> Value:
     if is_a(value, str):
         return f.call(library.number, value)
     if is_a(value, float):
-        return run(INTEGER, op("truncate", as_run(f, value).expr))
-    return run(INTEGER, integer(f, value))
+        return dynamic(INTEGER, op(ops.TRUNCATE, as_dynamic(f, value).expr))
+    return dynamic(INTEGER, integer(f, value))
 
 
 def _long(f: Frame, value: Value, /) -> Value:
-    return run(Scalar(int, long=True), op("long", integer(f, _int(f, value))))
+    return dynamic(ScalarType(int, long=True), op(ops.LONG, integer(f, _int(f, value))))
 
 
 def _abs(f: Frame, value: Value, /) -> Value:
-    shape = REAL if is_a(present(value), float) else INTEGER
-    return run(shape, op("abs", fit(f, value, shape).expr))
+    typ = REAL if is_a(present(value), float) else INTEGER
+    return dynamic(typ, op(ops.ABS, fit(f, value, typ).expr))
 
 
 def _ord(f: Frame, value: Value, /) -> Value:
     char = fit(f, value, TEXT).expr
-    whole = char.args[0] if isinstance(char, Op) and char.name == "mid" else char
+    whole = char.args[0] if isinstance(char, Op) and char.operation is ops.MID else char
     is_ascii = isinstance(whole, Const) and whole.value.isascii()
-    return run(INTEGER, op("byte" if is_ascii else "ord", char))
+    return dynamic(INTEGER, op(ops.BYTE if is_ascii else ops.ORD, char))
 
 
 def _divmod(f: Frame, left: Value, right: Value, /) -> Value:
     left, right = f.hold(left), f.hold(right)
-    return row_of(f, [binary(f, sign, left, right) for sign in (ast.FloorDiv(), ast.Mod())])
+    return tuple_of(f, [binary(f, sign, left, right) for sign in (ast.FloorDiv(), ast.Mod())])
 
 
 def _rounding(function: Callable[[float], int]) -> Callable[..., Value]:
@@ -89,21 +101,25 @@ def _rounding(function: Callable[[float], int]) -> Callable[..., Value]:
 
 
 def _isinstance(f: Frame, value: Value, classes: Value, /) -> Value:
-    if not isinstance(classes, Known) or is_a(present(value), int, float):
+    if not isinstance(classes, Static) or is_a(present(value), int, float):
         raise f.refusal("isinstance cannot be exported for this", "a value has one type: drop it")
     matches = issubclass(class_of(present(value)), classes.value)
-    held = as_run(f, value)
-    return boolean(held.expr) if matches and isinstance(held.shape, Maybe) else Known(matches)
+    held = as_dynamic(f, value)
+    return (
+        boolean(held.expr) if matches and isinstance(held.type, OptionalType) else Static(matches)
+    )
 
 
 def _format(f: Frame, value: Value, specification: Value = EMPTY, /) -> Value:
-    if not isinstance(specification, Known):
+    if not isinstance(specification, Static):
         raise f.refusal("a format must be a constant", "use an f-string")
     return formatted(f, value, specification.value)
 
 
 def _part(f: Frame, text: Value, start: Value, count: Value) -> Value:
-    return run(TEXT, op("mid", as_run(f, text).expr, integer(f, start), integer(f, count)))
+    return dynamic(
+        TEXT, op(ops.MID, as_dynamic(f, text).expr, integer(f, start), integer(f, count))
+    )
 
 
 OF_VALUES: dict[Any, Callable[..., Value]] = {
@@ -122,8 +138,8 @@ OF_VALUES: dict[Any, Callable[..., Value]] = {
     pow: lambda f, base, exponent: binary(f, ast.Pow(), base, exponent),
     bool: lambda f, value: boolean(truth(f, value)),
     float: lambda f, value: fit(f, value, REAL),
-    chr: lambda f, value: run(TEXT, op("chr", integer(f, value))),
-    library.code: lambda f, char: run(INTEGER, op("byte", as_run(f, char).expr)),
+    chr: lambda f, value: dynamic(TEXT, op(ops.CHR, integer(f, value))),
+    library.code: lambda f, char: dynamic(INTEGER, op(ops.BYTE, as_dynamic(f, char).expr)),
     library.part: _part,
 }
 
@@ -133,20 +149,20 @@ def _leavable(f: Frame) -> Iterator[Label]:
     label = Label()
     with f.into() as body:
         yield label
-    f.block.append(Scope(f.place, blocks=[body], about=label))
+    f.block.append(Scope(f.place, body, label))
 
 
 def _sum(f: Frame, items: ast.expr, /, start: ast.expr | None = None) -> Value:
-    first = as_run(f, f.value(start) if start else Known(0))
+    first = as_dynamic(f, f.value(start) if start else Static(0))
     total = f.temporary(first.expr, "sum")
 
     def add(item: Value, _: Expr | None) -> None:
-        added = as_run(f, binary(f, ast.Add(), run(INTEGER, total), item)).expr
+        added = as_dynamic(f, binary(f, ast.Add(), dynamic(INTEGER, total), item)).expr
         total.kind = max(total.kind, added.kind)
         f.emit(Assign, total, added)
 
     each(f, items, add)
-    return run(REAL if total.kind == FLOAT else INTEGER, total)
+    return dynamic(REAL if total.kind == FLOAT else INTEGER, total)
 
 
 def _search(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
@@ -155,18 +171,18 @@ def _search(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
 
     def check(item: Value, _: Expr | None) -> None:
         test = truth(f, item)
-        with f.when(test if wanted else op("not", test)):
+        with f.when(test if wanted else op(ops.NOT, test)):
             f.emit(Assign, result, ONE if wanted else ZERO)
-            f.emit(Leave, about=done)
+            f.emit(Leave, done)
 
     with _leavable(f) as done:
         each(f, items, check)
-    return run(BOOL, result)
+    return dynamic(BOOL, result)
 
 
 def _result_with(f: Frame, default: Value | None, name: str) -> Local:
-    is_none = isinstance(default, Known) and default.value is None
-    return Local(name, Maybe(Open()) if is_none else Open(), f.routine.proc)
+    is_none = isinstance(default, Static) and default.value is None
+    return Local(name, OptionalType(TypeVariable()) if is_none else TypeVariable(), f.routine.proc)
 
 
 def _next(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Value:
@@ -177,7 +193,7 @@ def _next(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Valu
 
     def take(item: Value, _: Expr | None) -> None:
         set_local(f, result, item)
-        f.emit(Leave, about=done)
+        f.emit(Leave, done)
 
     with _leavable(f) as done:
         each(f, items, take)
@@ -189,26 +205,26 @@ def _next(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Valu
 
 
 def _extreme(
-    name: str,
+    extreme: Operation,
     f: Frame,
     *args: ast.expr,
     key: ast.expr | None = None,
     default: ast.expr | None = None,
 ) -> Value:
-    better = "lt" if name == "min" else "gt"
+    name, better = extreme.name, ops.LT if extreme is ops.MIN else ops.GT
     if len(args) > 1 and key is None:
         best, *others = map(present, f.values(args))
         for other in others:
-            best = _better_of(f, name, best, other)
+            best = _better_of(f, extreme, best, other)
         return best
     if len(args) == 1 and not (key or default) and (whole := _whole_list(f, args[0])):
-        return f.call(library.least if name == "min" else library.most, whole)
+        return f.call(library.least if extreme is ops.MIN else library.most, whole)
     items = args[0] if len(args) == 1 else ast.copy_location(ast.Tuple(list(args)), args[0])
     function = f.value(key) if key else NONE
-    if not isinstance(function, Known):
+    if not isinstance(function, Static):
         raise f.refusal("the key must be a function", "use a lambda")
     fallback = f.hold(f.value(default)) if default else None
-    result, record = _result_with(f, fallback, name), Local("best", Open(), f.routine.proc)
+    result, record = _result_with(f, fallback, name), Local("best", TypeVariable(), f.routine.proc)
     empty = f.temporary(ONE, "first")
     empty.is_bool = True
 
@@ -221,13 +237,15 @@ def _extreme(
                 set_local(f, record, score)
             f.emit(Assign, empty, ZERO)
         so_far = (record if function.value else result).read()
-        first = op("eq", number, ZERO) if number else empty
+        first = op(ops.EQ, number, ZERO) if number else empty
         f.branch(any_of(f, [lambda: first, lambda: ordered(f, better, score, so_far)]), taking)
 
     start = len(f.block)
     extent = each(f, items, consider)
-    f.block[start:start] = [Renew(f.place, leaf) for leaf in result.leaves() if leaf.is_handle]
-    with f.when(empty if extent.exact is None else op("eq", extent.exact, ZERO)):
+    f.block[start:start] = [
+        Allocate(f.place, component) for component in result.components() if component.is_handle
+    ]
+    with f.when(empty if extent.exact is None else op(ops.EQ, extent.exact, ZERO)):
         if fallback:
             set_local(f, result, fallback)
         else:
@@ -244,23 +262,24 @@ def _whole_list(f: Frame, node: ast.expr) -> Value | None:
         return None
     with f.into() as work:
         value = f.value(node)
-    return value if series_of(value) and not work else None
+    return value if list_type_of(value) and not work else None
 
 
-def _better_of(f: Frame, name: str, one: Value, other: Value) -> Value:
-    if isinstance(one, Known) and isinstance(other, Known):
-        return other if ordered(f, "lt" if name == "min" else "gt", other, one) == ONE else one
+def _better_of(f: Frame, extreme: Operation, one: Value, other: Value) -> Value:
+    better = ops.LT if extreme is ops.MIN else ops.GT
+    if isinstance(one, Static) and isinstance(other, Static):
+        return other if ordered(f, better, other, one) == ONE else one
     if is_a(one, int) and is_a(other, int):
-        shape = as_run(f, one).shape if class_of(one) is class_of(other) else INTEGER
-        return run(shape, op(name, integer(f, one), integer(f, other)))
+        typ = as_dynamic(f, one).type if class_of(one) is class_of(other) else INTEGER
+        return dynamic(typ, op(extreme, integer(f, one), integer(f, other)))
     one, other = f.hold(one), f.hold(other)
-    test = ordered(f, "lt" if name == "min" else "gt", other, one)
+    test = ordered(f, better, other, one)
     return either(f, test, lambda: other, lambda: one)
 
 
 def _list(frozen: bool, f: Frame, items: ast.expr | None = None, /) -> Value:
     if items is None:
-        return Known(()) if frozen else f.value(ast.copy_location(ast.List([]), f.node))
+        return Static(()) if frozen else f.value(ast.copy_location(ast.List([]), f.node))
     return collected(f, partial(each, f, items), frozen)
 
 
@@ -277,8 +296,8 @@ OF_NODES: dict[Any, Callable[..., Value]] = {
     any: partial(_search, True),
     all: partial(_search, False),
     next: _next,
-    min: partial(_extreme, "min"),
-    max: partial(_extreme, "max"),
+    min: partial(_extreme, ops.MIN),
+    max: partial(_extreme, ops.MAX),
     list: partial(_list, False),
     tuple: partial(_list, True),
     sorted: _sorted,

@@ -13,42 +13,50 @@ from typing import Any
 
 from opl_export.exporter.frontend.annotations import (
     annotated,
-    christen,
-    class_shape,
+    class_type,
     field_names,
     hints,
     is_frozen,
     is_record,
+    name_lists,
     of_parameter,
 )
 from opl_export.exporter.frontend.builtins import INSTEAD, OF_VALUES
-from opl_export.exporter.frontend.constants import as_run
+from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     Closure,
+    Dynamic,
     Frame,
-    Known,
     Local,
     Names,
     Routine,
-    Run,
+    Static,
     Value,
-    run,
+    dynamic,
 )
 from opl_export.exporter.frontend.lists import looked_up
 from opl_export.exporter.frontend.operators import at_export, class_of, contains, members
 from opl_export.exporter.frontend.storage import (
+    allocate,
     begin,
     field_of,
     fit,
     integer,
     make_list,
     present,
-    renew,
     revealed,
     set_field,
 )
-from opl_export.exporter.ir.nodes import Assign, Do, Expr, Op, Proc
-from opl_export.exporter.ir.types import Open, Record, Row, Scalar, Series, unify
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.nodes import Assign, Call, Do, Expr, Proc
+from opl_export.exporter.ir.types import (
+    ListType,
+    RecordType,
+    ScalarType,
+    TupleType,
+    TypeVariable,
+    unify,
+)
 from opl_export.exporter.optimise.fold import op
 from opl_export.problems import SourceProblem
 from opl_export.stdlib import builtins as library
@@ -60,10 +68,10 @@ _signature = cache(inspect.signature)
 
 def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> Value:
     if isinstance(function, MethodType):
-        return call(f, function.__func__, [Known(function.__self__), *args], keywords)
+        return call(f, function.__func__, [Static(function.__self__), *args], keywords)
     if isinstance(function, Closure):
         return _expand(f, function, args, keywords)
-    constants = [arg.value for arg in (*args, *keywords.values()) if isinstance(arg, Known)]
+    constants = [arg.value for arg in (*args, *keywords.values()) if isinstance(arg, Static)]
     if len(constants) == len(args) + len(keywords) and _is_pure(function):
         named = dict(zip(keywords, constants[len(args) :], strict=True))
         return at_export(f, function, *constants[: len(args)], **named)
@@ -74,7 +82,7 @@ def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
     if isinstance(function, type) and issubclass(function, Enum) and len(args) == 1:
         return _member(f, function, args[0])
     if function is list and not args:
-        return make_list(f, list, Series(Open()))
+        return make_list(f, list, ListType(TypeVariable()))
     if isinstance(function, type) and is_record(function):
         return _construct(f, function, bind(f, function, args, keywords))
     if isinstance(function, FunctionType) and not _is_standard(function):
@@ -148,7 +156,7 @@ def bind(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
     if isinstance(function, type):
         return dict(given)
     defaults = {
-        name: () if parameter.kind is parameter.VAR_POSITIONAL else Known(parameter.default)
+        name: () if parameter.kind is parameter.VAR_POSITIONAL else Static(parameter.default)
         for name, parameter in signature.parameters.items()
     }
     return defaults | dict(given)
@@ -169,50 +177,55 @@ def _member(f: Frame, cls: Any, value: Value) -> Value:
         return looked_up(f, {member.value: member for member in cls}, value, ValueError)
     value = f.hold(value)
     if not issubclass(cls, Flag):
-        with f.when(op("not", contains(f, Known(tuple(cls)), value))):
+        with f.when(op(ops.NOT, contains(f, Static(tuple(cls)), value))):
             f.fail(ValueError)
-    return run(Scalar(cls), integer(f, value))
+    return dynamic(ScalarType(cls), integer(f, value))
 
 
 def _replace(f: Frame, original: Value, changes: Keywords) -> Value:
-    original = as_run(f, present(original))
-    cls, shape = class_of(original), original.shape
+    original = as_dynamic(f, present(original))
+    cls, typ = class_of(original), original.type
     if not is_record(cls):
         raise f.refusal("replace() needs a dataclass", "make a new value")
     names = field_names(cls)
-    if isinstance(shape, Record):
-        values: Sequence[Value] = [field_of(shape, original.expr, name) for name in names]
+    if isinstance(typ, RecordType):
+        values: Sequence[Value] = [field_of(typ, original.expr, name) for name in names]
     else:
         values = members(original) or []
     return _construct(f, cls, bind(f, cls, [], dict(zip(names, values, strict=True)) | {**changes}))
 
 
 def _construct(f: Frame, cls: Any, given: dict[str, Value]) -> Value:
-    shape = class_shape(f, cls)
+    typ = class_type(f, cls)
     fields = getattr(cls, "__dataclass_fields__", {})
     if set(given) - set(field_names(cls)) or not _is_standard(cls.__init__):
         raise f.refusal(
             f"{cls.__name__} has an __init__ or InitVar of its own", "use __post_init__"
         )
-    if isinstance(shape, Row):
+    if isinstance(typ, TupleType):
         values = _with_defaults(f, cls, fields, given)
-        fitted = [fit(f, values[n], item) for n, item in zip(shape.names, shape.items, strict=True)]
-        new = run(shape, *(leaf for part in fitted for leaf in part.leaves))
+        fitted = [fit(f, values[n], item) for n, item in zip(typ.names, typ.items, strict=True)]
+        new = dynamic(typ, *(component for part in fitted for component in part.components))
     else:
-        assert isinstance(shape, Record)
+        assert isinstance(typ, RecordType)
         given = {name: f.hold(value) for name, value in given.items()}
-        leaves = (leaf for v in given.values() if isinstance(v, Run) for leaf in v.leaves)
-        births = [f.newborn[leaf][1] for leaf in leaves if leaf in f.newborn]
-        born = [at for at, stmt in enumerate(f.block) if stmt in births]
-        with f.into() as birth:
-            new = begin(f, shape)
-        first = min(born, default=len(f.block))
-        f.block[first:first] = birth  # before its parts, which are then built inside it
+        components = (
+            component
+            for v in given.values()
+            if isinstance(v, Dynamic)
+            for component in v.components
+        )
+        allocations = [f.fresh[component][1] for component in components if component in f.fresh]
+        starts = [at for at, stmt in enumerate(f.block) if stmt in allocations]
+        with f.into() as beginning:
+            new = begin(f, typ)
+        first = min(starts, default=len(f.block))
+        f.block[first:first] = beginning  # before its parts, which are then built inside it
         values = _with_defaults(f, cls, fields, given)
-        held = {name: f.held(fit(f, value, shape.fields[name])) for name, value in values.items()}
-        renew(f, new)
+        held = {name: f.held(fit(f, value, typ.fields[name])) for name, value in values.items()}
+        allocate(f, new)
         for name, value in held.items():
-            set_field(f, shape, new.expr, name, value)
+            set_field(f, typ, new.expr, name, value)
     if hasattr(cls, "__post_init__"):
         f.call(cls.__post_init__, new)
     return new
@@ -226,11 +239,11 @@ def _with_defaults(
         if name in values:
             continue
         if name not in fields:
-            values[name] = Known(cls._field_defaults[name])
+            values[name] = Static(cls._field_defaults[name])
         elif fields[name].default_factory is not dataclasses.MISSING:
             values[name] = f.hold(f.call(fields[name].default_factory))
         elif fields[name].default is not dataclasses.MISSING:
-            values[name] = Known(fields[name].default)
+            values[name] = Static(fields[name].default)
     return values
 
 
@@ -241,42 +254,46 @@ def _procedure(f: Frame, function: FunctionType, given: dict[str, Any]) -> Value
             "name each parameter, or pass a tuple",
         )
     declared = hints(f, function)
-    shapes = [of_parameter(f, declared.get(name, Any), class_of(given[name])) for name in given]
-    args = [fit(f, value, shape) for value, shape in zip(given.values(), shapes, strict=True)]
+    types = [of_parameter(f, declared.get(name, Any), class_of(given[name])) for name in given]
+    args = [fit(f, value, typ) for value, typ in zip(given.values(), types, strict=True)]
     if made := _made_by(f, function, declared):
         held = [revealed(f.held(arg)) for arg in args]
         with f.scope(Names(function, f.program.source(function))) as names:
             names.bound.update(zip(given, held, strict=True))
             return f.value(made)
-    key: list[Hashable] = [shape.key() for shape in shapes]
+    key: list[Hashable] = [typ.key() for typ in types]
     if function.__module__ == library.__name__:
         # Sharing one procedure would put unrelated lists into one pool.
-        key += [shape.settled() for shape in shapes if isinstance(shape.settled(), Series)]
+        key += [typ.settled() for typ in types if isinstance(typ.settled(), ListType)]
     routine = f.program.routines.get((function, *key))
     if routine is None:
-        routine = f.program.routines[function, *key] = _new_routine(f, function, shapes)
+        routine = f.program.routines[function, *key] = _new_routine(f, function, types)
         f.lower_body(routine, function)
-    leaves: list[Expr] = []
-    for arg, shape in zip(args, routine.parameters, strict=True):
-        unify(shape, arg.held)
-        leaves += arg.leaves
-    if isinstance(routine.result.settled(), Open):
+    components: list[Expr] = []
+    for arg, typ in zip(args, routine.parameters, strict=True):
+        unify(typ, arg.held)
+        components += arg.components
+    if isinstance(routine.result.settled(), TypeVariable):
         raise f.refusal(f"what {function.__name__}() returns is not known yet", "annotate it")
-    called = Op("call", *leaves, about=routine.proc)
+    called = Call(routine.proc, *components)
     result = Local("", routine.result, f.routine.proc)
-    if not result.leaves():
+    if not result.components():
         f.emit(Do, called)
-    for leaf, source in zip(result.leaves(), [called, *routine.result_leaves()[1:]], strict=False):
-        leaf.may_widen, leaf.capacity = True, 0
-        f.emit(Assign, leaf, source)
-    f.steady.update(leaf for leaf in result.leaves() if not leaf.is_handle)
+    for component, source in zip(
+        result.components(), [called, *routine.result_components()[1:]], strict=False
+    ):
+        component.may_widen, component.capacity = True, 0
+        f.emit(Assign, component, source)
+    f.steady.update(component for component in result.components() if not component.is_handle)
     return revealed(result.read())
 
 
 def _made_by(f: Frame, function: FunctionType, declared: dict[str, Any]) -> ast.expr | None:
     """All that a factory does. Written out at the call, it can build where the object will stay."""
     cls = declared.get("return")
-    if not (isinstance(cls, type) and is_record(cls) and isinstance(class_shape(f, cls), Record)):
+    if not (
+        isinstance(cls, type) and is_record(cls) and isinstance(class_type(f, cls), RecordType)
+    ):
         return None
     node = f.program.source(function).definition(function)
     if not isinstance(node, ast.FunctionDef):
@@ -287,16 +304,16 @@ def _made_by(f: Frame, function: FunctionType, declared: dict[str, Any]) -> ast.
     return last.value if ast.unparse(last.value.func) in (cls.__name__, "cls") else None
 
 
-def _new_routine(f: Frame, function: FunctionType, shapes: list[Any]) -> Routine:
+def _new_routine(f: Frame, function: FunctionType, types: list[Any]) -> Routine:
     declared = hints(f, function)
     result = annotated(f, declared.get("return", Any))
-    christen(result, function.__name__)
+    name_lists(result, function.__name__)
     owner = function.__qualname__.split(".")[-2:-1]
     family = owner[0] if owner and owner[0].isidentifier() else function.__module__.split(".")[-1]
     summary = (inspect.getdoc(function) or "").partition("\n\n")[0]
     proc = Proc(function.__name__, f.place, summary, family)
     if function.__module__ == library.__name__:
-        pools = [shape.settled() for shape in shapes if isinstance(shape.settled(), Series)]
+        pools = [typ.settled() for typ in types if isinstance(typ.settled(), ListType)]
         proc.family = getattr(pools[0], "name", "") if pools else "text"
     proc.title = function.__qualname__.rpartition("<locals>.")[2]
-    return Routine(proc, shapes, result)
+    return Routine(proc, types, result)

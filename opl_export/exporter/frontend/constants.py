@@ -1,35 +1,27 @@
-"""Puts Python's constants into the shape that a place asks for."""
+"""Puts Python's constants into the type that a place asks for."""
 
 import math
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from opl_export.exporter.frontend.annotations import christen, field_names, shape_of
-from opl_export.exporter.frontend.frame import Frame, Known, Run, Value, describe
-from opl_export.exporter.ir.nodes import (
-    CODE_PAGE,
-    INT_RANGE,
-    LONG_RANGE,
-    LONGEST_STRING,
-    ONE,
-    ZERO,
-    Const,
-    Expr,
-)
+from opl_export.exporter.frontend.annotations import field_names, name_lists, type_of
+from opl_export.exporter.frontend.frame import Dynamic, Frame, Static, Value, describe
+from opl_export.exporter.ir.intervals import INT_RANGE, LONG_RANGE, LONGEST_STRING
+from opl_export.exporter.ir.nodes import CODE_PAGE, ONE, ZERO, Const, Expr
+from opl_export.exporter.ir.objects import Site, SiteHandle
 from opl_export.exporter.ir.types import (
-    Disk,
-    Fixed,
-    Maybe,
-    Open,
+    Column,
+    DiskType,
+    ListType,
+    OptionalType,
     Pool,
-    Record,
-    Row,
-    Scalar,
-    Series,
-    Shape,
-    Site,
-    Slot,
+    RecordType,
+    ScalarType,
+    SingletonType,
+    TupleType,
+    TypeVariable,
+    ValueType,
     unify,
 )
 from opl_export.language.keywords import STRING
@@ -39,82 +31,85 @@ from opl_export.problems import SourceProblem
 MOST_ITEMS = 16000
 
 
-def misfit(f: Frame, value: Value, shape: Shape) -> SourceProblem:
+def misfit(f: Frame, value: Value, typ: ValueType) -> SourceProblem:
     return f.refusal(
-        f"this is {describe(value)}, where {shape} is wanted",
+        f"this is {describe(value)}, where {typ} is wanted",
         "a variable, field or list keeps one type: convert the value, or use another variable",
     )
 
 
-def blank(shape: Shape) -> list[Expr]:
-    """The leaves of a value that is not there."""
+def blank(typ: ValueType) -> list[Expr]:
+    """The components of a value that is not there."""
     return [
-        Const("") if isinstance(leaf, Scalar) and leaf.kind == STRING else ZERO
-        for _, leaf in shape.leaves()
+        Const("") if isinstance(component, ScalarType) and component.kind == STRING else ZERO
+        for _, component in typ.components()
     ]
 
 
-def as_run(f: Frame, value: Value) -> Run:
-    if isinstance(value, Run):
+def as_dynamic(f: Frame, value: Value) -> Dynamic:
+    if isinstance(value, Dynamic):
         return value
-    shape = shape_of(f, [value.value])
-    return Run(shape, tuple(leaves_of(f, value.value, shape)))
+    typ = type_of(f, [value.value])
+    return Dynamic(typ, tuple(components_of(f, value.value, typ)))
 
 
-def table(f: Frame, constant: Sequence[Any]) -> Run:
+def table(f: Frame, constant: Sequence[Any]) -> Dynamic:
     """A constant sequence, to be indexed at run time."""
     if id(constant) not in f.program.tables:
-        shape = shape_of(f, [constant]) if isinstance(constant, OnDisk) else None
-        shape = shape or Series(shape_of(f, constant), frozen=not isinstance(constant, list))
-        f.program.tables[id(constant)] = constant, Run(shape, tuple(leaves_of(f, constant, shape)))
+        typ = type_of(f, [constant]) if isinstance(constant, OnDisk) else None
+        typ = typ or ListType(type_of(f, constant), frozen=not isinstance(constant, list))
+        f.program.tables[id(constant)] = (
+            constant,
+            Dynamic(typ, tuple(components_of(f, constant, typ))),
+        )
     return f.program.tables[id(constant)][1]
 
 
-def leaves_of(f: Frame, constant: Any, shape: Shape) -> list[Expr]:
-    shape = shape.settled()
-    if isinstance(shape, Open):
-        unify(shape, Maybe(Open()) if constant is None else shape_of(f, [constant]))
-        return leaves_of(f, constant, shape)
-    if isinstance(shape, Maybe):
+def components_of(f: Frame, constant: Any, typ: ValueType) -> list[Expr]:
+    typ = typ.settled()
+    if isinstance(typ, TypeVariable):
+        unify(typ, OptionalType(TypeVariable()) if constant is None else type_of(f, [constant]))
+        return components_of(f, constant, typ)
+    if isinstance(typ, OptionalType):
         if constant is None:
-            return [ZERO, *blank(shape.inner)]
-        return [ONE, *leaves_of(f, constant, shape.inner)]
-    if isinstance(shape, Scalar):
-        return [_scalar(f, constant, shape)]
-    if isinstance(shape, Fixed) and constant is shape.value:
+            return [ZERO, *blank(typ.inner)]
+        return [ONE, *components_of(f, constant, typ.inner)]
+    if isinstance(typ, ScalarType):
+        return [_scalar(f, constant, typ)]
+    if isinstance(typ, SingletonType) and constant is typ.value:
         return []
-    if isinstance(shape, Row):
-        if shape.cls and type(constant) is shape.cls:
-            constant = tuple(getattr(constant, name) for name in shape.names)
-        if isinstance(constant, tuple) and len(constant) == len(shape.items):
-            parts = zip(constant, shape.items, strict=True)
-            return [leaf for part, item in parts for leaf in leaves_of(f, part, item)]
-    if isinstance(shape, Record) and type(constant) is shape.cls:
-        return [_record(f, constant, shape)]
-    if isinstance(shape, Series) and isinstance(constant, tuple | list | range | bytes):
-        return [_series(f, constant, shape)]
-    if isinstance(shape, Disk) and isinstance(constant, OnDisk):
-        return _disk(f, constant, shape)
-    raise misfit(f, Known(constant), shape)
+    if isinstance(typ, TupleType):
+        if typ.cls and type(constant) is typ.cls:
+            constant = tuple(getattr(constant, name) for name in typ.names)
+        if isinstance(constant, tuple) and len(constant) == len(typ.items):
+            parts = zip(constant, typ.items, strict=True)
+            return [component for part, item in parts for component in components_of(f, part, item)]
+    if isinstance(typ, RecordType) and type(constant) is typ.cls:
+        return [_record(f, constant, typ)]
+    if isinstance(typ, ListType) and isinstance(constant, tuple | list | range | bytes):
+        return [_list(f, constant, typ)]
+    if isinstance(typ, DiskType) and isinstance(constant, OnDisk):
+        return _disk(f, constant, typ)
+    raise misfit(f, Static(constant), typ)
 
 
-def _scalar(f: Frame, constant: Any, shape: Scalar) -> Const:
-    if shape.is_integer and isinstance(constant, int):
+def _scalar(f: Frame, constant: Any, typ: ScalarType) -> Const:
+    if typ.is_integer and isinstance(constant, int):
         if int(constant) not in LONG_RANGE:
             raise f.refusal(f"{constant} does not fit in 32 bits", "use a smaller number")
-        if shape.declared and not shape.long and int(constant) not in INT_RANGE:
+        if typ.declared and not typ.long and int(constant) not in INT_RANGE:
             raise f.refusal(f"{constant} does not fit in an int's 16 bits", "annotate it as Long")
-        if shape.cls is not bool or isinstance(constant, bool):
-            return Const(int(constant), shape.kind)
-    if shape.cls is float and isinstance(constant, int | float):
+        if typ.cls is not bool or isinstance(constant, bool):
+            return Const(int(constant), typ.kind)
+    if typ.cls is float and isinstance(constant, int | float):
         if not math.isfinite(constant) or (constant and not 1e-99 <= abs(constant) < 1e100):
             raise f.refusal(f"OPL has no float {constant}", "use one from 1e-99 to 1e99")
         return Const(float(constant))
-    if isinstance(constant, Enum) and type(constant) is shape.cls:
+    if isinstance(constant, Enum) and type(constant) is typ.cls:
         return Const(list(type(constant)).index(constant))
-    if shape.cls in (str, bytes) and isinstance(constant, shape.cls):
-        return Const(_encoded(f, constant, shape.capacity).decode(CODE_PAGE))
-    raise misfit(f, Known(constant), shape)
+    if typ.cls in (str, bytes) and isinstance(constant, typ.cls):
+        return Const(_encoded(f, constant, typ.capacity).decode(CODE_PAGE))
+    raise misfit(f, Static(constant), typ)
 
 
 def _encoded(f: Frame, text: Any, capacity: int = 0) -> bytes:
@@ -133,48 +128,55 @@ def _encoded(f: Frame, text: Any, capacity: int = 0) -> bytes:
     return encoded
 
 
-def _record(f: Frame, constant: Any, record: Record) -> Expr:
-    contents: dict[Slot, list[Expr]] = {}
+def _record(f: Frame, constant: Any, record: RecordType) -> Expr:
+    contents: dict[Column, list[Expr]] = {}
     for name in field_names(record.cls):
-        leaves = leaves_of(f, getattr(constant, name), record.fields[name])
-        contents |= {s: [leaf] for s, leaf in zip(record.field_slots(name), leaves, strict=True)}
+        components = components_of(f, getattr(constant, name), record.fields[name])
+        contents |= {
+            s: [component]
+            for s, component in zip(record.field_columns(name), components, strict=True)
+        }
     return _site(f, constant, record, contents, not record.frozen)
 
 
-def _series(f: Frame, constant: Sequence[Any], series: Series) -> Expr:
+def _list(f: Frame, constant: Sequence[Any], list_type: ListType) -> Expr:
     if len(constant) > MOST_ITEMS:
         raise f.refusal(f"{len(constant)} items do not fit in memory", "make it an OnDisk table")
-    if isinstance(series.item.settled(), Open) and len(constant):
-        unify(series.item, shape_of(f, constant))
-    rows = [leaves_of(f, item, series.item) for item in constant]
-    series = series.root()
-    if not series.name:
+    if isinstance(list_type.item.settled(), TypeVariable) and len(constant):
+        unify(list_type.item, type_of(f, constant))
+    stored = [components_of(f, item, list_type.item) for item in constant]
+    list_type = list_type.root()
+    if not list_type.name:
         module = f.names.function.__globals__
-        christen(series, next((name for name in module if module[name] is constant), ""))
-    series.longest_constant = max(series.longest_constant, len(rows))
-    contents: dict[Slot, list[Expr]] = {series.length: [Const(len(rows))]}
-    for number, slot in enumerate(series.item_slots()):
-        contents[slot] = [row[number] if number < len(row) else ZERO for row in rows]
-    return _site(f, constant, series, contents, isinstance(constant, list))
+        name_lists(list_type, next((name for name in module if module[name] is constant), ""))
+    list_type.longest_constant = max(list_type.longest_constant, len(stored))
+    contents: dict[Column, list[Expr]] = {list_type.length: [Const(len(stored))]}
+    for number, column in enumerate(list_type.item_columns()):
+        contents[column] = [item[number] if number < len(item) else ZERO for item in stored]
+    return _site(f, constant, list_type, contents, isinstance(constant, list))
 
 
 def _site(
-    f: Frame, constant: Any, pool: Pool, contents: dict[Slot, list[Expr]], changeable: bool
+    f: Frame, constant: Any, pool: Pool, contents: dict[Column, list[Expr]], changeable: bool
 ) -> Expr:
     """Equal frozen constants share a site, so that their handles are equal too."""
-    cells = tuple(getattr(leaf, "about", leaf) for column in contents.values() for leaf in column)
+    cells = tuple(
+        component.site if isinstance(component, SiteHandle) else component
+        for values in contents.values()
+        for component in values
+    )
     key = (pool, id(constant) if changeable else None, cells)
     if key not in f.program.constants:
         f.program.constants[key] = Site(pool, f.place, contents)
     return f.program.constants[key].handle()
 
 
-def _disk(f: Frame, constant: Sequence[Any], shape: Disk) -> list[Expr]:
+def _disk(f: Frame, constant: Sequence[Any], typ: DiskType) -> list[Expr]:
     if len(constant) not in INT_RANGE:
         raise f.refusal("an OnDisk table has at most 32767 items", "split it, or use bytes items")
-    item = shape_of(f, constant or [0])
-    if not (isinstance(item, Scalar) and unify(shape.item, item)):
-        raise misfit(f, Known(constant), shape)
+    item = type_of(f, constant or [0])
+    if not (isinstance(item, ScalarType) and unify(typ.item, item)):
+        raise misfit(f, Static(constant), typ)
     entries = [
         _encoded(f, entry) if item.kind == STRING else _scalar(f, entry, item).value
         for entry in constant

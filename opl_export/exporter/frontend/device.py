@@ -7,8 +7,10 @@ from typing import Any
 
 from opl_export.exporter.frontend.annotations import annotated, hints
 from opl_export.exporter.frontend.calls import Keywords, bind, call
-from opl_export.exporter.frontend.frame import NONE, Frame, Known, Local, Value, run
+from opl_export.exporter.frontend.frame import NONE, Frame, Local, Static, Value, dynamic
 from opl_export.exporter.frontend.storage import fit
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.intervals import ENDLESS, TRUTH
 from opl_export.exporter.ir.nodes import (
     ZERO,
     Assign,
@@ -16,14 +18,14 @@ from opl_export.exporter.ir.nodes import (
     Do,
     Expr,
     Native,
-    Op,
+    NativeCall,
+    Proc,
     Var,
     callees,
     reached,
 )
-from opl_export.exporter.ir.types import Scalar, Slot
+from opl_export.exporter.ir.types import Column, ScalarType
 from opl_export.exporter.optimise.fold import op
-from opl_export.exporter.optimise.intervals import ENDLESS, TRUTH
 from opl_export.language.keywords import INT, Type
 from opl_export.portable import Psion
 from opl_export.portable.spelling import SPELLINGS
@@ -38,9 +40,9 @@ def method(f: Frame, name: str, arguments: Callable[[], tuple[list[Value], Keywo
     with f.into() as preparing:
         args, keywords = arguments()
         if name not in SPELLINGS:
-            result = call(f, function, [Known(Psion), *args], keywords)
+            result = call(f, function, [Static(Psion), *args], keywords)
         else:
-            given = bind(f, function, [Known(Psion), *args], keywords)
+            given = bind(f, function, [Static(Psion), *args], keywords)
             result = _native(f, name, given, hints(f, function))
     condition = SPELLINGS[name].only_if if name in SPELLINGS else ""
     if not condition:
@@ -49,7 +51,7 @@ def method(f: Frame, name: str, arguments: Callable[[], tuple[list[Value], Keywo
     if _has_effects(f, preparing[:-1]):
         f.block += preparing[:-1]
         del preparing[:-1]
-    f.branch(op("ne", Op("native", about=Native(condition, (), INT, pure=True)), ZERO), preparing)
+    f.branch(op(ops.NE, NativeCall(Native(condition, (), INT, pure=True)), ZERO), preparing)
     return result
 
 
@@ -57,9 +59,9 @@ def _has_effects(f: Frame, block: Block) -> bool:
     everything = [*block, *(stmt for proc in reached(callees(block)) for stmt in proc.body)]
     for cell in (cell for stmt in everything for cell in stmt.writes):
         local = f.names.find(cell.name)
-        if isinstance(cell, Slot) or (isinstance(local, Local) and cell in local.variables):
+        if isinstance(cell, Column) or (isinstance(local, Local) and cell in local.variables):
             return True
-    return any(isinstance(called, Native) for stmt in everything for called in stmt.calls)
+    return any(not isinstance(called, Proc) for stmt in everything for called in stmt.calls)
 
 
 def _native(f: Frame, name: str, given: dict[str, Any], declared: dict[str, Any]) -> Value:
@@ -72,18 +74,18 @@ def _native(f: Frame, name: str, given: dict[str, Any], declared: dict[str, Any]
             values = given[parameter] if isinstance(given[parameter], tuple) else [given[parameter]]
             for value in values:
                 fitted = fit(f, value, annotated(f, declared[parameter]))
-                if not isinstance(fitted.shape, Scalar):
-                    raise f.refusal(f"{name}() cannot take {fitted.shape}", "give an int or a str")
+                if not isinstance(fitted.type, ScalarType):
+                    raise f.refusal(f"{name}() cannot take {fitted.type}", "give an int or a str")
                 operands.append(fitted.expr)
-                kinds.append(fitted.shape.kind)
+                kinds.append(fitted.type.kind)
             template += ",".join("{}" for _ in values)
-    shape = annotated(f, declared["return"])
-    if not isinstance(shape, Scalar):
-        f.emit(Do, Op("native", *operands, about=Native(template, tuple(kinds))))
+    typ = annotated(f, declared["return"])
+    if not isinstance(typ, ScalarType):
+        f.emit(Do, NativeCall(Native(template, tuple(kinds)), *operands))
         return NONE
-    span = TRUTH if shape.cls is bool else (0, ENDLESS) if name in _NEVER_NEGATIVE else None
-    native = Native(template, tuple(kinds), shape.kind, span=span)
-    result = Var("", shape.kind, is_bool=shape.cls is bool)
-    f.emit(Assign, result, Op("native", *operands, about=native))
+    interval = TRUTH if typ.cls is bool else (0, ENDLESS) if name in _NEVER_NEGATIVE else None
+    native = Native(template, tuple(kinds), typ.kind, interval=interval)
+    result = Var("", typ.kind, is_bool=typ.cls is bool)
+    f.emit(Assign, result, NativeCall(native, *operands))
     f.steady.add(result)
-    return run(Scalar(shape.cls, shape.long), result)
+    return dynamic(ScalarType(typ.cls, typ.long), result)

@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Sequence
 
-from opl_export.exporter.frontend.frame import Frame, Known, OpenFinally, run
+from opl_export.exporter.frontend.frame import Frame, OpenFinally, Static, dynamic
 from opl_export.exporter.frontend.storage import integer
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import (
     ONE,
     ZERO,
@@ -13,13 +14,15 @@ from opl_export.exporter.ir.nodes import (
     Expr,
     Label,
     Native,
+    NativeCall,
     Op,
     Raise,
     Scope,
     Try,
     Var,
 )
-from opl_export.exporter.ir.types import Caught
+from opl_export.exporter.ir.objects import Catches
+from opl_export.exporter.ir.types import ExceptionType
 from opl_export.exporter.optimise.fold import op
 from opl_export.language.keywords import INT
 from opl_export.portable import PsionError
@@ -38,8 +41,8 @@ def throw(f: Frame, node: ast.Raise) -> None:
         return
     made = node.exc if isinstance(node.exc, ast.Call) else None
     error = f.value(made.func if made else node.exc)
-    if not isinstance(error, Known):
-        if not isinstance(error.shape, Caught):
+    if not isinstance(error, Static):
+        if not isinstance(error.type, ExceptionType):
             raise f.refusal("only an exception class can be raised", "name one")
         f.emit(Raise, error.expr)
     elif error.value is PsionError and made and len(made.args) == 1:
@@ -61,14 +64,14 @@ def attempt(f: Frame, node: ast.Try) -> None:
     with f.into() as body:
         _handled(f, node)
     f.enclosing.pop()
-    noting = [Assign(f.place, pending.reason, Op("error"))]
-    guarded = Try(f.place, blocks=[body, noting])
-    f.block.append(Scope(f.place, blocks=[[guarded]], about=pending.label))
+    noting = [Assign(f.place, pending.reason, Op(ops.ERROR))]
+    guarded = Try(f.place, body, noting)
+    f.block.append(Scope(f.place, [guarded], pending.label))
     f.statements(node.finalbody)
     for number, jump in enumerate(pending.waiting, JUMPING + 1):
-        with f.when(op("eq", pending.reason, Const(number))):
+        with f.when(op(ops.EQ, pending.reason, Const(number))):
             jump()
-    with f.when(op("ne", pending.reason, ZERO)):
+    with f.when(op(ops.NE, pending.reason, ZERO)):
         f.emit(Raise, pending.reason)
 
 
@@ -84,13 +87,13 @@ def _handled(f: Frame, node: ast.Try) -> None:
         error = Var("error", INT)
         f.node = node.handlers[0]
         is_machines = len(node.handlers) == 1 and _classes(f, node.handlers[0]) == (PsionError,)
-        f.emit(Assign, error, Op("native", about=_CAUGHT) if is_machines else Op("error"))
+        f.emit(Assign, error, NativeCall(_CAUGHT) if is_machines else Op(ops.ERROR))
         f.handling.append(error)
         _handlers(f, error, node.handlers, is_machines)
         f.handling.pop()
-    f.block.append(Try(f.place, blocks=[body, handler]))
+    f.block.append(Try(f.place, body, handler))
     if node.orelse:
-        with f.when(op("eq", failed, ZERO)):
+        with f.when(op(ops.EQ, failed, ZERO)):
             f.statements(node.orelse)
 
 
@@ -102,21 +105,21 @@ def _handlers(
         return
     f.node = handler = handlers[0]
     classes = _classes(f, handler)
-    test: Expr = ONE if is_sure else Op("catches", error, about=classes)
+    test: Expr = ONE if is_sure else Catches(classes, error)
     with f.into() as then, f.scope() as names:
         if handler.name:
-            names.bound[handler.name] = run(
-                Caught(classes[0] if len(classes) == 1 else Exception), error
+            names.bound[handler.name] = dynamic(
+                ExceptionType(classes[0] if len(classes) == 1 else Exception), error
             )
         f.statements(handler.body)
     with f.into() as otherwise:
         _handlers(f, error, handlers[1:])
-    f.branch(op("ne", test, ZERO), then, otherwise)
+    f.branch(op(ops.NE, test, ZERO), then, otherwise)
 
 
 def _classes(f: Frame, handler: ast.ExceptHandler) -> tuple[type, ...]:
-    named = f.value(handler.type) if handler.type else Known(BaseException)
-    classes = named.value if isinstance(named, Known) else None
+    named = f.value(handler.type) if handler.type else Static(BaseException)
+    classes = named.value if isinstance(named, Static) else None
     classes = classes if isinstance(classes, tuple) else (classes,)
     for cls in classes:
         if not (isinstance(cls, type) and issubclass(cls, BaseException)):

@@ -21,13 +21,13 @@ from opl_export.exporter.frontend.frame import (
     NONE,
     TRUE,
     Closure,
+    Dynamic,
     Frame,
-    Known,
     Local,
-    Run,
+    Static,
     Value,
     describe,
-    run,
+    dynamic,
 )
 from opl_export.exporter.frontend.operators import (
     all_of,
@@ -53,9 +53,10 @@ from opl_export.exporter.frontend.storage import (
     present,
     revealed,
 )
-from opl_export.exporter.frontend.walks import Walk, generate, row_of, sequence, walk_of
+from opl_export.exporter.frontend.walks import Walk, generate, sequence, tuple_of, walk_of
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
-from opl_export.exporter.ir.types import INTEGER, Open, Record, Row, Series
+from opl_export.exporter.ir.types import INTEGER, ListType, RecordType, TupleType, TypeVariable
 from opl_export.exporter.optimise.fold import op
 from opl_export.portable import Psion, PsionError
 
@@ -67,7 +68,7 @@ def lookup(f: Frame, name: str) -> Value:
     if isinstance(found, Local):
         if found.owner is not f.routine.proc:
             raise f.refusal(f"this lambda takes {name} into another function", "pass it too")
-        if not isinstance(found.shape.settled(), Open):
+        if not isinstance(found.type.settled(), TypeVariable):
             return revealed(found.read())
     elif found:
         return found
@@ -77,26 +78,26 @@ def lookup(f: Frame, name: str) -> Value:
             return at_export(f, getattr, cells[name], "cell_contents")
         for namespace in (function.__globals__, vars(builtins)):
             if name in namespace:
-                return Known(namespace[name])
+                return Static(namespace[name])
     raise f.refusal(f"{name} has no value here", "assign it first, higher up")
 
 
 def attribute(f: Frame, owner: Value, name: str) -> Value:
     owner = present(owner)
-    if isinstance(owner, Known):
+    if isinstance(owner, Static):
         found = inspect.getattr_static(type(owner.value), name, None)
         if isinstance(found, property) and found.fget and not isinstance(owner.value, Enum):
             return f.call(found.fget, owner)
         return at_export(f, getattr, owner.value, name)
-    shape, cls = owner.shape, class_of(owner)
-    if isinstance(shape, Record) and name in shape.fields:
-        if isinstance(shape.fields[name].settled(), Open):
+    typ, cls = owner.type, class_of(owner)
+    if isinstance(typ, RecordType) and name in typ.fields:
+        if isinstance(typ.fields[name].settled(), TypeVariable):
             raise f.refusal(f"the type of {name} is not known", "annotate it with a class")
-        return field_of(shape, owner.expr, name)
-    if isinstance(shape, Row) and name in shape.names:
-        return parts(owner, shape)[shape.names.index(name)]
+        return field_of(typ, owner.expr, name)
+    if isinstance(typ, TupleType) and name in typ.names:
+        return parts(owner, typ)[typ.names.index(name)]
     if issubclass(cls, Enum) and name == "value" and issubclass(cls, int):
-        return run(INTEGER, owner.expr)
+        return dynamic(INTEGER, owner.expr)
     found = inspect.getattr_static(cls, name, None)
     if isinstance(found, property) and found.fget:
         return f.call(found.fget, owner)
@@ -105,7 +106,7 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
     if found is None or hasattr(found, "__get__"):
         advice = "call it here" if found else "declare it as a field of the dataclass"
         raise f.refusal(f"{describe(owner)}.{name} cannot be exported", advice)
-    return Known(found)
+    return Static(found)
 
 
 def _arguments(f: Frame, node: ast.Call, *first: Value) -> tuple[list[Value], Keywords]:
@@ -133,10 +134,10 @@ def _spread(f: Frame, nodes: list[ast.expr], values: list[Value]) -> list[Value]
     for node, value in zip(nodes, values, strict=True):
         if not isinstance(node, ast.Starred):
             spread.append(value)
-        elif isinstance(value, Known) and isinstance(value.value, list | range):
-            spread += map(Known, value.value)
-        elif (row := members(present(value))) is not None:
-            spread += row
+        elif isinstance(value, Static) and isinstance(value.value, list | range):
+            spread += map(Static, value.value)
+        elif (fields := members(present(value))) is not None:
+            spread += fields
         else:
             raise f.refusal("* needs a tuple of a fixed length", "pass each item, or use +")
     return spread
@@ -146,7 +147,7 @@ def _call(f: Frame, node: ast.Call) -> Value:
     if isinstance(node.func, ast.Attribute):
         return _method(f, node, present(f.value(node.func.value)), node.func.attr)
     function = f.value(node.func)
-    if not isinstance(function, Known):
+    if not isinstance(function, Static):
         raise f.refusal(f"{describe(function)} cannot be called", "call a function by its name")
     return _function(f, node, function.value)
 
@@ -168,7 +169,7 @@ def _function(f: Frame, node: ast.Call, function: Any) -> Value:
 
 
 def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
-    if isinstance(owner, Known) and owner.value is Psion:
+    if isinstance(owner, Static) and owner.value is Psion:
         return device.method(f, name, partial(_arguments, f, node))
     if name == "join" and is_a(owner, str) and len(node.args) == 1:
         return text.join(f, owner, node.args[0])
@@ -177,10 +178,10 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
         lists.extend(f, lists.changeable(f, owner), node.args[0])
         return NONE
     found = inspect.getattr_static(cls, name, None)
-    is_field = isinstance(owner, Run) and name in getattr(owner.shape, "fields", ())
-    if is_field or (isinstance(owner, Known) and (found is None or issubclass(cls, type))):
+    is_field = isinstance(owner, Dynamic) and name in getattr(owner.type, "fields", ())
+    if is_field or (isinstance(owner, Static) and (found is None or issubclass(cls, type))):
         function = attribute(f, owner, name)
-        if isinstance(function, Known):
+        if isinstance(function, Static):
             return _function(f, node, function.value)
     if isinstance(found, staticmethod | classmethod):
         return _function(f, node, getattr(cls, name))
@@ -194,19 +195,28 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
 
 def _builtin_method(f: Frame, owner: Value, name: str, args: list[Value], named: Keywords) -> Value:
     cls = class_of(owner)
-    constants = [arg.value for arg in args if isinstance(arg, Known)]
+    constants = [arg.value for arg in args if isinstance(arg, Static)]
     is_reading = issubclass(cls, str | bytes | int | float | tuple | frozenset | range) or (
         issubclass(cls, dict) and name in ("get", "keys", "values", "items")
     )
-    if isinstance(owner, Known) and len(constants) == len(args) and not named and is_reading:
+    if isinstance(owner, Static) and len(constants) == len(args) and not named and is_reading:
         result = at_export(f, at_export(f, getattr, owner.value, name).value, *constants)
         return _display(f, result.value) if isinstance(result.value, list) else result
-    if isinstance(owner, Known) and issubclass(cls, dict) and name == "get" and len(args) in (1, 2):
+    if (
+        isinstance(owner, Static)
+        and issubclass(cls, dict)
+        and name == "get"
+        and len(args) in (1, 2)
+    ):
         return lists.looked_up(f, owner.value, args[0], (*args, NONE)[1])
     if method := {str: text.METHODS, bytes: text.BYTES_METHODS}.get(cls, {}).get(name):
         return checked(f, method, name, owner, *args, **named)
     if issubclass(cls, list | tuple) and name in lists.READING:
-        items = table(f, owner.value) if isinstance(owner, Known) else fit(f, owner, Series(Open()))
+        items = (
+            table(f, owner.value)
+            if isinstance(owner, Static)
+            else fit(f, owner, ListType(TypeVariable()))
+        )
         return checked(f, lists.READING[name], name, items, *args, **named)
     if name in lists.CHANGING:
         return checked(f, lists.CHANGING[name], name, lists.changeable(f, owner), *args, **named)
@@ -216,8 +226,10 @@ def _builtin_method(f: Frame, owner: Value, name: str, args: list[Value], named:
 
 def _display(f: Frame, constants: list[Any]) -> Value:
     if len(constants) > _LONGEST_DISPLAY and all(type(c) in (int, bool, str) for c in constants):
-        return lists.collected(f, lists.items_of(f, sequence(f, Known(tuple(constants)))))
-    return make_list(f, lambda: [Known(constant) for constant in constants], Series(Open()))
+        return lists.collected(f, lists.items_of(f, sequence(f, Static(tuple(constants)))))
+    return make_list(
+        f, lambda: [Static(constant) for constant in constants], ListType(TypeVariable())
+    )
 
 
 def _list(f: Frame, node: ast.List) -> Value:
@@ -229,7 +241,7 @@ def _list(f: Frame, node: ast.List) -> Value:
             for item in node.elts
         )
         return lists.joined(f, walks, frozen=False)
-    return make_list(f, partial(f.values, node.elts), Series(Open()))
+    return make_list(f, partial(f.values, node.elts), ListType(TypeVariable()))
 
 
 def _elements(f: Frame, nodes: list[ast.expr]) -> list[Value]:
@@ -242,8 +254,8 @@ def _binary(f: Frame, node: ast.BinOp) -> Value:
             if isinstance(pattern, ast.List) and len(pattern.elts) == 1:
                 item, count = f.values([pattern.elts[0], times])
                 item = f.hold(item)
-                if isinstance(item, Run):
-                    f.newborn = {k: v for k, v in f.newborn.items() if k not in item.leaves}
+                if isinstance(item, Dynamic):
+                    f.fresh = {k: v for k, v in f.fresh.items() if k not in item.components}
                 return lists.repeated(f, _one(item), integer(f, count))
     left, right = f.values([node.left, node.right])
     return combined(f, node.op, left, right)
@@ -259,12 +271,12 @@ def combined(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
     name = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}.get(type(sign))
     if isinstance(method := getattr(cls, f"__{name}__", None), FunctionType):
         return f.call(method, left, right)
-    is_constant = isinstance(left, Known) and isinstance(right, Known) and cls is not list
+    is_constant = isinstance(left, Static) and isinstance(right, Static) and cls is not list
     if not issubclass(cls, list | tuple) or is_constant:
         return binary(f, sign, left, right)
     ones, others = members(left), members(right)
     if name == "add" and ones is not None and others is not None:
-        return row_of(f, [*ones, *others])
+        return tuple_of(f, [*ones, *others])
     first = sequence(f, f.hold(left))
     if name == "add":
         return lists.joined(f, [first, sequence(f, f.hold(right))], frozen=cls is not list)
@@ -305,7 +317,7 @@ def condition(f: Frame, node: ast.expr) -> Expr:
         tests = (partial(f.condition, operand) for operand in node.values)
         return (all_of if isinstance(node.op, ast.And) else any_of)(f, tests)
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        return op("not", f.condition(node.operand))
+        return op(ops.NOT, f.condition(node.operand))
     return truth(f, f.value(node))
 
 
@@ -335,8 +347,8 @@ def _is_range(f: Frame, node: ast.expr) -> bool:
 def _in_range(f: Frame, sign: ast.cmpop, value: Value, node: ast.expr) -> Expr:
     start, stop, _ = walk_of(f, node).bounds or (ZERO, ZERO, 1)
     number = integer(f, value)
-    inside = op("and_then", op("ge", number, start), op("lt", number, stop))
-    return inside if isinstance(sign, ast.In) else op("not", inside)
+    inside = op(ops.AND_THEN, op(ops.GE, number, start), op(ops.LT, number, stop))
+    return inside if isinstance(sign, ast.In) else op(ops.NOT, inside)
 
 
 def _subscript(f: Frame, node: ast.Subscript) -> Value:
@@ -361,8 +373,8 @@ def _walrus(f: Frame, node: ast.NamedExpr) -> Value:
 
 def _attribute(f: Frame, node: ast.Attribute) -> Value:
     owner = f.value(node.value)
-    if isinstance(owner, Run) and class_of(owner) is PsionError and node.attr == "code":
-        return run(INTEGER, owner.expr)
+    if isinstance(owner, Dynamic) and class_of(owner) is PsionError and node.attr == "code":
+        return dynamic(INTEGER, owner.expr)
     return attribute(f, owner, node.attr)
 
 
@@ -380,7 +392,7 @@ def _conditional(f: Frame, node: ast.IfExp) -> Value:
 
 
 _RULES: dict[type, Callable[[Frame, Any], Value]] = {
-    ast.Constant: lambda f, node: Known(node.value),
+    ast.Constant: lambda f, node: Static(node.value),
     ast.Name: lambda f, node: lookup(f, node.id),
     ast.Attribute: _attribute,
     ast.Subscript: _subscript,
@@ -392,10 +404,10 @@ _RULES: dict[type, Callable[[Frame, Any], Value]] = {
     ast.IfExp: _conditional,
     ast.NamedExpr: _walrus,
     ast.JoinedStr: text.f_string,
-    ast.Tuple: lambda f, node: row_of(f, _elements(f, node.elts)),
+    ast.Tuple: lambda f, node: tuple_of(f, _elements(f, node.elts)),
     ast.List: _list,
     ast.ListComp: lambda f, node: lists.collected(f, partial(generate, f, node)),
-    ast.Lambda: lambda f, node: Known(Closure(node, f.names)),
+    ast.Lambda: lambda f, node: Static(Closure(node, f.names)),
 }
 
 

@@ -9,85 +9,85 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any, TypeAlias
+from typing import Any, Concatenate, ParamSpec, TypeAlias
 
 from opl_export.exporter.frontend.sources import Source
 from opl_export.exporter.ir.nodes import Assign, Const, Expr, If, Label, Proc, Raise, Stmt, Var
+from opl_export.exporter.ir.objects import AssignObject, Site, Transfer
 from opl_export.exporter.ir.types import (
-    Gift,
-    Give,
-    Maybe,
-    Open,
+    ListType,
+    OptionalType,
     Pool,
-    Record,
-    Scalar,
-    Series,
-    Shape,
-    Site,
+    RecordType,
+    ScalarType,
+    TypeVariable,
+    ValueType,
 )
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.language.keywords import INT
 from opl_export.problems import Place, SourceProblem
 
+_P = ParamSpec("_P")
+
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class Static:
     """A Python object that exists at export."""
 
     value: Any
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Dynamic:
     """A value that only the device will know."""
 
-    held: Shape
-    leaves: tuple[Expr, ...]
+    held: ValueType
+    components: tuple[Expr, ...]
 
     @property
-    def shape(self) -> Shape:
+    def type(self) -> ValueType:
         return self.held.settled()
 
     @property
     def expr(self) -> Expr:
-        return self.leaves[0]
+        return self.components[0]
 
 
-Value: TypeAlias = Known | Run
-NONE, FALSE, TRUE, EMPTY = Known(None), Known(False), Known(True), Known("")
+Value: TypeAlias = Static | Dynamic
+NONE, FALSE, TRUE, EMPTY = Static(None), Static(False), Static(True), Static("")
 
 
-def run(shape: Shape, *leaves: Expr) -> Run:
-    return Run(shape, leaves)
+def dynamic(typ: ValueType, *components: Expr) -> Dynamic:
+    return Dynamic(typ, components)
 
 
 @dataclass(eq=False)
 class Local:
-    """A Python variable. It gains leaves when an open part of its shape is settled."""
+    """A Python variable. It gains components when an open part of its type is settled."""
 
     name: str
-    shape: Shape
+    type: ValueType
     owner: Proc
     variables: list[Var] = field(default_factory=list)
 
-    def leaves(self) -> tuple[Var, ...]:
-        for suffix, leaf in list(self.shape.leaves())[len(self.variables) :]:
-            self.variables.append(variable(self.name and self.name + suffix, leaf))
+    def components(self) -> tuple[Var, ...]:
+        for suffix, component in list(self.type.components())[len(self.variables) :]:
+            self.variables.append(variable(self.name and self.name + suffix, component))
         return tuple(self.variables)
 
-    def read(self) -> Run:
-        return Run(self.shape, self.leaves())
+    def read(self) -> Dynamic:
+        return Dynamic(self.type, self.components())
 
 
-def variable(name: str, leaf: Scalar | Pool) -> Var:
-    if isinstance(leaf, Pool):
+def variable(name: str, component: ScalarType | Pool) -> Var:
+    if isinstance(component, Pool):
         return Var(name, INT, is_handle=True)
     return Var(
         name,
-        leaf.kind,
-        may_widen=not leaf.declared,
-        capacity=leaf.capacity,
-        is_bool=leaf.cls is bool,
+        component.kind,
+        may_widen=not component.declared,
+        capacity=component.capacity,
+        is_bool=component.cls is bool,
     )
 
 
@@ -122,29 +122,29 @@ class Closure:
 
 @dataclass(eq=False)
 class Routine:
-    """A function as lowered for one set of argument shapes."""
+    """A function as lowered for one set of argument types."""
 
     proc: Proc
-    parameters: list[Shape]
-    result: Shape
+    parameters: list[ValueType]
+    result: ValueType
     results: list[Var] = field(default_factory=list)
     """The first is returned. The others are globals, which the caller reads at once."""
 
-    def result_leaves(self) -> list[Var]:
-        for suffix, leaf in list(self.result.leaves())[len(self.results) :]:
-            self.results.append(variable(self.proc.name + suffix, leaf))
+    def result_components(self) -> list[Var]:
+        for suffix, component in list(self.result.components())[len(self.results) :]:
+            self.results.append(variable(self.proc.name + suffix, component))
             self.results[-1].local = len(self.results) == 1
             self.proc.result = self.results[0]
         return self.results
 
 
 @dataclass
-class Program:
+class Compilation:
     sources: dict[str, Source] = field(default_factory=dict)
     routines: dict[Hashable, Routine] = field(default_factory=dict)
-    classes: dict[type, Shape] = field(default_factory=dict)
-    open_records: list[Record] = field(default_factory=list)
-    tables: dict[int, tuple[object, Run]] = field(default_factory=dict)
+    classes: dict[type, ValueType] = field(default_factory=dict)
+    open_records: list[RecordType] = field(default_factory=list)
+    tables: dict[int, tuple[object, Dynamic]] = field(default_factory=dict)
     constants: dict[Hashable, Site] = field(default_factory=dict)
     hints: dict[Any, dict[str, Any]] = field(default_factory=dict)
     errors: dict[type, int] = field(default_factory=dict)
@@ -176,13 +176,13 @@ class OpenFinally:
 class Frame(ABC):
     """One procedure being lowered. The abstract methods tie the recursion between modules."""
 
-    def __init__(self, program: Program, routine: Routine, names: Names, node: ast.AST) -> None:
+    def __init__(self, program: Compilation, routine: Routine, names: Names, node: ast.AST) -> None:
         self.program, self.routine, self.names, self.node = program, routine, names, node
         self.block: list[Stmt] = []
         self.enclosing: list[OpenLoop | OpenFinally] = []
         self.handling: list[Var] = []
-        self.newborn: dict[Expr, tuple[Site, Stmt]] = {}
-        self.rooms: dict[Var, Site] = {}
+        self.fresh: dict[Expr, tuple[Site, Stmt]] = {}
+        self.slots: dict[Var, Site] = {}
         self.steady: set[Expr] = set()
         """Variables that keep their value for as long as any expression needs it."""
         self.loop_names: dict[ast.For, dict[str, int]] = {}
@@ -214,19 +214,21 @@ class Frame(ABC):
     def refusal(self, cause: str, advice: str) -> SourceProblem:
         for node in ast.walk(self.node) if isinstance(self.node, ast.expr) else ():
             local = self.names.find(node.id) if isinstance(node, ast.Name) else None
-            if isinstance(local, Local) and is_only_none(local.shape):
+            if isinstance(local, Local) and is_only_none(local.type):
                 cause = f"{local.name} has only been None so far, so its type is not known"
                 advice = f"annotate it, as in `{local.name}: int | None = None`"
         return SourceProblem(self.place, cause, advice)
 
-    def emit(self, kind: type[Stmt], *exprs: Expr, about: Any = None) -> None:
-        self.block.append(kind(self.place, *exprs, about=about))
+    def emit(
+        self, statement: Callable[Concatenate[Place, _P], Stmt], *args: _P.args, **named: _P.kwargs
+    ) -> None:
+        self.block.append(statement(self.place, *args, **named))
 
     def branch(self, test: Expr, then: Sequence[Stmt], otherwise: Sequence[Stmt] = ()) -> None:
         if isinstance(test, Const):
             self.block += then if test.value else otherwise
         else:
-            self.block.append(If(self.place, test, blocks=[then, otherwise]))
+            self.block.append(If(self.place, test, then, otherwise))
 
     @contextmanager
     def into(self, block: list[Stmt] | None = None) -> Iterator[list[Stmt]]:
@@ -260,31 +262,31 @@ class Frame(ABC):
         self.emit(Assign, temporary, expr)
         return temporary
 
-    def room(self, target: Var, pool: Pool) -> Expr:
+    def slot(self, target: Var, pool: Pool) -> Expr:
         """Where a variable keeps a list or object of its own."""
-        if target not in self.rooms:
-            self.rooms[target] = Site(pool, self.place)
-        return self.rooms[target].handle()
+        if target not in self.slots:
+            self.slots[target] = Site(pool, self.place)
+        return self.slots[target].handle()
 
     def hold(self, value: Value) -> Value:
         """The value as it is now, whatever later statements do."""
-        return self.held(value) if isinstance(value, Run) else value
+        return self.held(value) if isinstance(value, Dynamic) else value
 
-    def held(self, value: Run) -> Run:
-        leaves: list[Expr] = []
-        for (_, leaf), expr in zip(value.shape.leaves(), value.leaves, strict=False):
+    def held(self, value: Dynamic) -> Dynamic:
+        components: list[Expr] = []
+        for (_, component), expr in zip(value.type.components(), value.components, strict=False):
             if not expr.reads or expr in self.steady:
-                leaves.append(expr)
+                components.append(expr)
                 continue
-            copy = variable("", leaf)
+            copy = variable("", component)
             copy.kind, copy.may_widen, copy.capacity = expr.kind, True, 0
             self.steady.add(copy)
-            leaves.append(copy)
-            if isinstance(leaf, Pool):
-                self.emit(Give, copy, expr, about=Gift(self.room(copy, leaf), leaf))
+            components.append(copy)
+            if isinstance(component, Pool):
+                self.emit(AssignObject, copy, expr, Transfer(self.slot(copy, component), component))
             else:
                 self.emit(Assign, copy, expr)
-        return Run(value.held, tuple(leaves))
+        return Dynamic(value.held, tuple(components))
 
     def in_order(self, steps: Iterable[Callable[[], Value]]) -> list[Value]:
         """Lower operands from left to right, holding each that a later one could change."""
@@ -306,15 +308,15 @@ class Frame(ABC):
         return self.in_order(map(step, nodes))
 
 
-def is_only_none(shape: Shape) -> bool:
-    return shape.key() == Maybe(Open()).key()
+def is_only_none(typ: ValueType) -> bool:
+    return typ.key() == OptionalType(TypeVariable()).key()
 
 
 def describe(value: Value) -> str:
-    if isinstance(value, Run):
-        return str(value.shape)
+    if isinstance(value, Dynamic):
+        return str(value.type)
     return "None" if value.value is None else type(value.value).__name__
 
 
-def series_of(value: Value) -> Series | None:
-    return value.shape if isinstance(value, Run) and isinstance(value.shape, Series) else None
+def list_type_of(value: Value) -> ListType | None:
+    return value.type if isinstance(value, Dynamic) and isinstance(value.type, ListType) else None

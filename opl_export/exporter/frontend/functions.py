@@ -7,35 +7,35 @@ from types import FunctionType
 from typing import Any
 
 from opl_export.exporter.frontend import calls, expressions, statements
-from opl_export.exporter.frontend.annotations import christen
+from opl_export.exporter.frontend.annotations import name_lists
 from opl_export.exporter.frontend.frame import (
     NONE,
+    Compilation,
     Frame,
-    Known,
     Local,
     Names,
-    Program,
     Routine,
+    Static,
     Value,
 )
 from opl_export.exporter.frontend.storage import set_local
 from opl_export.exporter.ir.nodes import Expr, Proc, falls_through
-from opl_export.exporter.ir.types import Fixed, Maybe, Open
+from opl_export.exporter.ir.types import OptionalType, SingletonType, TypeVariable
 from opl_export.portable import Psion
 from opl_export.problems import Problem
 from opl_export.stdlib import builtins as library
 
 
-def lower(main: Any) -> tuple[Proc, Program]:
+def lower(main: Any) -> tuple[Proc, Compilation]:
     """The top procedure, which only calls `main`."""
     if not isinstance(main, FunctionType):
         raise Problem(f"main must be a function, and is {type(main).__name__}")
-    program = Program()
+    program = Compilation()
     source = program.source(main)
     node = source.definition(main)
-    top = Routine(Proc("", source.place(node)), [], Fixed(None))
+    top = Routine(Proc("", source.place(node)), [], SingletonType(None))
     frame = _Lowering(program, top, Names(main, source), node)
-    frame.call(main, Known(Psion))
+    frame.call(main, Static(Psion))
     top.proc.body = frame.block
     return top.proc, program
 
@@ -77,20 +77,22 @@ class _Lowering(Frame):
         routine, names = self.routine, self.names
         self._survey(node)
         parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
-        for parameter, shape in zip(parameters, routine.parameters, strict=True):
+        for parameter, typ in zip(parameters, routine.parameters, strict=True):
             name = parameter.arg
-            christen(shape, "" if self.fixed_place else name)
-            given = names.bound[name] = Local(name, shape, routine.proc)
-            routine.proc.parameters += given.leaves()
+            name_lists(typ, "" if self.fixed_place else name)
+            given = names.bound[name] = Local(name, typ, routine.proc)
+            routine.proc.parameters += given.components()
             if names.stores[name]:  # OPL cannot assign to a parameter
-                names.bound[name] = copy = Local(name, shape, routine.proc)
+                names.bound[name] = copy = Local(name, typ, routine.proc)
                 set_local(self, copy, given.read())
             else:
-                self.steady.update(leaf for leaf in given.leaves())
+                self.steady.update(component for component in given.components())
             names.stores[name] += 1
-        routine.result_leaves()
+        routine.result_components()
         self.statements(node.body)
-        if falls_through(self.block) and isinstance(routine.result.settled(), Maybe | Open | Fixed):
+        if falls_through(self.block) and isinstance(
+            routine.result.settled(), OptionalType | TypeVariable | SingletonType
+        ):
             statements.give_back(self, NONE)
         elif falls_through(self.block):
             if not node.returns:
@@ -99,8 +101,8 @@ class _Lowering(Frame):
                     "annotate its result, as in `-> int | None`",
                 )
             self.fail(TypeError)  # Python would go on with None
-        if isinstance(routine.result.settled(), Open):
-            routine.result = Fixed(None)
+        if isinstance(routine.result.settled(), TypeVariable):
+            routine.result = SingletonType(None)
         routine.proc.body = self.block
 
     def _survey(self, function: ast.FunctionDef) -> None:
@@ -108,8 +110,8 @@ class _Lowering(Frame):
         nodes = list(_own_nodes(function.body))
         self.names.stores.update(filter(None, map(_stored, nodes)))
         returns_value = any(isinstance(node, ast.Return) and node.value for node in nodes)
-        if not returns_value and isinstance(self.routine.result.settled(), Open):
-            self.routine.result = Fixed(None)
+        if not returns_value and isinstance(self.routine.result.settled(), TypeVariable):
+            self.routine.result = SingletonType(None)
         loops = {
             loop: list(_own_nodes([loop.target, *loop.body]))
             for loop in nodes

@@ -5,32 +5,32 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from opl_export.exporter.frontend.constants import as_run, table
+from opl_export.exporter.frontend.constants import as_dynamic, table
 from opl_export.exporter.frontend.frame import (
     FALSE,
     NONE,
+    Dynamic,
     Frame,
-    Known,
-    Run,
+    Static,
     Value,
     describe,
-    run,
-    series_of,
+    dynamic,
+    list_type_of,
 )
 from opl_export.exporter.frontend.operators import at_export, class_of, members, sort_of
 from opl_export.exporter.frontend.storage import (
+    allocate,
     append,
     begin,
-    check_room,
+    check_capacity,
     either,
     fit,
     integer,
     item_at,
     length,
+    list_type,
     needs,
     present,
-    renew,
-    series,
     set_item,
 )
 from opl_export.exporter.frontend.walks import (
@@ -40,11 +40,20 @@ from opl_export.exporter.frontend.walks import (
     each,
     loop,
     most_of,
-    row_of,
     sequence,
+    tuple_of,
 )
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr
-from opl_export.exporter.ir.types import BOOL, INTEGER, Open, Record, Scalar, Series, Slot
+from opl_export.exporter.ir.types import (
+    BOOL,
+    INTEGER,
+    Column,
+    ListType,
+    RecordType,
+    ScalarType,
+    TypeVariable,
+)
 from opl_export.exporter.optimise.fold import op, plus
 from opl_export.portable import OnDisk
 from opl_export.stdlib import builtins as library
@@ -53,14 +62,14 @@ Items = Callable[[Body], Extent]
 """Runs a body on each of some items."""
 
 
-def collected(f: Frame, source: Items, frozen: bool = False) -> Run:
-    items = begin(f, Series(Open(), frozen=frozen))
-    renew(f, items)
+def collected(f: Frame, source: Items, frozen: bool = False) -> Dynamic:
+    items = begin(f, ListType(TypeVariable(), frozen=frozen))
+    allocate(f, items)
     start = len(f.block)
     count = f.temporary(ZERO)
 
     def add(value: Value, number: Expr | None) -> None:
-        check_room(f, items, plus(number or count, 1), lambda: extent.most())
+        check_capacity(f, items, plus(number or count, 1), lambda: extent.most())
         set_item(f, items, number or count, value, lambda: True)
         f.emit(Assign, count, plus(number or count, 1))
 
@@ -69,7 +78,7 @@ def collected(f: Frame, source: Items, frozen: bool = False) -> Run:
     exact = extent.exact
     reads = exact.reads if exact else ()
     is_steady = not reads or not any(
-        stmt.calls or any(isinstance(cell, Slot) and not cell.indexed for cell in stmt.writes)
+        stmt.calls or any(isinstance(cell, Column) and not cell.indexed for cell in stmt.writes)
         for stmt in f.block[start:]
     )
     f.emit(Assign, length(items), exact if exact and is_steady else count)
@@ -84,20 +93,20 @@ def items_of(f: Frame, walk: Walk) -> Items:
     return source
 
 
-def repeated(f: Frame, pattern: Walk, times: Expr) -> Run:
+def repeated(f: Frame, pattern: Walk, times: Expr) -> Dynamic:
     def most() -> int | None:
         size, repeats = pattern.most(), most_of(times)
         return None if size is None or repeats is None else size * repeats
 
     def at(index: Expr) -> Value:
-        return pattern.at(op("mod", index, pattern.count))
+        return pattern.at(op(ops.MOD, index, pattern.count))
 
-    times = op("max", times, ZERO)
-    count = f.held(run(INTEGER, op("mul", pattern.count, times))).expr
+    times = op(ops.MAX, times, ZERO)
+    count = f.held(dynamic(INTEGER, op(ops.MUL, pattern.count, times))).expr
     return collected(f, items_of(f, Walk(count, at, most)))
 
 
-def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Run:
+def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Dynamic:
     walks: list[Walk] = []
 
     def most() -> int | None:
@@ -115,21 +124,21 @@ def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Run:
 
 def subscript(f: Frame, container: Value, index: Value) -> Value:
     container = present(container)
-    if isinstance(container, Known):
-        if isinstance(index, Known):
+    if isinstance(container, Static):
+        if isinstance(index, Static):
             return at_export(f, lambda items, at: items[at], container.value, index.value)
         if isinstance(container.value, dict):
             return looked_up(f, container.value, index, KeyError)
-    elif isinstance(index, Known) and issubclass(class_of(container), tuple):
-        if (row := members(container)) is not None:
-            item: Value = at_export(f, row.__getitem__, index.value).value
+    elif isinstance(index, Static) and issubclass(class_of(container), tuple):
+        if (fields := members(container)) is not None:
+            item: Value = at_export(f, fields.__getitem__, index.value).value
             return item
-    elif isinstance(container.shape, Record) and hasattr(container.shape.cls, "__getitem__"):
-        return f.call(container.shape.cls.__getitem__, container, index)
+    elif isinstance(container.type, RecordType) and hasattr(container.type.cls, "__getitem__"):
+        return f.call(container.type.cls.__getitem__, container, index)
     walk = sequence(f, container)
     if class_of(container) is OnDisk:
-        return walk.at(op("within", integer(f, index), walk.count))
-    return walk.at(op("index", integer(f, index), walk.count))
+        return walk.at(op(ops.WITHIN, integer(f, index), walk.count))
+    return walk.at(op(ops.INDEX, integer(f, index), walk.count))
 
 
 def looked_up(
@@ -143,38 +152,40 @@ def looked_up(
     )
     if numbers:
         at = integer(f, key)
-        found = op("and_then", op("ge", at, ZERO), op("lt", at, Const(len(keys))))
+        found = op(ops.AND_THEN, op(ops.GE, at, ZERO), op(ops.LT, at, Const(len(keys))))
     else:
         at = integer(f, f.call(library.position, table(f, keys), key))
-        found = op("ge", at, ZERO)
-    take = partial(sequence(f, Known(values)).at, at)
+        found = op(ops.GE, at, ZERO)
+    take = partial(sequence(f, Static(values)).at, at)
     if not isinstance(missing, type):
         return either(f, found, take, lambda: missing)
-    with f.when(op("not", found)):
+    with f.when(op(ops.NOT, found)):
         f.fail(missing)
     return take()
 
 
 def sliced(f: Frame, container: Value, start: Value, stop: Value, step: Value) -> Value:
     container = present(container)
-    if isinstance(start, Known) and isinstance(stop, Known) and isinstance(step, Known):
+    if isinstance(start, Static) and isinstance(stop, Static) and isinstance(step, Static):
         part = slice(start.value, stop.value, step.value)
-        if isinstance(container, Known) and not isinstance(container.value, list):
+        if isinstance(container, Static) and not isinstance(container.value, list):
             return at_export(f, lambda items: items[part], container.value)
-        if (row := members(container)) is not None and issubclass(class_of(container), tuple):
-            return row_of(f, at_export(f, row.__getitem__, part).value)
+        if (fields := members(container)) is not None and issubclass(class_of(container), tuple):
+            return tuple_of(f, at_export(f, fields.__getitem__, part).value)
     start_at, stop_at, stride = (
-        None if isinstance(end, Known) and end.value is None else integer(f, end)
+        None if isinstance(end, Static) and end.value is None else integer(f, end)
         for end in (start, stop, step)
     )
     backwards = stride == Const(-1) and start_at is stop_at is None
     if stride not in (None, ONE) and not backwards:
         raise f.refusal("a slice can have no step but [::-1]", "use a comprehension over a range")
     if (sort := sort_of(container)) in (str, bytes) and sort:
-        text = as_run(f, container).expr
+        text = as_dynamic(f, container).expr
         if backwards:
             return f.call(library.backwards, container)
-        return run(Scalar(sort), op("slice", text, start_at or ZERO, stop_at or Const(255)))
+        return dynamic(
+            ScalarType(sort), op(ops.SLICE, text, start_at or ZERO, stop_at or Const(255))
+        )
     return collected(
         f,
         items_of(f, part_of(f, sequence(f, f.hold(container)), start_at, stop_at, backwards)),
@@ -184,65 +195,65 @@ def sliced(f: Frame, container: Value, start: Value, stop: Value, step: Value) -
 
 def part_of(f: Frame, whole: Walk, start: Expr | None, stop: Expr | None, backwards: bool) -> Walk:
     def end(at: Expr) -> Expr:
-        within = op("min", op("max", at, op("neg", whole.count)), whole.count)
-        return f.held(run(INTEGER, op("wrap", within, whole.count))).expr
+        within = op(ops.MIN, op(ops.MAX, at, op(ops.NEG, whole.count)), whole.count)
+        return f.held(dynamic(INTEGER, op(ops.WRAP, within, whole.count))).expr
 
     if backwards:
         last = plus(whole.count, -1)
-        return Walk(whole.count, lambda index: whole.at(op("sub", last, index)), whole.most)
+        return Walk(whole.count, lambda index: whole.at(op(ops.SUB, last, index)), whole.most)
     first = end(start) if start else ZERO
-    count = op("max", op("sub", end(stop) if stop else whole.count, first), ZERO)
-    count = f.held(run(INTEGER, count)).expr
-    return Walk(count, lambda index: whole.at(op("add", first, index)), whole.most)
+    count = op(ops.MAX, op(ops.SUB, end(stop) if stop else whole.count, first), ZERO)
+    count = f.held(dynamic(INTEGER, count)).expr
+    return Walk(count, lambda index: whole.at(op(ops.ADD, first, index)), whole.most)
 
 
-def changeable(f: Frame, container: Value) -> Run:
+def changeable(f: Frame, container: Value) -> Dynamic:
     container = present(container)
-    if isinstance(container, Known) and isinstance(container.value, list | dict | set):
+    if isinstance(container, Static) and isinstance(container.value, list | dict | set):
         raise f.refusal(
             "what a module holds cannot be changed on the device",
             "make it in main(), and pass it to the functions that need it",
         )
-    if not isinstance(container, Run) or not series_of(container):
+    if not isinstance(container, Dynamic) or not list_type_of(container):
         raise f.refusal(f"{describe(container)} cannot be changed", "use a list")
     return container
 
 
 def set_subscript(f: Frame, container: Value, index: Value, value: Value) -> None:
     items = changeable(f, container)
-    at = op("index", integer(f, index), length(items))
-    if series(items).item.count() > 1:
-        at = f.held(run(INTEGER, at)).expr
+    at = op(ops.INDEX, integer(f, index), length(items))
+    if list_type(items).item.count() > 1:
+        at = f.held(dynamic(INTEGER, at)).expr
     set_item(f, items, at, value)
 
 
-def extend(f: Frame, items: Run, more: ast.expr) -> None:
+def extend(f: Frame, items: Dynamic, more: ast.expr) -> None:
     """The items are collected first, since they may come from the list itself."""
     items = f.held(items)
     if isinstance(more, ast.GeneratorExp | ast.Call):
         each(f, more, lambda item, _: append(f, items, item))
         return
     walk = sequence(f, f.hold(f.value(more)))
-    count = f.held(run(INTEGER, walk.count)).expr
+    count = f.held(dynamic(INTEGER, walk.count)).expr
     loop(f, Walk(count, walk.at, walk.most), lambda item, _: append(f, items, item))
 
 
-def _append(f: Frame, items: Run, item: Value, /) -> Value:
+def _append(f: Frame, items: Dynamic, item: Value, /) -> Value:
     append(f, items, item)
     return NONE
 
 
-def _clear(f: Frame, items: Run, /) -> Value:
-    series(items).shrinks = True
+def _clear(f: Frame, items: Dynamic, /) -> Value:
+    list_type(items).shrinks = True
     f.emit(Assign, length(items), ZERO)
     return NONE
 
 
-def _pop(f: Frame, items: Run, index: Value | None = None, /) -> Value:
-    series(items).shrinks = True
+def _pop(f: Frame, items: Dynamic, index: Value | None = None, /) -> Value:
+    list_type(items).shrinks = True
     items = f.held(items)
     if index is None or integer(f, index) == Const(-1):
-        item = f.hold(item_at(items, op("within", plus(length(items), -1), length(items))))
+        item = f.hold(item_at(items, op(ops.WITHIN, plus(length(items), -1), length(items))))
         f.emit(Assign, length(items), plus(length(items), -1))
         return item
     item = f.hold(subscript(f, items, index))
@@ -250,11 +261,11 @@ def _pop(f: Frame, items: Run, index: Value | None = None, /) -> Value:
     return item
 
 
-def sort(f: Frame, items: Run, /, *, key: Value = NONE, reverse: Value = FALSE) -> Value:
+def sort(f: Frame, items: Dynamic, /, *, key: Value = NONE, reverse: Value = FALSE) -> Value:
     falling = fit(f, reverse, BOOL)
-    if isinstance(key, Known) and key.value is None:
+    if isinstance(key, Static) and key.value is None:
         return f.call(library.sort, items, falling)
-    if not isinstance(key, Known):
+    if not isinstance(key, Static):
         raise f.refusal("the key must be a function", "use a lambda")
     items, function = f.held(items), key.value
     walk = sequence(f, items)
@@ -262,7 +273,7 @@ def sort(f: Frame, items: Run, /, *, key: Value = NONE, reverse: Value = FALSE) 
     return f.call(library.sort_by, items, collected(f, items_of(f, keys)), falling)
 
 
-def _copy(f: Frame, items: Run, /) -> Value:
+def _copy(f: Frame, items: Dynamic, /) -> Value:
     return collected(f, items_of(f, sequence(f, f.held(items))))
 
 

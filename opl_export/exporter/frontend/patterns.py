@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from opl_export.exporter.frontend.frame import Frame, Known, Value
+from opl_export.exporter.frontend.frame import Frame, Static, Value
 from opl_export.exporter.frontend.operators import all_of, any_of, both, class_of, equals, members
 from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
 
@@ -33,7 +33,7 @@ def _matches(f: Frame, subject: Value, pattern: ast.pattern) -> Expr:
     if isinstance(pattern, ast.MatchValue):
         return equals(f, subject, f.value(pattern.value))
     if isinstance(pattern, ast.MatchSingleton):
-        return equals(f, subject, Known(pattern.value), identical=True)
+        return equals(f, subject, Static(pattern.value), identical=True)
     if isinstance(pattern, ast.MatchOr):
         return any_of(f, (partial(_matches, f, subject, each) for each in pattern.patterns))
     if isinstance(pattern, ast.MatchAs):

@@ -6,24 +6,25 @@ from functools import partial
 from typing import Any
 
 from opl_export.exporter.frontend import errors, lists, patterns
-from opl_export.exporter.frontend.annotations import annotated, christen
+from opl_export.exporter.frontend.annotations import annotated, name_lists
 from opl_export.exporter.frontend.expressions import attribute, combined
 from opl_export.exporter.frontend.frame import (
     NONE,
+    Dynamic,
     Frame,
-    Known,
     Local,
     OpenFinally,
     OpenLoop,
-    Run,
+    Static,
     Value,
     describe,
 )
 from opl_export.exporter.frontend.operators import class_of, members
 from opl_export.exporter.frontend.storage import fit, present, set_field, set_local
 from opl_export.exporter.frontend.walks import loop, sequence, walk_of
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.intervals import INT_RANGE
 from opl_export.exporter.ir.nodes import (
-    INT_RANGE,
     ONE,
     ZERO,
     Again,
@@ -37,13 +38,13 @@ from opl_export.exporter.ir.nodes import (
     Scope,
     Var,
 )
-from opl_export.exporter.ir.types import Open, Record, Row, Shape
+from opl_export.exporter.ir.types import RecordType, TupleType, TypeVariable, ValueType
 from opl_export.exporter.optimise.fold import op
 from opl_export.stdlib import builtins as library
 
 
-def _declare(f: Frame, name: str, shape: Shape) -> Local:
-    local = f.names.home(name).bound[name] = Local(name, shape, f.routine.proc)
+def _declare(f: Frame, name: str, typ: ValueType) -> Local:
+    local = f.names.home(name).bound[name] = Local(name, typ, f.routine.proc)
     return local
 
 
@@ -68,14 +69,14 @@ def _assign_name(f: Frame, name: str, value: Value) -> None:
     names = f.names.home(name)
     local = names.bound.get(name)
     if not isinstance(local, Local):
-        if isinstance(value, Known) and names.stores[name] == 1:
+        if isinstance(value, Static) and names.stores[name] == 1:
             names.bound[name] = value
             return
-        local = _declare(f, name, Open())
+        local = _declare(f, name, TypeVariable())
     elif name == "_":
-        local = _declare(f, name, Open())
+        local = _declare(f, name, TypeVariable())
     set_local(f, local, value)
-    christen(local.shape, name)
+    name_lists(local.type, name)
 
 
 def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
@@ -83,14 +84,14 @@ def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
     found = getattr(class_of(owner), name, None)
     if isinstance(found, property) and found.fset:
         f.call(found.fset, owner, value)
-    elif isinstance(owner, Known):
+    elif isinstance(owner, Static):
         raise f.refusal(
             "what a module or class holds cannot be changed on the device",
             "make it in main(), and pass it to the functions that need it",
         )
-    elif isinstance(owner.shape, Record) and name in owner.shape.fields and not owner.shape.frozen:
-        handle = f.held(owner) if owner.shape.fields[name].count() > 1 else owner
-        set_field(f, owner.shape, handle.expr, name, value)
+    elif isinstance(owner.type, RecordType) and name in owner.type.fields and not owner.type.frozen:
+        handle = f.held(owner) if owner.type.fields[name].count() > 1 else owner
+        set_field(f, owner.type, handle.expr, name, value)
     else:
         raise f.refusal(
             f"{describe(owner)} has no field {name} that can be changed",
@@ -100,12 +101,12 @@ def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
 
 def _unpack(f: Frame, value: Value, count: int) -> Sequence[Value]:
     value = present(value)
-    if not isinstance(value, Run) or not isinstance(value.shape, Row):
-        if isinstance(value, Known) and isinstance(value.value, tuple | list | str):
-            items: Sequence[Value] = [Known(item) for item in value.value]
+    if not isinstance(value, Dynamic) or not isinstance(value.type, TupleType):
+        if isinstance(value, Static) and isinstance(value.value, tuple | list | str):
+            items: Sequence[Value] = [Static(item) for item in value.value]
         else:
             walk = sequence(f, f.hold(value))
-            with f.when(op("ne", walk.count, Const(count))):
+            with f.when(op(ops.NE, walk.count, Const(count))):
                 f.fail(ValueError)
             items = [f.hold(walk.at(Const(index))) for index in range(count)]
     else:
@@ -175,19 +176,19 @@ def _with_else(f: Frame, orelse: list[ast.stmt], repeat: Callable[[Label | None]
     with f.into() as body:
         repeat(label)
         f.statements(orelse)
-    f.block.append(Scope(f.place, blocks=[body], about=label))
+    f.block.append(Scope(f.place, body, label))
 
 
 def _while(f: Frame, node: ast.While) -> None:
     def repeat(exit: Label | None) -> None:
         label = Label()
         with f.into() as body:
-            with f.when(op("not", f.condition(node.test))):
-                f.emit(Leave, about=label)
+            with f.when(op(ops.NOT, f.condition(node.test))):
+                f.emit(Leave, label)
             f.enclosing.append(OpenLoop(label, [], exit or label))
             f.statements(node.body)
             f.enclosing.pop()
-        f.block.append(Loop(f.place, ONE, blocks=[body], about=label))
+        f.block.append(Loop(f.place, ONE, body, label))
 
     _with_else(f, node.orelse, repeat)
 
@@ -214,7 +215,7 @@ def _jump(f: Frame, finish: Callable[[], None], stop_at_loop: bool) -> None:
         if isinstance(outer, OpenFinally):
             outer.waiting.append(partial(_jump, f, finish, stop_at_loop))
             f.emit(Assign, outer.reason, Const(errors.JUMPING + len(outer.waiting)))
-            f.emit(Leave, about=outer.label)
+            f.emit(Leave, outer.label)
             return
         if stop_at_loop:
             break
@@ -226,10 +227,10 @@ def _break_or_continue(f: Frame, node: ast.Break | ast.Continue) -> None:
 
     def finish() -> None:
         if isinstance(node, ast.Break):
-            f.emit(Leave, about=inner.exit)
+            f.emit(Leave, inner.exit)
         else:
             f.block += [stmt.rebuilt() for stmt in inner.step]
-            f.emit(Again, about=inner.label)
+            f.emit(Again, inner.label)
 
     _jump(f, finish, stop_at_loop=True)
 
@@ -237,14 +238,14 @@ def _break_or_continue(f: Frame, node: ast.Break | ast.Continue) -> None:
 def give_back(f: Frame, value: Value) -> None:
     routine = f.routine
     result = fit(f, value, routine.result)
-    if len(result.leaves) > 1 or any(isinstance(outer, OpenFinally) for outer in f.enclosing):
+    if len(result.components) > 1 or any(isinstance(outer, OpenFinally) for outer in f.enclosing):
         result = f.held(result)
 
     def finish() -> None:
-        others: Sequence[Var] = routine.result_leaves()[1:]
-        for target, leaf in zip(others, result.leaves[1:], strict=False):
-            f.emit(Assign, target, leaf)
-        f.emit(Return, *result.leaves[:1])
+        others: Sequence[Var] = routine.result_components()[1:]
+        for target, component in zip(others, result.components[1:], strict=False):
+            f.emit(Assign, target, component)
+        f.emit(Return, *result.components[:1])
 
     _jump(f, finish, stop_at_loop=False)
 
@@ -263,7 +264,7 @@ def _delete(f: Frame, node: ast.Delete) -> None:
 
 
 def _assert(f: Frame, node: ast.Assert) -> None:
-    with f.when(op("not", f.condition(node.test))):
+    with f.when(op(ops.NOT, f.condition(node.test))):
         f.fail(AssertionError)
 
 

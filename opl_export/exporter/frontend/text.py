@@ -6,8 +6,17 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from opl_export.exporter.frontend.constants import as_run
-from opl_export.exporter.frontend.frame import EMPTY, NONE, Frame, Known, Run, Value, describe, run
+from opl_export.exporter.frontend.constants import as_dynamic
+from opl_export.exporter.frontend.frame import (
+    EMPTY,
+    NONE,
+    Dynamic,
+    Frame,
+    Static,
+    Value,
+    describe,
+    dynamic,
+)
 from opl_export.exporter.frontend.lists import looked_up
 from opl_export.exporter.frontend.operators import (
     any_of,
@@ -22,8 +31,17 @@ from opl_export.exporter.frontend.operators import (
 )
 from opl_export.exporter.frontend.storage import either, fit, integer, make_list, present
 from opl_export.exporter.frontend.walks import each
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import CODE_PAGE, ONE, ZERO, Assign, Const, Expr
-from opl_export.exporter.ir.types import INTEGER, TEXT, Maybe, Open, Scalar, Series
+from opl_export.exporter.ir.operations import Operation
+from opl_export.exporter.ir.types import (
+    INTEGER,
+    TEXT,
+    ListType,
+    OptionalType,
+    ScalarType,
+    TypeVariable,
+)
 from opl_export.exporter.optimise.fold import op
 from opl_export.stdlib import builtins as library
 
@@ -31,25 +49,25 @@ _SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d+|\0)?"
     r"(?P<type>[dsxXbo])?"
 )
-_ALL = Known(-1)
+_ALL = Static(-1)
 _DIGITS = {"x": "0123456789abcdef", "X": "0123456789ABCDEF", "b": "01", "o": "01234567"}
 _PADDING = {"<": library.ljust, ">": library.rjust, "^": library.centred}
 
 
 def string_of(f: Frame, value: Value = EMPTY, /) -> Value:
-    if isinstance(value, Known):
+    if isinstance(value, Static):
         if isinstance(value.value, int | float | str | Enum | tuple | None):
             return at_export(f, str, value.value)
-        value = as_run(f, value)
+        value = as_dynamic(f, value)
     held, cls = value, class_of(value)
-    if isinstance(value.shape, Maybe):
-        return either(f, value.expr, lambda: string_of(f, present(held)), lambda: Known("None"))
+    if isinstance(value.type, OptionalType):
+        return either(f, value.expr, lambda: string_of(f, present(held)), lambda: Static("None"))
     if cls is str:
         return value
     if cls is bool:
-        return either(f, truth(f, value), lambda: Known("True"), lambda: Known("False"))
+        return either(f, truth(f, value), lambda: Static("True"), lambda: Static("False"))
     if issubclass(cls, int) and cls.__str__ in (int.__str__, int.__repr__):
-        return run(TEXT, op("str", value.expr))
+        return dynamic(TEXT, op(ops.STR, value.expr))
     if issubclass(cls, Enum):
         return of_member(f, value, str)
     if hasattr(cls.__str__, "__code__"):
@@ -64,11 +82,11 @@ def string_of(f: Frame, value: Value = EMPTY, /) -> Value:
     raise f.refusal(f"{describe(value)} cannot be made into text", "write out its parts")
 
 
-def of_member(f: Frame, member: Run, part: Callable[[Any], Any]) -> Value:
+def of_member(f: Frame, member: Dynamic, part: Callable[[Any], Any]) -> Value:
     """Something about a member of an enum, by a table."""
     cls: Any = class_of(member)
     mapping = {int(m) if issubclass(cls, int) else n: part(m) for n, m in enumerate(cls)}
-    return looked_up(f, mapping, run(INTEGER, member.expr), ValueError)
+    return looked_up(f, mapping, dynamic(INTEGER, member.expr), ValueError)
 
 
 def f_string(f: Frame, node: ast.JoinedStr) -> Value:
@@ -76,12 +94,12 @@ def f_string(f: Frame, node: ast.JoinedStr) -> Value:
         return lambda: _field(f, part) if isinstance(part, ast.FormattedValue) else f.value(part)
 
     pieces = f.in_order(map(step, node.values))
-    if all(isinstance(piece, Known) for piece in pieces):
-        return Known("".join(piece.value for piece in pieces if isinstance(piece, Known)))
+    if all(isinstance(piece, Static) for piece in pieces):
+        return Static("".join(piece.value for piece in pieces if isinstance(piece, Static)))
     text: Expr = Const("")
     for piece in pieces:
-        text = op("add", text, fit(f, piece, TEXT).expr)
-    return run(TEXT, text)
+        text = op(ops.ADD, text, fit(f, piece, TEXT).expr)
+    return dynamic(TEXT, text)
 
 
 def _field(f: Frame, node: ast.FormattedValue) -> Value:
@@ -92,8 +110,8 @@ def _field(f: Frame, node: ast.FormattedValue) -> Value:
         value = string_of(f, value)
     elif node.conversion != -1:
         raise f.refusal("!r and !a cannot be exported", "write the quotes yourself")
-    specification = "".join(str(p.value) if isinstance(p, Known) else "\0" for p in pieces)
-    width = next((piece for piece in pieces if isinstance(piece, Run)), None)
+    specification = "".join(str(p.value) if isinstance(p, Static) else "\0" for p in pieces)
+    width = next((piece for piece in pieces if isinstance(piece, Dynamic)), None)
     return formatted(f, value, specification, width)
 
 
@@ -101,7 +119,7 @@ def formatted(f: Frame, value: Value, specification: str, width: Value | None = 
     """A NUL in `specification` stands for `width`."""
     if not specification:
         return string_of(f, value)
-    if isinstance(value, Known) and width is None:
+    if isinstance(value, Static) and width is None:
         return at_export(f, format, value.value, specification)
     match = _SPECIFICATION.fullmatch(specification)
     value = f.hold(present(value))
@@ -112,25 +130,25 @@ def formatted(f: Frame, value: Value, specification: str, width: Value | None = 
             f"the format {specification.replace(chr(0), '{}')!r} cannot be exported",
             "use a fill, < > or ^, a sign, 0, a width, and one of d s x X b o",
         )
-    text = _numeral(f, as_run(f, value), match) if is_number else string_of(f, value)
+    text = _numeral(f, as_dynamic(f, value), match) if is_number else string_of(f, value)
     if not match["width"]:
         return text
-    width = width or Known(int(match["width"]))
+    width = width or Static(int(match["width"]))
     if match["zero"] and is_number and match["sign"] != " ":
         return f.call(library.zfill, text, width)
     if match["zero"]:
         raise f.refusal("this cannot be padded with 0", "use a fill, such as 0>4")
     padding = _PADDING[match["align"] or (">" if is_number else "<")]
-    return f.call(padding, text, width, Known(match["fill"] or " "))
+    return f.call(padding, text, width, Static(match["fill"] or " "))
 
 
-def _numeral(f: Frame, number: Run, match: re.Match[str]) -> Value:
-    text: Value = run(TEXT, op("str", number.expr))
+def _numeral(f: Frame, number: Dynamic, match: re.Match[str]) -> Value:
+    text: Value = dynamic(TEXT, op(ops.STR, number.expr))
     if symbols := _DIGITS.get(match["type"]):
-        text = f.call(library.digits, number, Known(len(symbols)), Known(symbols))
+        text = f.call(library.digits, number, Static(len(symbols)), Static(symbols))
     if match["sign"] in ("+", " "):
-        sign = op("repeat", Const(match["sign"]), op("ge", number.expr, ZERO))
-        return run(TEXT, op("add", sign, as_run(f, text).expr))
+        sign = op(ops.REPEAT, Const(match["sign"]), op(ops.GE, number.expr, ZERO))
+        return dynamic(TEXT, op(ops.ADD, sign, as_dynamic(f, text).expr))
     return text
 
 
@@ -141,26 +159,26 @@ def join(f: Frame, separator: Value, items: ast.expr) -> Value:
 
     def add(item: Value, number: Expr | None) -> None:
         if between != Const(""):
-            with f.when(op("ne", number or begun, ZERO)):
-                f.emit(Assign, result, op("add", result, between))
+            with f.when(op(ops.NE, number or begun, ZERO)):
+                f.emit(Assign, result, op(ops.ADD, result, between))
             f.emit(Assign, begun, ONE)
-        f.emit(Assign, result, op("add", result, fit(f, item, TEXT).expr))
+        f.emit(Assign, result, op(ops.ADD, result, fit(f, item, TEXT).expr))
 
     each(f, items, add)
-    return run(TEXT, result)
+    return dynamic(TEXT, result)
 
 
 def _find(f: Frame, text: Value, wanted: Value, start: Value | None = None, /) -> Value:
     if start is None:
-        return run(INTEGER, find(f, text, wanted))
+        return dynamic(INTEGER, find(f, text, wanted))
     return f.call(library.find, text, wanted, start)
 
 
 def _split(f: Frame, text: Value, /, sep: Value = NONE, maxsplit: Value = _ALL) -> Value:
     most = integer(f, maxsplit)
     capacity = max(most.value + 1, 0) if isinstance(most, Const) else 0
-    pieces = make_list(f, list, Series(Open(), capacity))
-    if isinstance(sep, Known) and sep.value is None:
+    pieces = make_list(f, list, ListType(TypeVariable(), capacity))
+    if isinstance(sep, Static) and sep.value is None:
         f.call(library.words, text, maxsplit, pieces)
     else:
         f.call(library.split, text, sep, maxsplit, pieces)
@@ -171,9 +189,9 @@ def _coded(result: type) -> Callable[..., Value]:
     """On the device a string is its bytes already."""
 
     def convert(f: Frame, text: Value, encoding: Value = NONE, /) -> Value:
-        if not isinstance(encoding, Known) or encoding.value != CODE_PAGE:
+        if not isinstance(encoding, Static) or encoding.value != CODE_PAGE:
             raise f.refusal("the device has only one encoding", f'name it: "{CODE_PAGE}"')
-        return run(Scalar(result), as_run(f, text).expr)
+        return dynamic(ScalarType(result), as_dynamic(f, text).expr)
 
     return convert
 
@@ -188,8 +206,8 @@ def _with_any(function: Callable[..., bool]) -> Callable[..., Value]:
     return method
 
 
-def _as_operation(name: str) -> Callable[..., Value]:
-    return lambda f, text: run(TEXT, op(name, as_run(f, text).expr))
+def _as_operation(operation: Operation) -> Callable[..., Value]:
+    return lambda f, text: dynamic(TEXT, op(operation, as_dynamic(f, text).expr))
 
 
 def _from_library(name: str) -> Callable[..., Value]:
@@ -202,8 +220,8 @@ _IN_LIBRARY = (
     *("rpartition", "strip", "zfill"),
 )
 METHODS: dict[str, Callable[..., Value]] = {
-    "upper": _as_operation("upper"),
-    "lower": _as_operation("lower"),
+    "upper": _as_operation(ops.UPPER),
+    "lower": _as_operation(ops.LOWER),
     "encode": _coded(bytes),
     "find": _find,
     "split": _split,

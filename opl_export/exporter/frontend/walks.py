@@ -6,8 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import EnumType
 
-from opl_export.exporter.frontend.constants import as_run, table
-from opl_export.exporter.frontend.frame import Frame, Known, Run, Value, describe, is_only_none, run
+from opl_export.exporter.frontend.constants import as_dynamic, table
+from opl_export.exporter.frontend.frame import (
+    Dynamic,
+    Frame,
+    Static,
+    Value,
+    describe,
+    dynamic,
+    is_only_none,
+)
 from opl_export.exporter.frontend.operators import class_of
 from opl_export.exporter.frontend.storage import (
     counting,
@@ -15,20 +23,23 @@ from opl_export.exporter.frontend.storage import (
     integer,
     item_at,
     length,
+    list_type,
     present,
-    series,
 )
-from opl_export.exporter.ir.nodes import LONGEST_STRING, ONE, ZERO, Const, Expr, Label, Native, Op
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.intervals import LONGEST_STRING
+from opl_export.exporter.ir.nodes import ONE, ZERO, Const, Expr, Label, Native, NativeCall, Op
+from opl_export.exporter.ir.objects import Load
 from opl_export.exporter.ir.types import (
     INTEGER,
     TEXT,
     Bound,
-    Disk,
-    Open,
-    Record,
-    Row,
-    Scalar,
-    Series,
+    DiskType,
+    ListType,
+    RecordType,
+    ScalarType,
+    TupleType,
+    TypeVariable,
 )
 from opl_export.exporter.optimise.fold import op, plus
 from opl_export.language.keywords import INT, LONG, STRING
@@ -52,7 +63,7 @@ class Walk:
 
 def sequence(f: Frame, value: Value) -> Walk:
     value = present(value)
-    if isinstance(value, Known):
+    if isinstance(value, Static):
         constant = value.value
         if isinstance(constant, range):
             return _range(Const(constant.start), Const(constant.stop), constant.step)
@@ -65,49 +76,49 @@ def sequence(f: Frame, value: Value) -> Walk:
             return replace(walk, count=Const(len(constant)), most=lambda: len(constant))
         if isinstance(constant, set | frozenset):
             raise f.refusal("a set has no order to export", "use a tuple")
-        value = as_run(f, value)
-    if isinstance(value.shape, Row) and issubclass(class_of(value), tuple):
-        size = len(value.shape.items)
-        walk = sequence(f, fit(f, value, Series(Open(), frozen=True)))
+        value = as_dynamic(f, value)
+    if isinstance(value.type, TupleType) and issubclass(class_of(value), tuple):
+        size = len(value.type.items)
+        walk = sequence(f, fit(f, value, ListType(TypeVariable(), frozen=True)))
         return replace(walk, count=Const(size), most=lambda: size)
-    items, shape = value, value.shape
-    if isinstance(shape, Series):
-        return Walk(length(items), lambda index: _item(f, items, index), series(items).most)
-    if isinstance(shape, Disk):
-        return Walk(items.leaves[1], lambda index: _from_disk(items, shape, index), lambda: None)
-    if isinstance(shape, Scalar) and shape.kind == STRING:
-        count = op("len", items.expr)
-        most = count.value if isinstance(count, Const) else shape.capacity or LONGEST_STRING
-        return Walk(count, lambda index: _character(items, shape, index), lambda: most)
-    advice = "use one of its lists" if isinstance(shape, Record) else "use a list, tuple or range"
+    items, typ = value, value.type
+    if isinstance(typ, ListType):
+        return Walk(length(items), lambda index: _item(f, items, index), list_type(items).most)
+    if isinstance(typ, DiskType):
+        return Walk(items.components[1], lambda index: _from_disk(items, typ, index), lambda: None)
+    if isinstance(typ, ScalarType) and typ.kind == STRING:
+        count = op(ops.LEN, items.expr)
+        most = count.value if isinstance(count, Const) else typ.capacity or LONGEST_STRING
+        return Walk(count, lambda index: _character(items, typ, index), lambda: most)
+    advice = "use one of its lists" if isinstance(typ, RecordType) else "use a list, tuple or range"
     raise f.refusal(f"{describe(value)} has no items to take", advice)
 
 
-def _item(f: Frame, items: Run, index: Expr) -> Value:
-    if isinstance(series(items).item.settled(), Open):
+def _item(f: Frame, items: Dynamic, index: Expr) -> Value:
+    if isinstance(list_type(items).item.settled(), TypeVariable):
         raise f.refusal("the type of this list's items is not known", "annotate it: `list[int]`")
     return item_at(items, index)
 
 
-def _character(text: Run, shape: Scalar, index: Expr) -> Run:
-    char = op("mid", text.expr, index, ONE)
-    return run(TEXT, char) if shape.cls is str else run(INTEGER, op("byte", char))
+def _character(text: Dynamic, typ: ScalarType, index: Expr) -> Dynamic:
+    char = op(ops.MID, text.expr, index, ONE)
+    return dynamic(TEXT, char) if typ.cls is str else dynamic(INTEGER, op(ops.BYTE, char))
 
 
-def _from_disk(items: Run, disk: Disk, index: Expr) -> Run:
+def _from_disk(items: Dynamic, disk: DiskType, index: Expr) -> Dynamic:
     item = disk.item.settled()
-    assert isinstance(item, Scalar)
-    entry = op("add", op("long", items.expr), index)
+    assert isinstance(item, ScalarType)
+    entry = op(ops.ADD, op(ops.LONG, items.expr), index)
     native = _DISK_TEXT if item.kind == STRING else DISK_NUMBER
-    return run(item, Op("native", entry, about=native))
+    return dynamic(item, NativeCall(native, entry))
 
 
 def _range(start: Expr, stop: Expr, step: int) -> Walk:
-    distance = op("sub", stop, start) if step > 0 else op("sub", start, stop)
-    count = op("floordiv", plus(op("max", distance, ZERO), abs(step) - 1), Const(abs(step)))
+    distance = op(ops.SUB, stop, start) if step > 0 else op(ops.SUB, start, stop)
+    count = op(ops.FLOORDIV, plus(op(ops.MAX, distance, ZERO), abs(step) - 1), Const(abs(step)))
     return Walk(
         count,
-        lambda index: run(INTEGER, op("add", start, op("mul", index, Const(step)))),
+        lambda index: dynamic(INTEGER, op(ops.ADD, start, op(ops.MUL, index, Const(step)))),
         lambda: most_of(count),
         (start, stop, step),
     )
@@ -115,30 +126,30 @@ def _range(start: Expr, stop: Expr, step: int) -> Walk:
 
 def most_of(count: Expr) -> int | None:
     """The most that a count can be, if it is made of constants and the lengths of lists."""
+    if isinstance(count, Load):
+        column = count.column.root()
+        pool = column.pool.root()
+        return pool.most() if isinstance(pool, ListType) and column is pool.length else None
     if not isinstance(count, Op):
         return count.value if isinstance(count, Const) else None
-    if count.name == "load":
-        slot = count.about.root()
-        pool = slot.pool.root()
-        return pool.most() if isinstance(pool, Series) and slot is pool.length else None
     bounds = [most_of(arg) for arg in count.args]
     known = [bound for bound in bounds if bound is not None]
-    if count.name == "min":
+    if count.operation is ops.MIN:
         return min(known, default=None)
-    if len(known) < len(bounds) or count.name not in ("add", "max", "mul", "floordiv"):
+    if len(known) < len(bounds) or count.operation not in (ops.ADD, ops.MAX, ops.MUL, ops.FLOORDIV):
         return None
-    if count.name in ("add", "max"):
-        return sum(known) if count.name == "add" else max(known)
+    if count.operation in (ops.ADD, ops.MAX):
+        return sum(known) if count.operation is ops.ADD else max(known)
     if known[1] <= 0 or not isinstance(count.args[1], Const):
         return None
-    return known[0] * known[1] if count.name == "mul" else known[0] // known[1]
+    return known[0] * known[1] if count.operation is ops.MUL else known[0] // known[1]
 
 
 def _builtin(f: Frame, node: ast.expr) -> str:
     """The name of the built-in that a node calls."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         function = f.value(node.func)
-        if isinstance(function, Known) and function.value is vars(builtins).get(node.func.id, f):
+        if isinstance(function, Static) and function.value is vars(builtins).get(node.func.id, f):
             return node.func.id
     return ""
 
@@ -161,12 +172,12 @@ def walk_of(f: Frame, node: ast.expr) -> Walk:
         return _zip(f, walks, "strict" in keywords and f.condition(keywords["strict"]) != ZERO)
     if name == "reversed" and len(node.args) == 1 and not keywords:
         inner = walk_of(f, node.args[0])
-        last = f.held(run(INTEGER, plus(inner.count, -1))).expr
-        return Walk(plus(last, 1), lambda index: inner.at(op("sub", last, index)), inner.most)
+        last = f.held(dynamic(INTEGER, plus(inner.count, -1))).expr
+        return Walk(plus(last, 1), lambda index: inner.at(op(ops.SUB, last, index)), inner.most)
     if (
         name == "map"
         and len(node.args) == 2
-        and isinstance(function := f.value(node.args[0]), Known)
+        and isinstance(function := f.value(node.args[0]), Static)
     ):
         inner = walk_of(f, node.args[1])
         return Walk(inner.count, lambda index: f.call(function.value, inner.at(index)), inner.most)
@@ -176,7 +187,7 @@ def walk_of(f: Frame, node: ast.expr) -> Walk:
         first = integer(f, f.hold(f.value(starts[0]))) if starts else ZERO
 
         def numbered(index: Expr) -> Value:
-            return row_of(f, [run(INTEGER, op("add", index, first)), inner.at(index)])
+            return tuple_of(f, [dynamic(INTEGER, op(ops.ADD, index, first)), inner.at(index)])
 
         return Walk(inner.count, numbered, inner.most)
     raise f.refusal(f"{name}() has the wrong arguments", "call it as Python's manual says")
@@ -188,7 +199,9 @@ def range_walk(f: Frame, args: Sequence[Value]) -> Walk:
     if not isinstance(step, Const) or step == ZERO:
         raise f.refusal("the step of a range must be a constant other than 0", "use a while loop")
     start, stop = (ZERO, numbers[0]) if len(numbers) == 1 else numbers[:2]
-    walk = _range(f.held(run(INTEGER, start)).expr, f.held(run(INTEGER, stop)).expr, step.value)
+    walk = _range(
+        f.held(dynamic(INTEGER, start)).expr, f.held(dynamic(INTEGER, stop)).expr, step.value
+    )
     return replace(walk, most=_range(start, stop, step.value).most)
 
 
@@ -196,24 +209,27 @@ def _zip(f: Frame, walks: list[Walk], strict: bool) -> Walk:
     count = walks[0].count
     for other in walks[1:]:
         if strict:
-            with f.when(op("ne", count, other.count)):
+            with f.when(op(ops.NE, count, other.count)):
                 f.fail(ValueError)
         else:
-            count = op("min", count, other.count)
+            count = op(ops.MIN, count, other.count)
     return Walk(
         count,
-        lambda index: row_of(f, [walk.at(index) for walk in walks]),
+        lambda index: tuple_of(f, [walk.at(index) for walk in walks]),
         lambda: min((most for walk in walks if (most := walk.most()) is not None), default=None),
     )
 
 
-def row_of(f: Frame, values: Sequence[Value]) -> Value:
-    if all(isinstance(value, Known) for value in values):
-        return Known(tuple(value.value for value in values if isinstance(value, Known)))
-    runs = [as_run(f, value) for value in values]
-    if any(is_only_none(part.shape) for part in runs):
+def tuple_of(f: Frame, values: Sequence[Value]) -> Value:
+    if all(isinstance(value, Static) for value in values):
+        return Static(tuple(value.value for value in values if isinstance(value, Static)))
+    fields = [as_dynamic(f, value) for value in values]
+    if any(is_only_none(part.type) for part in fields):
         raise f.refusal("the type of an item is not known", "annotate it")
-    return run(Row(tuple(part.held for part in runs)), *(e for part in runs for e in part.leaves))
+    return dynamic(
+        TupleType(tuple(part.held for part in fields)),
+        *(e for part in fields for e in part.components),
+    )
 
 
 def loop(f: Frame, walk: Walk, body: Body, exit: Label | None = None) -> None:
@@ -221,13 +237,13 @@ def loop(f: Frame, walk: Walk, body: Body, exit: Label | None = None) -> None:
         return
     if walk.bounds:
         start, stop, step = walk.bounds
-        before = "lt" if step > 0 else "gt"
+        before = ops.LT if step > 0 else ops.GT
         with counting(f, lambda n: op(before, n, stop), start, Const(step), exit) as number:
             f.steady.add(number)
             number.kind = max(number.kind, stop.kind if isinstance(stop, Const) else INT)
-            body(run(INTEGER, number), number if start == ZERO and step == 1 else None)
+            body(dynamic(INTEGER, number), number if start == ZERO and step == 1 else None)
     else:
-        with counting(f, lambda n: op("lt", n, walk.count), exit=exit) as index:
+        with counting(f, lambda n: op(ops.LT, n, walk.count), exit=exit) as index:
             f.steady.add(index)
             body(walk.at(index), index)
 

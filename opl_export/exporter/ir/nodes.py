@@ -1,35 +1,49 @@
-"""The form that a program has between Python and OPL.
+"""The form that a program has between Python and OPL: procedures, statements and expressions.
 
-Expressions have no effects, except for a `call` or a `native` one, and until the last passes
-such a call is the whole value of its statement. Lower-case operations mean what they do in
-Python, with a bool as 0 or 1; `select` turns them into OPL's own, which are in capitals or signs.
+Expressions come in three dialects, each with its own classes:
+
+- `Op` means what it does in Python, with a bool as 0 or 1. `operations` lists them.
+- The nodes of `objects` speak of lists and objects. Layout turns them into `Item` and `Var`.
+- `machine.OplOp` is one of OPL's operators. Instruction selection puts them in place of `Op`.
+
+Only a call can have an effect. Until selection, such a call is the whole value of its statement.
+No node changes once it is made, but for the `kind` of an integer, which `widths` may widen.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeGuard, TypeVar
 
+from opl_export.exporter.ir.intervals import (
+    INT_RANGE,
+    LIMITS,
+    TRUTH,
+    Interval,
+    clamp,
+    opened,
+    unknown,
+)
+from opl_export.exporter.ir.operations import Comparison, Operation, Operator
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.problems import Place
 
-INT_RANGE = range(-(2**15), 2**15)
-LONG_RANGE = range(-(2**31), 2**31)
-LONGEST_STRING = 255
 CODE_PAGE = "cp850"
 
 Plain: TypeAlias = int | float | str
 
 
 class Expr:
-    __slots__ = ()
+    __columns__ = ()
     kind: Type
     reads: tuple[Any, ...] = ()
-    """The variables and slots that it names, once for each time."""
-    calls: tuple[Proc | Native, ...] = ()
+    """The variables and columns that it names, once for each time."""
+    calls: tuple[Callee, ...] = ()
     """What it calls that may have an effect."""
+    peeks: bool = False
+    """Whether it reads memory by address, or the machine's state, which any call may change."""
     width: int = 7
     """Roughly, the characters that it takes in OPL."""
 
@@ -80,25 +94,30 @@ class Var(Expr):
     """Whether OPL's check of subscripts is what keeps a list within its capacity."""
     family: str = ""
     """The class or list that a global belongs to."""
+    is_aliased: bool = False
+    """Whether its address is taken, so that any call may read or change it."""
 
     def __post_init__(self) -> None:
         self.reads = (self,)
 
     @property
-    def room(self) -> int:
-        """The length that a string is declared with."""
+    def declared_length(self) -> int:
         return max(self.capacity, 1) if self.kind == STRING else 0
 
 
+class Callee:
+    """Something that can be called."""
+
+
 @dataclass(frozen=True)
-class Native:
+class Native(Callee):
     """OPL text with a `{}` for each argument, and the type that each must have."""
 
     template: str
     parameters: tuple[Type, ...]
     result: Type | None = None
     pure: bool = False
-    span: tuple[int, int] | None = None
+    interval: tuple[int, int] | None = None
     """The bounds of the result, or of its length."""
 
     @property
@@ -106,87 +125,149 @@ class Native:
         return ":" in self.template
 
 
-COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})
-LOGIC = COMPARISONS | {"not", "and_then", "or_else"}
-_KINDS = {
-    **dict.fromkeys(LOGIC, INT),
-    **dict.fromkeys(
-        (
-            "len",
-            "locate",
-            "ord",
-            "byte",
-            "error",
-            "index",
-            "within",
-            "wrap",
-            "catches",
-            "home",
-            "own",
-            "overflows",
-        ),
-        INT,
-    ),
-    **dict.fromkeys(("str", "chr", "mid", "slice", "repeat", "upper", "lower"), STRING),
-    **dict.fromkeys(("float", "divide"), FLOAT),
-    **dict.fromkeys(("long", "truncate"), LONG),
-}
+class Apply(Expr):
+    """An expression with arguments. It never gets narrower than it was, whatever they become."""
 
+    head: Hashable
+    """What is applied. Two nodes of one class mean the same if this and their arguments do."""
 
-class Op(Expr):
-    """An operation. It never gets narrower than it was, whatever becomes of its arguments."""
+    def __init__(self, head: Hashable, args: tuple[Expr, ...], kind: Type | None = None) -> None:
+        self.head = head
+        self._take(args)
+        self.kind = self.natural_kind() if kind is None else kind
 
-    __slots__ = ("about", "args", "calls", "kind", "name", "reads", "width")
-
-    def __init__(self, name: str, *args: Expr, about: Any = None, kind: Type | None = None) -> None:
-        self.name, self.args, self.about = name, args, about
+    def _take(self, args: tuple[Expr, ...]) -> None:
         reads: tuple[Any, ...] = ()
-        calls: tuple[Proc | Native, ...] = ()
-        width = 0 if name in ("index", "within", "long") else 3 if len(args) == 2 else 8
-        for arg in args[:1] if name in ("index", "within") else args:
-            width += arg.width
+        calls: tuple[Callee, ...] = ()
+        width, peeks = 3 if len(args) == 2 else 8, False
         for arg in args:
             reads += arg.reads
             calls += arg.calls
-        if name in ("item", "load"):
-            reads += (about,)
-        elif name == "call" or (name == "native" and not about.pure):
-            calls += (about,)
-            width += 7 + len(args)
-        self.reads, self.calls, self.width = reads, calls, width
-        self.kind = self.natural_kind() if kind is None else kind
+            width += arg.width
+            peeks |= arg.peeks
+        self.args, self.reads, self.calls, self.width, self.peeks = args, reads, calls, width, peeks
+
+    def _note_effect(self, callee: Callee) -> None:
+        self.calls += (callee,)
+        self.width += 7 + len(self.args)
 
     def natural_kind(self) -> Type:
-        if self.name in _KINDS:
-            return _KINDS[self.name]
-        if self.name in ("item", "load"):
-            return Type(self.about.kind)
-        if self.name == "call":
-            return self.about.result.kind if self.about.result else INT
-        if self.name == "native":
-            return self.about.result or INT
-        return max(arg.kind for arg in self.args)
+        return INT
 
-    def with_args(self, args: Iterable[Expr]) -> Op:
-        return Op(self.name, *args, about=self.about, kind=self.kind)
+    def with_args(self, args: Iterable[Expr]) -> Self:
+        other = _copy(self)
+        other._take(tuple(args))
+        return other
+
+
+_Node = TypeVar("_Node")
+
+
+def _copy(node: _Node) -> _Node:
+    """Several times quicker than `copy.copy`, and every pass does this for most nodes."""
+    other = object.__new__(type(node))
+    other.__dict__ = node.__dict__.copy()
+    return other
+
+
+class Op(Apply):
+    """One of Python's operations."""
+
+    def __init__(self, operation: Operation, *args: Expr, kind: Type | None = None) -> None:
+        self.operation = operation
+        super().__init__(operation, args, kind)
+
+    def _take(self, args: tuple[Expr, ...]) -> None:
+        super()._take(args)
+        if self.operation.is_free:
+            self.width = args[0].width
+
+    def natural_kind(self) -> Type:
+        result = self.operation.result
+        return max(arg.kind for arg in self.args) if result is None else result
+
+    def interval(self, of_args: Sequence[Interval]) -> Interval:
+        rule = self.operation.interval
+        if isinstance(self.operation, Comparison) and max(arg.kind for arg in self.args) > LONG:
+            return TRUTH
+        if self.kind == FLOAT or rule is None:
+            return unknown(self.kind)
+        found = rule(*of_args)
+        return clamp(found, LIMITS[STRING]) if self.kind == STRING else opened(found, LONG)
+
+
+class Element(Apply):
+    """A part of `cell` that its arguments choose. It can be assigned to."""
+
+    cell: Any
+
+    def _take(self, args: tuple[Expr, ...]) -> None:
+        super()._take(args)
+        self.reads += (self.cell,)
+
+    def natural_kind(self) -> Type:
+        return Type(self.cell.kind)
+
+
+class Item(Element):
+    """An element of an array, counted from 1."""
+
+    def __init__(self, array: Var, index: Expr) -> None:
+        self.array = self.cell = array
+        super().__init__(array, (index,))
+
+
+class Call(Apply):
+    def __init__(self, proc: Proc, *args: Expr) -> None:
+        self.proc = proc
+        super().__init__(proc, args)
+
+    def _take(self, args: tuple[Expr, ...]) -> None:
+        super()._take(args)
+        self._note_effect(self.proc)
+
+    def natural_kind(self) -> Type:
+        return self.proc.result.kind if self.proc.result else INT
+
+
+class NativeCall(Apply):
+    def __init__(self, native: Native, *args: Expr) -> None:
+        self.native = native
+        super().__init__(native, args)
+
+    def _take(self, args: tuple[Expr, ...]) -> None:
+        super()._take(args)
+        if not self.native.pure:
+            self._note_effect(self.native)
+
+    def natural_kind(self) -> Type:
+        return self.native.result or INT
+
+
+def subexpressions(expr: Expr) -> Iterator[Expr]:
+    """In the order in which they are worked out, so itself last."""
+    if isinstance(expr, Apply):
+        for arg in expr.args:
+            yield from subexpressions(arg)
+    yield expr
 
 
 def rewritten(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
-    """Apply `rule` from the leaves up."""
-    if isinstance(expr, Op):
+    """Apply `rule` from the inside out."""
+    if isinstance(expr, Apply):
         args = [rewritten(arg, rule) for arg in expr.args]
         if any(new is not old for new, old in zip(args, expr.args, strict=True)):
             expr = expr.with_args(args)
     return rule(expr)
 
 
-def is_op(expr: Expr, *names: str) -> bool:
-    return isinstance(expr, Op) and expr.name in names
+def is_op(expr: Expr, *heads: Hashable) -> TypeGuard[Apply]:
+    return isinstance(expr, Apply) and expr.head in heads
 
 
-def split_off_constant(expr: Expr, *names: str) -> tuple[Expr, Const] | None:
+def split_off_constant(expr: Expr, head: Operation | Operator) -> tuple[Expr, Const] | None:
     """The two sides of an integer operation such as `x+3`."""
-    if not isinstance(expr, Op) or expr.name not in names or expr.kind > LONG:
+    if not is_op(expr, head) or expr.kind > LONG:
         return None
     left, right = expr.args
     return (left, right) if isinstance(right, Const) else None
@@ -194,12 +275,12 @@ def split_off_constant(expr: Expr, *names: str) -> tuple[Expr, Const] | None:
 
 def only_jump(block: Block, label: Label) -> bool:
     """Whether a block does nothing but leave a loop."""
-    return len(block) == 1 and isinstance(block[0], Leave) and block[0].about is label
+    return len(block) == 1 and isinstance(block[0], Leave) and block[0].label is label
 
 
 def same(one: Expr, other: Expr) -> bool:
-    if isinstance(one, Op) and isinstance(other, Op):
-        alike = one.name == other.name and one.about == other.about
+    if isinstance(one, Apply) and isinstance(other, Apply):
+        alike = type(one) is type(other) and one.head == other.head
         return alike and len(one.args) == len(other.args) and all(map(same, one.args, other.args))
     return one == other
 
@@ -216,15 +297,17 @@ class Stmt:
 
     reads: tuple[Any, ...]
     writes: tuple[Any, ...]
-    calls: tuple[Proc | Native, ...]
+    calls: tuple[Callee, ...]
     width: int
 
-    def __init__(
-        self, place: Place, *exprs: Expr, blocks: Sequence[Block] = (), about: Any = None
-    ) -> None:
-        self.place, self.exprs, self.blocks, self.about = place, exprs, blocks, about
+    def __init__(self, place: Place, *exprs: Expr, blocks: Sequence[Block] = ()) -> None:
+        self.place = place
+        self._take(exprs, blocks)
+
+    def _take(self, exprs: tuple[Expr, ...], blocks: Sequence[Block]) -> None:
+        self.exprs, self.blocks = exprs, blocks
         reads: tuple[Any, ...] = ()
-        calls: tuple[Proc | Native, ...] = ()
+        calls: tuple[Callee, ...] = ()
         writes: tuple[Any, ...] = ()
         width = 16 if blocks else 4
         for expr in self.inputs():
@@ -242,8 +325,9 @@ class Stmt:
         self.reads, self.writes, self.calls, self.width = reads, writes, calls, width
 
     def rebuilt(self, exprs: Sequence[Expr] | None = None, blocks: Sequence[Block] = ()) -> Self:
-        exprs = self.exprs if exprs is None else exprs
-        return type(self)(self.place, *exprs, blocks=blocks or self.blocks, about=self.about)
+        other = _copy(self)
+        other._take(self.exprs if exprs is None else tuple(exprs), blocks or self.blocks)
+        return other
 
     @property
     def value(self) -> Expr:
@@ -254,61 +338,92 @@ class Stmt:
 
 
 class Assign(Stmt):
-    """`exprs` are a variable or element, and its new value."""
+    """`target` is a `Var` or an `Element`, and `cell` is the variable or array that changes."""
 
-    def __init__(
-        self, place: Place, *exprs: Expr, blocks: Sequence[Block] = (), about: Any = None
-    ) -> None:
+    def __init__(self, place: Place, target: Expr, value: Expr) -> None:
+        super().__init__(place, target, value)
+
+    def _take(self, exprs: tuple[Expr, ...], blocks: Sequence[Block]) -> None:
         self.target = exprs[0]
-        self.cell: Any = self.target.about if isinstance(self.target, Op) else self.target
-        super().__init__(place, *exprs, about=about)
+        self.cell: Any = self.target.cell if isinstance(self.target, Element) else self.target
+        super()._take(exprs, blocks)
         self.writes = (self.cell,)
 
     def inputs(self) -> Sequence[Expr]:
-        return (*self.target.args, self.value) if isinstance(self.target, Op) else self.exprs[1:]
+        target = self.target
+        return (*target.args, self.value) if isinstance(target, Element) else self.exprs[1:]
 
 
 class Do(Stmt):
     """A call whose result is not wanted."""
 
+    def __init__(self, place: Place, call: Expr) -> None:
+        super().__init__(place, call)
+
 
 class If(Stmt):
-    """`value` chooses the first of two blocks unless it is 0."""
+    """Any number but 0 is true."""
+
+    def __init__(self, place: Place, test: Expr, then: Block, otherwise: Block = ()) -> None:
+        super().__init__(place, test, blocks=[then, otherwise or []])
 
 
-class Loop(Stmt):
-    """Repeats its block while `value` is not 0. `about` is its label."""
+class Labelled(Stmt):
+    label: Label
 
 
-class Scope(Stmt):
-    """A block that `Leave` can jump out of. `about` is its label."""
+class Loop(Labelled):
+    """Repeats its body while the test is not 0."""
+
+    def __init__(self, place: Place, test: Expr, body: Block, label: Label) -> None:
+        super().__init__(place, test, blocks=[body])
+        self.label = label
 
 
-class Leave(Stmt):
-    """Jumps past the loop or scope whose label is `about`."""
+class Scope(Labelled):
+    """A block that `Leave` can jump out of."""
+
+    def __init__(self, place: Place, body: Block, label: Label) -> None:
+        super().__init__(place, blocks=[body])
+        self.label = label
 
 
-class Again(Stmt):
-    """Jumps to the test of the loop whose label is `about`."""
+class Jump(Labelled):
+    def __init__(self, place: Place, label: Label) -> None:
+        super().__init__(place)
+        self.label = label
+
+
+class Leave(Jump):
+    """Jumps past the loop or scope that has its label."""
+
+
+class Again(Jump):
+    """Jumps to the test of the loop that has its label."""
 
 
 class Return(Stmt):
-    pass
+    def __init__(self, place: Place, value: Expr | None = None) -> None:
+        super().__init__(place, *([value] if value else []))
 
 
 class Raise(Stmt):
-    pass
+    def __init__(self, place: Place, error: Expr) -> None:
+        super().__init__(place, error)
 
 
 class Try(Stmt):
-    """An error in the first block runs the second."""
+    """An error in the body runs the handler."""
+
+    def __init__(self, place: Place, body: Block, handler: Block) -> None:
+        super().__init__(place, blocks=[body, handler])
 
 
 JUMPS = (Leave, Again, Return, Raise)
 
 
 @dataclass(eq=False)
-class Proc:
+class Proc(Callee):
     name: str
     place: Place
     summary: str = ""
@@ -347,7 +462,7 @@ def with_inputs(stmt: Stmt, change: Callable[[Expr], Expr]) -> Stmt:
     """The statement with each expression that it works out changed."""
     if not isinstance(stmt, Assign):
         exprs = [change(expr) for expr in stmt.exprs]
-    elif isinstance(target := stmt.target, Op):
+    elif isinstance(target := stmt.target, Apply):
         args = tuple(map(change, target.args))
         is_same = all(new is old for new, old in zip(args, target.args, strict=True))
         exprs = [target if is_same else target.with_args(args), change(stmt.value)]
@@ -364,7 +479,7 @@ def falls_through(block: Block) -> bool:
     if isinstance(last, If | Try):
         return any(map(falls_through, last.blocks))
     if isinstance(last, Loop) and last.value == ONE:
-        return any(isinstance(s, Leave) and s.about is last.about for s in walk(last.blocks[0]))
+        return any(isinstance(s, Leave) and s.label is last.label for s in walk(last.blocks[0]))
     return not isinstance(last, JUMPS)
 
 

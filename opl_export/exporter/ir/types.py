@@ -1,40 +1,39 @@
 """What is known of a value at export, and of the pools in which lists and objects live.
 
-A value is a row of leaves, each one an OPL value. A tuple is its items' leaves, an optional
-value has a flag in front, and a list or object is one leaf: its handle within its pool.
+A value is a sequence of components, each one an OPL value. A tuple is its items' components, an
+optional value has a flag in front, and a list or object is one component: its handle in its pool.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import Any
 
-from opl_export.exporter.ir.nodes import Assign, Expr, Op, Stmt, Var
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.problems import Place
 
 
-class Shape:
-    def settled(self) -> Shape:
+class ValueType:
+    def settled(self) -> ValueType:
         return self
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         """Each with what it adds to its holder's name."""
         return iter(())
 
     def key(self) -> Hashable:
-        """Equal for shapes that one procedure can serve."""
+        """Equal for types that one procedure can serve."""
         return self
 
     def count(self) -> int:
-        return sum(1 for _ in self.leaves())
+        return sum(1 for _ in self.components())
 
 
 @dataclass(frozen=True)
-class Scalar(Shape):
+class ScalarType(ValueType):
     cls: type
     long: bool = False
     capacity: int = 0
@@ -54,7 +53,7 @@ class Scalar(Shape):
     def is_enum(self) -> bool:
         return issubclass(self.cls, Enum)
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         yield "", self
 
     def key(self) -> Hashable:
@@ -64,12 +63,12 @@ class Scalar(Shape):
         return self.cls.__name__
 
 
-INTEGER, BOOL, REAL, TEXT = Scalar(int), Scalar(bool), Scalar(float), Scalar(str)
+INTEGER, BOOL, REAL, TEXT = ScalarType(int), ScalarType(bool), ScalarType(float), ScalarType(str)
 
 
 @dataclass(frozen=True, eq=False)
-class Fixed(Shape):
-    """Always the same thing, so that it needs no room: None, the machine, a function."""
+class SingletonType(ValueType):
+    """Always the same thing, so that it needs no storage: None, the machine, a function."""
 
     value: Any
 
@@ -81,36 +80,36 @@ class Fixed(Shape):
 
 
 @dataclass(eq=False)
-class Open(Shape):
-    """Takes the shape of the first value that it is given."""
+class TypeVariable(ValueType):
+    """Takes the type of the first value that it is given."""
 
-    shape: Shape | None = None
+    type: ValueType | None = None
 
-    def settled(self) -> Shape:
-        return self.shape.settled() if self.shape else self
+    def settled(self) -> ValueType:
+        return self.type.settled() if self.type else self
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
-        return self.shape.leaves() if self.shape else iter(())
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
+        return self.type.components() if self.type else iter(())
 
     def key(self) -> Hashable:
-        return self.shape.key() if self.shape else None
+        return self.type.key() if self.type else None
 
     def __str__(self) -> str:
-        return str(self.shape or "...")
+        return str(self.type or "...")
 
 
 @dataclass(frozen=True)
-class Row(Shape):
+class TupleType(ValueType):
     """A tuple of a fixed length; with `cls`, a named tuple or a small frozen dataclass."""
 
-    items: tuple[Shape, ...]
+    items: tuple[ValueType, ...]
     cls: type | None = None
     names: tuple[str, ...] = ()
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         for number, item in enumerate(self.items):
             name = self.names[number] if self.names else str(number)
-            yield from ((f"_{name}{more}", leaf) for more, leaf in item.leaves())
+            yield from ((f"_{name}{more}", component) for more, component in item.components())
 
     def key(self) -> Hashable:
         return self.cls, tuple(item.key() for item in self.items)
@@ -120,12 +119,12 @@ class Row(Shape):
 
 
 @dataclass(frozen=True)
-class Maybe(Shape):
-    inner: Shape
+class OptionalType(ValueType):
+    inner: ValueType
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         yield "_set", BOOL
-        yield from self.inner.leaves()
+        yield from self.inner.components()
 
     def key(self) -> Hashable:
         return None, self.inner.key()
@@ -135,29 +134,29 @@ class Maybe(Shape):
 
 
 @dataclass(frozen=True)
-class Disk(Shape):
+class DiskType(ValueType):
     """An OnDisk table: the number of its first entry in the data file, and its length."""
 
-    item: Shape
+    item: ValueType
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         yield "", INTEGER
         yield "_len", INTEGER
 
     def key(self) -> Hashable:
-        return Disk, self.item.key()
+        return DiskType, self.item.key()
 
     def __str__(self) -> str:
         return f"OnDisk[{self.item}]"
 
 
 @dataclass(frozen=True)
-class Caught(Shape):
+class ExceptionType(ValueType):
     """An exception that is being handled: its number."""
 
     cls: type
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         yield "", INTEGER
 
     def __str__(self) -> str:
@@ -165,28 +164,25 @@ class Caught(Shape):
 
 
 @dataclass(eq=False)
-class Slot:
-    """One leaf of every object of a pool or, if `indexed`, of every item of its lists."""
+class Column:
+    """One component of every object of a pool or, if `indexed`, of every item of its lists."""
 
     pool: Pool
     name: str
-    leaf: Scalar | Pool
+    component: ScalarType | Pool
     indexed: bool = False
-    merged: Slot | None = None
+    merged: Column | None = None
 
-    def root(self) -> Slot:
+    def root(self) -> Column:
         return self.merged.root() if self.merged else self
 
     @property
     def kind(self) -> Type:
-        leaf = self.root().leaf
-        return leaf.kind if isinstance(leaf, Scalar) else INT
-
-    def at(self, *address: Expr) -> Op:
-        return Op("load", *address, about=self)
+        component = self.root().component
+        return component.kind if isinstance(component, ScalarType) else INT
 
 
-class Pool(Shape):
+class Pool(ValueType):
     """All the objects of one class, or all the lists that can meet in one variable."""
 
     name = ""
@@ -194,27 +190,27 @@ class Pool(Shape):
     def root(self) -> Pool:
         return self
 
-    def leaves(self) -> Iterator[tuple[str, Scalar | Pool]]:
+    def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         yield "", self
 
-    def slots(self) -> list[Slot]:
+    def columns(self) -> list[Column]:
         raise NotImplementedError
 
 
-class Record(Pool):
+class RecordType(Pool):
     def __init__(self, cls: type, frozen: bool) -> None:
         self.cls, self.frozen, self.name = cls, frozen, cls.__name__
-        self.fields: dict[str, Shape] = {}
-        self._slots: dict[tuple[str, int], Slot] = {}
+        self.fields: dict[str, ValueType] = {}
+        self._columns: dict[tuple[str, int], Column] = {}
 
-    def field_slots(self, name: str) -> list[Slot]:
+    def field_columns(self, name: str) -> list[Column]:
         return [
-            self._slots.setdefault((name, number), Slot(self, name + suffix, leaf))
-            for number, (suffix, leaf) in enumerate(self.fields[name].leaves())
+            self._columns.setdefault((name, number), Column(self, name + suffix, component))
+            for number, (suffix, component) in enumerate(self.fields[name].components())
         ]
 
-    def slots(self) -> list[Slot]:
-        return [slot for name in self.fields for slot in self.field_slots(name)]
+    def columns(self) -> list[Column]:
+        return [column for name in self.fields for column in self.field_columns(name)]
 
     def __str__(self) -> str:
         return self.name
@@ -227,10 +223,10 @@ Bound = Callable[[], int | None]
 _CLOCK = itertools.count()
 
 
-class Series(Pool):
+class ListType(Pool):
     """Lists, and tuples of any length."""
 
-    def __init__(self, item: Shape, capacity: int = 0, frozen: bool = False) -> None:
+    def __init__(self, item: ValueType, capacity: int = 0, frozen: bool = False) -> None:
         self.item, self.declared, self.frozen = item, capacity, frozen
         self.age = next(_CLOCK)
         self.holders: set[tuple[str, str]] = set()
@@ -241,34 +237,34 @@ class Series(Pool):
         """The longest display, which is stored unchecked."""
         self.longest_constant = 0
         self.shrinks = self.copies_constants = False
-        self.length = Slot(self, "_len", Scalar(int, declared=True))
-        self._items: list[Slot] = []
-        self._merged: Series | None = None
+        self.length = Column(self, "_len", ScalarType(int, declared=True))
+        self._items: list[Column] = []
+        self._merged: ListType | None = None
 
-    def root(self) -> Series:
-        series = self
-        while series._merged:
-            series = series._merged
-        return series
+    def root(self) -> ListType:
+        list_type = self
+        while list_type._merged:
+            list_type = list_type._merged
+        return list_type
 
-    def settled(self) -> Shape:
+    def settled(self) -> ValueType:
         return self.root()
 
     def key(self) -> Hashable:
-        return Series, self.root().item.key()
+        return ListType, self.root().item.key()
 
-    def item_slots(self) -> list[Slot]:
-        for suffix, leaf in list(self.item.leaves())[len(self._items) :]:
-            self._items.append(Slot(self, suffix, leaf, indexed=True))
+    def item_columns(self) -> list[Column]:
+        for suffix, component in list(self.item.components())[len(self._items) :]:
+            self._items.append(Column(self, suffix, component, indexed=True))
         return self._items
 
-    def slots(self) -> list[Slot]:
-        return [self.length, *self.item_slots()]
+    def columns(self) -> list[Column]:
+        return [self.length, *self.item_columns()]
 
     def most(self) -> int:
         return max(self.root().capacity, self.root().longest_constant)
 
-    def absorb(self, other: Series) -> None:
+    def absorb(self, other: ListType) -> None:
         other._merged = self
         self.name = self.name or other.name
         self.holders |= other.holders
@@ -278,90 +274,46 @@ class Series(Pool):
         self.needs += other.needs
         self.shrinks |= other.shrinks
         self.frozen &= other.frozen
-        for mine, theirs in zip(self.slots(), other.slots(), strict=True):
+        for mine, theirs in zip(self.columns(), other.columns(), strict=True):
             theirs.merged = mine
-            if isinstance(mine.leaf, Scalar) and isinstance(theirs.leaf, Scalar):
-                a, b = mine.leaf, theirs.leaf
+            if isinstance(mine.component, ScalarType) and isinstance(theirs.component, ScalarType):
+                a, b = mine.component, theirs.component
                 declared = a.declared or b.declared
-                long = any(leaf.long for leaf in (a, b) if leaf.declared == declared)
-                mine.leaf = Scalar(a.cls, long, max(a.capacity, b.capacity), declared)
+                long = any(component.long for component in (a, b) if component.declared == declared)
+                mine.component = ScalarType(a.cls, long, max(a.capacity, b.capacity), declared)
 
     def __str__(self) -> str:
         return f"list[{self.root().item}]"
 
 
-def unify(one: Shape, other: Shape) -> bool:
-    """Make two shapes one, so that a value of either can be kept as the other."""
+def unify(one: ValueType, other: ValueType) -> bool:
+    """Make two types one, so that a value of either can be kept as the other."""
     one, other = one.settled(), other.settled()
     if one is other:
         return True
-    if isinstance(one, Open):
-        one.shape = other
-    elif isinstance(other, Open):
-        other.shape = one
-    elif isinstance(one, Scalar) and isinstance(other, Scalar):
+    if isinstance(one, TypeVariable):
+        one.type = other
+    elif isinstance(other, TypeVariable):
+        other.type = one
+    elif isinstance(one, ScalarType) and isinstance(other, ScalarType):
         classes = {one.cls, other.cls} - {int}
         return one.cls is other.cls or (len(classes) == 1 and issubclass(classes.pop(), IntEnum))
-    elif isinstance(one, Series) and isinstance(other, Series):
+    elif isinstance(one, ListType) and isinstance(other, ListType):
         if not unify(one.item, other.item):
             return False
-        older, newer = sorted((one.root(), other.root()), key=lambda series: series.age)
+        older, newer = sorted((one.root(), other.root()), key=lambda list_type: list_type.age)
         older.absorb(newer)
-    elif isinstance(one, Row) and isinstance(other, Row):
+    elif isinstance(one, TupleType) and isinstance(other, TupleType):
         alike = one.cls is other.cls and len(one.items) == len(other.items)
         return alike and all(map(unify, one.items, other.items))
-    elif isinstance(one, Maybe) and isinstance(other, Maybe):
+    elif isinstance(one, OptionalType) and isinstance(other, OptionalType):
         return unify(one.inner, other.inner)
-    elif isinstance(one, Disk) and isinstance(other, Disk):
+    elif isinstance(one, DiskType) and isinstance(other, DiskType):
         return unify(one.item, other.item)
     else:
-        return isinstance(one, Fixed) and isinstance(other, Fixed) and one.value is other.value
+        return (
+            isinstance(one, SingletonType)
+            and isinstance(other, SingletonType)
+            and one.value is other.value
+        )
     return True
-
-
-@dataclass(eq=False)
-class Site:
-    """Room for one list or object, which is used again each time that its place runs."""
-
-    pool: Pool
-    place: Place
-    contents: dict[Slot, list[Expr]] | None = None
-    """Of a constant."""
-    moved_to: Expr | None = None
-    """Where it is built instead, so that it needs no room of its own."""
-    spares_others: Callable[[], bool] = field(default=lambda: False)
-    """Whether it is built where nothing was before."""
-    is_arena: bool = False
-    """An arena has many rooms, and hands out one that none of its `holders` points at."""
-    holders: list[Slot | Var] = field(default_factory=list)
-
-    def handle(self) -> Op:
-        return Op("home", about=self)
-
-
-@dataclass(eq=False)
-class Gift:
-    """How a `Give` is done: the target points at the value, or has it in its own room."""
-
-    room: Expr
-    pool: Pool
-    built_there: bool = False
-    copied: bool = False
-    in_arena: bool = False
-    may_copy: bool = True
-    site: Site | None = None
-    """Of a value that is built there."""
-    may_fail: bool = False
-    """Whether an error can cut its building short."""
-    spares_others: Callable[[], bool] = field(default=lambda: False)
-
-
-class Give(Assign):
-    """Assigns a list or object. `about` is a `Gift`."""
-
-
-class Renew(Stmt):
-    """From here on, the room of `value` holds a new list or object. `about` is its site.
-
-    Without one, it only says that whatever the variable led to is forgotten.
-    """

@@ -1,17 +1,18 @@
 """Packs the integer globals of a large app into one array for each class.
 
 Whenever a procedure is called, OPL searches the list of globals for each one that it names, and
-the names themselves take room in its code. A small app keeps its names, which read better.
+the names themselves take slot in its code. A small app keeps its names, which read better.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from opl_export.exporter.ir.machine import OplOp
 from opl_export.exporter.ir.nodes import (
     Block,
     Const,
     Expr,
-    Op,
+    Item,
     Proc,
     Stmt,
     Var,
@@ -19,6 +20,7 @@ from opl_export.exporter.ir.nodes import (
     rewritten,
     split_off_constant,
 )
+from opl_export.exporter.ir.operations import Operator
 from opl_export.language.keywords import INT
 
 _MOST_UNPACKED = 64
@@ -38,7 +40,7 @@ def pack(procs: Sequence[Proc]) -> Legend:
     written = {var.within or var for proc in procs for stmt in proc.body for var in stmt.writes}
     families: dict[str, list[Var]] = defaultdict(list)
     for var in variables:
-        if var.kind == INT and not var.within and not var.stands_alone:
+        if var.kind == INT and not (var.within or var.stands_alone or var.is_aliased):
             families[var.family if var in written else "tables"].append(var)
     for family in [name for name, members in families.items() if len(members) < _FEWEST_IN_A_PACK]:
         families[""] += families.pop(family)
@@ -58,10 +60,10 @@ def pack(procs: Sequence[Proc]) -> Legend:
 
     def moved(expr: Expr) -> Expr:
         if expr in homes and isinstance(expr, Var):
-            return Op("item", Const(homes[expr][1] + 1), about=homes[expr][0])
-        if isinstance(expr, Op) and expr.name == "item" and expr.about in homes:
-            array, offset = homes[expr.about]
-            return Op("item", _plus(expr.args[0], offset), about=array)
+            return Item(homes[expr][0], Const(homes[expr][1] + 1))
+        if isinstance(expr, Item) and expr.array in homes:
+            array, offset = homes[expr.array]
+            return Item(array, _plus(expr.args[0], offset))
         return expr
 
     def changed(stmt: Stmt) -> Block:
@@ -75,9 +77,9 @@ def pack(procs: Sequence[Proc]) -> Legend:
 def _plus(index: Expr, offset: int) -> Expr:
     if isinstance(index, Const):
         return Const(index.value + offset)
-    if (parts := split_off_constant(index, "+")) and parts[1].kind == INT:
+    if (parts := split_off_constant(index, Operator.PLUS)) and parts[1].kind == INT:
         index, offset = parts[0], offset + parts[1].value
-    return Op("+", index, Const(offset)) if offset else index
+    return OplOp(Operator.PLUS, index.kind, index, Const(offset)) if offset else index
 
 
 def globals_of(procs: Sequence[Proc]) -> list[Var]:

@@ -3,7 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from opl_export.exporter.backend.select import select
-from opl_export.exporter.ir.nodes import Assign, Const, Do, Native, Op, Plain, Proc, Stmt, Var
+from opl_export.exporter.ir.nodes import (
+    Assign,
+    Call,
+    Const,
+    Do,
+    Item,
+    Native,
+    NativeCall,
+    Plain,
+    Proc,
+    Stmt,
+    Var,
+)
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.packing import globals_of
 from opl_export.exporter.optimise.ranges import Ranges
@@ -25,7 +37,7 @@ def table_filler(procs: Sequence[Proc], data: DataFile) -> list[Proc]:
     if not filler.body:
         return []
     select(filler, Ranges([filler]))
-    top.body = [Do(top.place, Op("call", about=filler)), *top.body]
+    top.body = [Do(top.place, Call(filler)), *top.body]
     return [filler]
 
 
@@ -38,14 +50,14 @@ def _filling(arrays: Iterable[Var], place: Place, data: DataFile) -> Iterator[St
         wanted = {cell: value for cell, value in sorted(values.items()) if value}
         if array.kind == INT and data and len(wanted) >= _FEWEST_ON_DISK:
             row = [int(values.get(cell, 0)) for cell in range(min(wanted), max(wanted) + 1)]
-            start = Op("item", Const(min(wanted)), about=array)
+            start = Item(array, Const(min(wanted)))
             offset, size = Const(data.add_array(row)), Const(2 * len(row))
-            yield Do(place, Op("native", start, offset, size, about=_LOAD))
+            yield Do(place, NativeCall(_LOAD, start, offset, size))
         elif array.kind == INT and len(wanted) >= _FEWEST_IN_A_TEXT:
             yield from _from_texts(array, wanted, place)
         else:
             for cell, value in wanted.items():
-                yield Assign(place, Op("item", Const(cell), about=array), Const(value))
+                yield Assign(place, Item(array, Const(cell)), Const(value))
 
 
 def _from_texts(array: Var, values: dict[int, Plain], place: Place) -> Iterator[Stmt]:
@@ -56,5 +68,5 @@ def _from_texts(array: Var, values: dict[int, Plain], place: Place) -> Iterator[
     for first in range(min(values), last + 1, step):
         row = (values.get(cell, 0) for cell in range(first, min(first + step, last + 1)))
         text = Const(" ".join(f"{value:0{width}}" for value in row))
-        start = Op("item", Const(first), about=array)
-        yield Do(place, Op("native", start, Const(width), text, about=_FILL))
+        start = Item(array, Const(first))
+        yield Do(place, NativeCall(_FILL, start, Const(width), text))

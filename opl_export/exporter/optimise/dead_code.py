@@ -7,12 +7,12 @@ from dataclasses import replace
 from opl_export.exporter.ir.nodes import (
     Assign,
     Block,
+    Call,
     Const,
     Do,
     Expr,
     If,
     Loop,
-    Op,
     Proc,
     Return,
     Scope,
@@ -28,7 +28,7 @@ from opl_export.exporter.ir.nodes import (
     with_exprs,
 )
 from opl_export.exporter.optimise.fold import folded
-from opl_export.exporter.optimise.simplify import Tidy, discarded
+from opl_export.exporter.optimise.simplify import discarded, simplify
 from opl_export.exporter.optimise.widths import stores
 from opl_export.language.keywords import STRING
 
@@ -37,14 +37,14 @@ _LONGEST_INLINED = 110
 _ALWAYS_INLINED = 30
 
 
-def _call_in(stmt: Stmt) -> Op | None:
+def _call_in(stmt: Stmt) -> Call | None:
     if stmt.blocks or not stmt.calls:
         return None
-    return stmt.value if isinstance(stmt.value, Op) and stmt.value.name == "call" else None
+    return stmt.value if isinstance(stmt.value, Call) else None
 
 
 def inline(top: Proc) -> None:
-    """Tidy each procedure, with its small callees written out in it."""
+    """Simplify each procedure, with its small callees written out in it."""
     procs = reached([top])
     written = globals_written(procs)
     sites = Counter(callee for proc in procs for callee in callees(proc.body))
@@ -52,7 +52,7 @@ def inline(top: Proc) -> None:
 
     def expand(stmt: Stmt) -> Block:
         call = _call_in(stmt)
-        body = bodies.get(call.about) if call else None
+        body = bodies.get(call.proc) if call else None
         return [stmt] if call is None or body is None else _written_out(stmt, call, body)
 
     def visit(proc: Proc) -> None:
@@ -62,7 +62,7 @@ def inline(top: Proc) -> None:
                 visit(callee)
         if proc is not top:
             proc.body = mapped(proc.body, expand)
-        Tidy(proc, written)
+        simplify(proc, written)
         if _is_small(proc, sites[proc]) and proc not in reached(callees(proc.body)):
             bodies[proc] = _without_returns(proc.body, proc.result)
 
@@ -74,6 +74,8 @@ def _is_small(proc: Proc, sites: int) -> bool:
     if width > _LONGEST_INLINED or (
         sites > 1 and any(isinstance(s, Loop | Scope | Try) for s in walk(proc.body))
     ):
+        return False
+    if any(var.local and (var.size or var.is_aliased) for s in proc.body for var in s.reads):
         return False
     saved = 10 + 7 * len(proc.parameters)
     return width <= _ALWAYS_INLINED or sites * (width - saved) <= width + _HEADING
@@ -97,8 +99,8 @@ def _without_returns(block: Block, result: Var | None) -> Block | None:
     return block
 
 
-def _written_out(stmt: Stmt, call: Op, body: Block) -> Block:
-    proc = call.about
+def _written_out(stmt: Stmt, call: Call, body: Block) -> Block:
+    proc = call.proc
     copies: dict[Var, Var] = {}
 
     def own(expr: Expr) -> Expr:
@@ -121,19 +123,19 @@ def _written_out(stmt: Stmt, call: Op, body: Block) -> Block:
     block += mapped(body, copied)
     return (
         [*block, stmt.rebuilt([stmt.exprs[0], own(proc.result)])]
-        if isinstance(stmt, Assign)
+        if isinstance(stmt, Assign) and proc.result
         else block
     )
 
 
-def prune(top: Proc, final: bool = False) -> list[Proc]:
+def eliminate_dead_code(top: Proc, final: bool = False) -> list[Proc]:
     """Gives the procedures that are left."""
     dirty = set(procs := reached([top]))
     while dirty:
         written = globals_written(procs)
         for proc in procs:
             if proc in dirty:
-                Tidy(proc, written, final)
+                simplify(proc, written, final)
         procs = reached([top])
         dirty = _drop_unread(procs)
         if not final:
@@ -168,12 +170,12 @@ def _drop_from_calls(procs: Sequence[Proc]) -> set[Proc]:
             kept[proc] = [parameter in read for parameter in proc.parameters]
             proc.parameters = [parameter for parameter in proc.parameters if parameter in read]
         taken.update(
-            c.about for s in walk(proc.body) if (c := _call_in(s)) and not isinstance(s, Do)
+            c.proc for s in walk(proc.body) if (c := _call_in(s)) and not isinstance(s, Do)
         )
 
     def shorter(stmt: Stmt) -> Block:
-        if (call := _call_in(stmt)) and call.about in kept:
-            args = (arg for arg, keep in zip(call.args, kept[call.about], strict=True) if keep)
+        if (call := _call_in(stmt)) and call.proc in kept:
+            args = (arg for arg, keep in zip(call.args, kept[call.proc], strict=True) if keep)
             return [stmt.rebuilt([*stmt.exprs[:-1], call.with_args(args)])]
         return [stmt]
 
@@ -197,7 +199,7 @@ def _spread_strings(procs: Sequence[Proc]) -> set[Proc]:
     for proc in procs:
         for stmt in walk(proc.body):
             for var, value in stores(proc, stmt):
-                if var.kind == STRING and not var.size:
+                if var.kind == STRING and not var.size and not var.is_aliased:
                     given[var].add(value)
     constants: dict[Expr, Expr] = {
         var: value

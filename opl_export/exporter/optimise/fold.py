@@ -1,76 +1,55 @@
 """Works out at export what need not wait for the device."""
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.intervals import LONG_RANGE, LONGEST_STRING
 from opl_export.exporter.ir.nodes import (
-    COMPARISONS,
-    LOGIC,
-    LONG_RANGE,
-    LONGEST_STRING,
     ONE,
     ZERO,
     Const,
     Expr,
+    Item,
     Op,
     Var,
     is_op,
     split_off_constant,
 )
+from opl_export.exporter.ir.operations import Comparison, Operation
 from opl_export.language.keywords import FLOAT, LONG, STRING
 
-OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-MIRRORS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
-_MEANINGS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(operator, name) for name in COMPARISONS},
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "floordiv", "mod", "neg")},
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-    "invert": operator.invert,
-    "not": operator.not_,
-    "abs": abs,
-    "min": min,
-    "max": max,
-    "len": len,
-    "ord": ord,
-    "str": str,
-    "float": float,
-    "power": lambda base, exponent: base**exponent if 0 <= exponent < 32 else None,
-    "mid": lambda text, start, count: text[start : start + count] if start >= 0 else None,
-    "slice": lambda text, start, stop: text[start:stop],
-}
 
-
-def op(name: str, *args: Expr, about: Any = None) -> Expr:
-    return folded(Op(name, *args, about=about))
+def op(operation: Operation, *args: Expr) -> Expr:
+    return folded(Op(operation, *args))
 
 
 def plus(expr: Expr, amount: int) -> Expr:
-    return op("add", expr, Const(amount))
+    return op(ops.ADD, expr, Const(amount))
 
 
 def is_bool(expr: Expr) -> bool:
     if isinstance(expr, Op):
-        return expr.name in LOGIC or (expr.name == "item" and expr.about.is_bool)
+        return expr.operation.is_test
+    if isinstance(expr, Item):
+        return expr.array.is_bool
     return expr.is_bool if isinstance(expr, Var) else expr in (ZERO, ONE)
 
 
 def folded(expr: Expr) -> Expr:
     """A simpler equal of an expression whose arguments are folded already."""
     if not isinstance(expr, Op):
-        return expr
-    args = expr.args
-    if expr.name in _MEANINGS and all(isinstance(arg, Const) for arg in args):
-        return _worked_out(expr)
-    rule = _RULES.get(expr.name)
+        return _item(expr, *expr.args) if isinstance(expr, Item) else expr
+    args, evaluate = expr.args, expr.operation.evaluate
+    if evaluate and all(isinstance(arg, Const) for arg in args):
+        return _worked_out(expr, evaluate)
+    rule = _RULES.get(expr.operation)
     return rule(expr, *args) if rule else expr
 
 
-def _worked_out(expr: Op) -> Expr:
+def _worked_out(expr: Op, evaluate: Callable[..., Any]) -> Expr:
     try:
-        value = _MEANINGS[expr.name](*(arg.value for arg in expr.args if isinstance(arg, Const)))
+        value = evaluate(*(arg.value for arg in expr.args if isinstance(arg, Const)))
     except (ArithmeticError, TypeError):
         return expr  # the device raises it, if it ever gets there
     if isinstance(value, int):
@@ -82,7 +61,7 @@ def _worked_out(expr: Op) -> Expr:
 
 def _split(expr: Expr) -> tuple[Expr, int]:
     """An integer expression as a part that varies, plus a constant."""
-    parts = split_off_constant(expr, "add")
+    parts = split_off_constant(expr, ops.ADD)
     return (parts[0], parts[1].value) if parts else (expr, 0)
 
 
@@ -104,19 +83,19 @@ def _add(expr: Op, left: Expr, right: Expr) -> Expr:
     if constant not in LONG_RANGE:
         return expr
     if constant == 0:
-        return varying if varying.kind == expr.kind else Op("long", varying)
-    return Op("add", varying, Const(constant), kind=max(expr.kind, Const(constant).kind))
+        return varying if varying.kind == expr.kind else Op(ops.LONG, varying)
+    return Op(ops.ADD, varying, Const(constant), kind=max(expr.kind, Const(constant).kind))
 
 
 def _concatenate(expr: Op, left: Expr, right: Expr) -> Expr:
     if Const("") in (left, right):
         return right if left == Const("") else left
-    if isinstance(right, Op) and right.name == "add":
-        return op("add", op("add", left, right.args[0]), right.args[1])
-    if isinstance(left, Op) and left.name == "add" and isinstance(right, Const):
+    if isinstance(right, Op) and right.operation is ops.ADD:
+        return op(ops.ADD, op(ops.ADD, left, right.args[0]), right.args[1])
+    if isinstance(left, Op) and left.operation is ops.ADD and isinstance(right, Const):
         start, end = left.args
         if isinstance(end, Const) and len(end.value + right.value) <= LONGEST_STRING:
-            return Op("add", start, Const(end.value + right.value))
+            return Op(ops.ADD, start, Const(end.value + right.value))
     return expr
 
 
@@ -124,11 +103,11 @@ def _sub(expr: Op, left: Expr, right: Expr) -> Expr:
     if expr.kind > LONG:
         return expr
     if isinstance(right, Const) and -right.value in LONG_RANGE:
-        return folded(Op("add", left, Const(-right.value), kind=expr.kind))
+        return folded(Op(ops.ADD, left, Const(-right.value), kind=expr.kind))
     varying, constant = _split(right)
     if isinstance(left, Const) and constant:
-        rest = op("sub", Const(left.value, expr.kind), Const(constant))
-        return Op("sub", rest, varying, kind=rest.kind)
+        rest = op(ops.SUB, Const(left.value, expr.kind), Const(constant))
+        return Op(ops.SUB, rest, varying, kind=rest.kind)
     return expr
 
 
@@ -144,37 +123,38 @@ def _mul(expr: Op, left: Expr, right: Expr) -> Expr:
 
 
 def _compare(expr: Op, left: Expr, right: Expr) -> Expr:
+    assert isinstance(expr.operation, Comparison)
     if isinstance(left, Const) and not isinstance(right, Const):
-        return op(MIRRORS[expr.name], right, left)
+        return op(expr.operation.mirror, right, left)
     if not isinstance(right, Const) or right.kind > LONG:
         return expr
     varying, constant = _split(left)
     if constant and right.value - constant in LONG_RANGE:
-        return op(expr.name, varying, Const(right.value - constant))
-    if expr.name in ("eq", "ne") and is_bool(left) and right in (ZERO, ONE):
-        return left if (expr.name == "eq") == (right == ONE) else op("not", left)
+        return op(expr.operation, varying, Const(right.value - constant))
+    if expr.operation in (ops.EQ, ops.NE) and is_bool(left) and right in (ZERO, ONE):
+        return left if (expr.operation is ops.EQ) == (right == ONE) else op(ops.NOT, left)
     return expr
 
 
 def _not(expr: Op, operand: Expr) -> Expr:
     if not isinstance(operand, Op):
         return expr
-    if operand.name in OPPOSITES:
-        return Op(OPPOSITES[operand.name], *operand.args)
-    if operand.name in ("and_then", "or_else"):
-        other = "or_else" if operand.name == "and_then" else "and_then"
-        return Op(other, *(op("not", arg) for arg in operand.args))
-    return operand.args[0] if operand.name == "not" else expr
+    if isinstance(operand.operation, Comparison):
+        return Op(operand.operation.opposite, *operand.args)
+    if operand.operation in (ops.AND_THEN, ops.OR_ELSE):
+        other = ops.OR_ELSE if operand.operation is ops.AND_THEN else ops.AND_THEN
+        return Op(other, *(op(ops.NOT, arg) for arg in operand.args))
+    return operand.args[0] if operand.operation is ops.NOT else expr
 
 
 def _lazy(expr: Op, left: Expr, right: Expr) -> Expr:
-    neutral = ONE if expr.name == "and_then" else ZERO
+    neutral = ONE if expr.operation is ops.AND_THEN else ZERO
     if isinstance(left, Const):
         return right if left == neutral else left
     if isinstance(right, Const):
         return left if right == neutral else right
-    if isinstance(right, Op) and right.name == expr.name:
-        return op(expr.name, op(expr.name, left, right.args[0]), right.args[1])
+    if isinstance(right, Op) and right.operation is expr.operation:
+        return op(expr.operation, op(expr.operation, left, right.args[0]), right.args[1])
     return expr
 
 
@@ -184,39 +164,40 @@ def _index(expr: Op, index: Expr, length: Expr) -> Expr:
     return expr
 
 
-def _item(expr: Op, index: Expr) -> Expr:
-    if isinstance(index, Const) and index.value in expr.about.initial:
-        return Const(expr.about.initial[index.value], expr.kind)
+def _item(expr: Item, index: Expr) -> Expr:
+    if isinstance(index, Const) and index.value in expr.array.initial and not expr.array.is_aliased:
+        return Const(expr.array.initial[index.value], expr.kind)
     return expr
 
 
 def _min(expr: Op, left: Expr, right: Expr) -> Expr:
     # Python and the device number the characters alike below 128.
-    if isinstance(left, Op) and left.name == "ord" and isinstance(right, Const):
-        return expr.with_args((Op("byte", *left.args), right)) if right.value <= 128 else expr
+    if isinstance(left, Op) and left.operation is ops.ORD and isinstance(right, Const):
+        return expr.with_args((Op(ops.BYTE, *left.args), right)) if right.value <= 128 else expr
     return expr
 
 
 def _long(expr: Op, operand: Expr) -> Expr:
     if isinstance(operand, Const):
         return Const(operand.value, LONG)
-    return operand if is_op(operand, "long") else expr
+    return operand if is_op(operand, ops.LONG) else expr
 
 
-_RULES: dict[str, Callable[..., Expr]] = {
-    **dict.fromkeys(COMPARISONS, _compare),
-    "add": _add,
-    "sub": _sub,
-    "mul": _mul,
-    "not": _not,
-    "and_then": _lazy,
-    "or_else": _lazy,
-    "index": _index,
-    "item": _item,
-    "min": _min,
-    "long": _long,
-    "wrap": _index,
-    "within": lambda expr, index, _: index if isinstance(index, Const) else expr,
-    "mod": lambda expr, left, right: ZERO if right == ONE else expr,
-    "floordiv": lambda expr, left, right: left if right == ONE and left.kind == expr.kind else expr,
+_RULES: dict[Operation, Callable[..., Expr]] = {
+    **dict.fromkeys(ops.COMPARISONS, _compare),
+    ops.ADD: _add,
+    ops.SUB: _sub,
+    ops.MUL: _mul,
+    ops.NOT: _not,
+    ops.AND_THEN: _lazy,
+    ops.OR_ELSE: _lazy,
+    ops.INDEX: _index,
+    ops.MIN: _min,
+    ops.LONG: _long,
+    ops.WRAP: _index,
+    ops.WITHIN: lambda expr, index, _: index if isinstance(index, Const) else expr,
+    ops.MOD: lambda expr, left, right: ZERO if right == ONE else expr,
+    ops.FLOORDIV: lambda expr, left, right: (
+        left if right == ONE and left.kind == expr.kind else expr
+    ),
 }

@@ -3,13 +3,17 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import (
+    Apply,
     Assign,
     Block,
+    Call,
     Const,
     Expr,
     If,
-    Op,
+    Item,
+    Labelled,
     Proc,
     Stmt,
     Var,
@@ -35,8 +39,8 @@ def unpack_chosen_constants(procs: Sequence[Proc]) -> None:
     assignments: dict[Var, int] = defaultdict(int)
 
     def note(expr: Expr) -> Expr:
-        if isinstance(expr, Op) and expr.name == "item":
-            indices[expr.about].add(expr.args[0])
+        if isinstance(expr, Item):
+            indices[expr.array].add(expr.args[0])
         return expr
 
     for stmt in (stmt for proc in procs for stmt in walk(proc.body)):
@@ -47,13 +51,18 @@ def unpack_chosen_constants(procs: Sequence[Proc]) -> None:
     plain: dict[Var, Var] = {}
     for table, (index, *others) in indices.items():
         is_small = len(table.initial) == table.size <= _MOST_CHOICES and not assignments[table]
-        is_chosen = isinstance(index, Var) and not index.local and assignments[index] == 1
-        if is_small and is_chosen and table.family and not others:
+        is_chosen = (
+            isinstance(index, Var)
+            and not index.local
+            and assignments[index] == 1
+            and not index.is_aliased
+        )
+        if is_small and is_chosen and table.family and not others and not table.is_aliased:
             chosen_by[index].append(table)
             plain[table] = Var(table.name, table.kind, local=False, family=table.family)
 
     def read(expr: Expr) -> Expr:
-        return plain.get(expr.about, expr) if isinstance(expr, Op) and expr.name == "item" else expr
+        return plain.get(expr.array, expr) if isinstance(expr, Item) else expr
 
     def changed(stmt: Stmt) -> Block:
         stmt = with_exprs(stmt, read)
@@ -66,8 +75,8 @@ def unpack_chosen_constants(procs: Sequence[Proc]) -> None:
                 for t in tables
                 if cell <= t.size
             ]
-            test = op("eq", stmt.target, Const(cell))
-            setting = [If(stmt.place, test, blocks=[then, setting])] if setting else [*then]
+            test = op(ops.EQ, stmt.target, Const(cell))
+            setting = [If(stmt.place, test, then, setting)] if setting else [*then]
         return [stmt, *setting]
 
     for proc in procs if plain else ():
@@ -80,8 +89,8 @@ def merge_twins(procs: Sequence[Proc]) -> None:
     twins: dict[Proc, Proc] = {}
 
     def redirected(expr: Expr) -> Expr:
-        if isinstance(expr, Op) and expr.name == "call" and expr.about in twins:
-            return Op("call", *expr.args, about=twins[expr.about])
+        if isinstance(expr, Call) and expr.proc in twins:
+            return Call(twins[expr.proc], *expr.args)
         return expr
 
     names = [proc.name for proc in procs]
@@ -100,8 +109,8 @@ def _code(proc: Proc) -> Hashable:
     numbers: dict[object, int] = {}
 
     def of_expr(expr: Expr) -> Hashable:
-        if isinstance(expr, Op):
-            return expr.name, expr.kind, expr.about, *map(of_expr, expr.args)
+        if isinstance(expr, Apply):
+            return type(expr).__name__, expr.head, expr.kind, *map(of_expr, expr.args)
         if isinstance(expr, Var) and expr.local:
             return numbers.setdefault(expr, len(numbers)), expr.kind, expr.is_bool
         return expr, expr.kind
@@ -109,8 +118,8 @@ def _code(proc: Proc) -> Hashable:
     def of_block(block: Block) -> tuple[object, ...]:
         return tuple(
             (
-                type(stmt),
-                stmt.about and numbers.setdefault(stmt.about, len(numbers)),
+                type(stmt).__name__,
+                isinstance(stmt, Labelled) and numbers.setdefault(stmt.label, len(numbers)),
                 *map(of_expr, stmt.exprs),
                 *map(of_block, stmt.blocks),
             )
@@ -133,7 +142,9 @@ def drop_first_zeros(top: Proc) -> None:
         return isinstance(stmt, Assign) and isinstance(stmt.value, Const) and not stmt.value.value
 
     def kept(stmt: Stmt) -> Block:
-        is_idle = isinstance(stmt, Assign) and is_blank(stmt) and not stmt.calls
+        is_idle = (
+            isinstance(stmt, Assign) and is_blank(stmt) and not (stmt.calls or stmt.cell.is_aliased)
+        )
         return [] if is_idle and not stmt.writes[0].local and stmt.writes[0] not in used else [stmt]
 
     body: list[Stmt] = []

@@ -1,18 +1,25 @@
-"""Finds the span of every variable, and what the tests around a statement add to it."""
+"""Finds the interval of every variable, and what the tests around a statement add to it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
+from opl_export.exporter.ir import intervals
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.intervals import ANY, ENDLESS, Interval
+from opl_export.exporter.ir.keywords import KeywordCall
 from opl_export.exporter.ir.nodes import (
-    COMPARISONS,
+    Apply,
     Assign,
     Block,
+    Call,
     Const,
     Expr,
     If,
+    Item,
     Loop,
+    NativeCall,
     Op,
     Plain,
     Proc,
@@ -23,13 +30,12 @@ from opl_export.exporter.ir.nodes import (
     walk,
     with_inputs,
 )
-from opl_export.exporter.optimise import intervals as spans
-from opl_export.exporter.optimise.fold import MIRRORS, OPPOSITES, folded, op
-from opl_export.exporter.optimise.intervals import ANY, ENDLESS, Span
+from opl_export.exporter.ir.operations import Comparison
+from opl_export.exporter.optimise.fold import folded, op
 from opl_export.exporter.optimise.widths import stores
 from opl_export.language.keywords import FLOAT, LONG, STRING
 
-Facts: TypeAlias = dict[Var, Span]
+Facts: TypeAlias = dict[Var, Interval]
 Visit: TypeAlias = Callable[[Stmt, Facts, list[Block]], Sequence[Stmt]]
 """Gives what is to stand for a statement, whose blocks have been visited."""
 _PATIENCE = 3
@@ -40,7 +46,7 @@ class _Unassigned(Exception):
     """Nothing has given this variable a value yet."""
 
 
-def _of_constant(value: Plain) -> Span:
+def _of_constant(value: Plain) -> Interval:
     if isinstance(value, float):
         return ANY
     return (len(value), len(value)) if isinstance(value, str) else (value, value)
@@ -51,16 +57,16 @@ def _constants(proc: Proc) -> Iterator[Plain]:
     for expr in waiting:
         if isinstance(expr, Const):
             yield expr.value
-        elif isinstance(expr, Op):
+        elif isinstance(expr, Apply):
             waiting += expr.args
-            yield from expr.about.initial.values() if expr.name == "item" else ()
+            yield from expr.array.initial.values() if isinstance(expr, Item) else ()
 
 
 class Ranges:
     def __init__(self, procs: Sequence[Proc]) -> None:
         self._written = globals_written(procs)
-        self._spans: dict[Var, Span] = {}
-        self._given: dict[Var, dict[Proc | None, Span]] = defaultdict(dict)
+        self._intervals: dict[Var, Interval] = {}
+        self._given: dict[Var, dict[Proc | None, Interval]] = defaultdict(dict)
         self._readers: dict[Var, set[Proc]] = defaultdict(set)
         self._counting: set[Var] = set()
         self._settled = False
@@ -74,43 +80,46 @@ class Ranges:
         for var in self._readers:
             if var.initial:
                 values = [_of_constant(value) for value in var.initial.values()]
-                span = min(low for low, _ in values), max(high for _, high in values)
-                self._spans[var] = self._given[var][None] = span
+                interval = min(low for low, _ in values), max(high for _, high in values)
+                self._intervals[var] = self._given[var][None] = interval
         self._iterate(procs, set(procs), self._widened)
         dirty: set[Proc] = set()
         for var in self._given:
-            if self._spans[var] != (span := self._joined(var)):
-                self._spans[var] = span
+            if self._intervals[var] != (interval := self._joined(var)):
+                self._intervals[var] = interval
                 dirty |= self._readers[var]
         self._iterate(procs, dirty, self._narrowed)
         self._settled = True
 
-    def _joined(self, var: Var) -> Span:
+    def _joined(self, var: Var) -> Interval:
         given = self._given[var].values()
         return min(low for low, _ in given), max(high for _, high in given)
 
     def _iterate(
-        self, procs: Sequence[Proc], dirty: set[Proc], step: Callable[[Var, Span, Span, int], Span]
+        self,
+        procs: Sequence[Proc],
+        dirty: set[Proc],
+        step: Callable[[Var, Interval, Interval, int], Interval],
     ) -> None:
         changes: Counter[Var] = Counter()
         while dirty:
             for proc in procs:
                 if proc in dirty:
                     dirty.remove(proc)
-                    for var, span in self._stores_of(proc).items():
-                        if self._given[var].get(proc) == span:
+                    for var, interval in self._stores_of(proc).items():
+                        if self._given[var].get(proc) == interval:
                             continue
-                        self._given[var][proc] = span
-                        old, new = self._spans.get(var), self._joined(var)
+                        self._given[var][proc] = interval
+                        old, new = self._intervals.get(var), self._joined(var)
                         if old is not None and old != new:
                             new = step(var, old, new, changes[var])
                         if old != new:
                             changes[var] += 1
-                            self._spans[var] = new
+                            self._intervals[var] = new
                             dirty |= self._readers[var]
 
-    def _widened(self, var: Var, old: Span, new: Span, changes: int) -> Span:
-        low, high = spans.join(old, new)
+    def _widened(self, var: Var, old: Interval, new: Interval, changes: int) -> Interval:
+        low, high = intervals.join(old, new)
         if changes > _PATIENCE or var in self._counting:
             if low < old[0]:
                 low = 0 if low >= 0 else -1 if low == -1 else -ENDLESS
@@ -119,27 +128,27 @@ class Ranges:
         return self._stored(var, (low, high))
 
     @staticmethod
-    def _narrowed(_: Var, old: Span, new: Span, changes: int) -> Span:
-        return spans.clamp(new, old) if changes < _PATIENCE else old
+    def _narrowed(_: Var, old: Interval, new: Interval, changes: int) -> Interval:
+        return intervals.clamp(new, old) if changes < _PATIENCE else old
 
     @staticmethod
-    def _stored(var: Var, span: Span) -> Span:
+    def _stored(var: Var, interval: Interval) -> Interval:
         if var.kind == STRING:
-            return spans.clamp(span, (0, var.capacity or spans.LIMITS[STRING][1]))
+            return intervals.clamp(interval, (0, var.capacity or intervals.LIMITS[STRING][1]))
         if var.limits or var.is_bool:
-            return spans.clamp(span, var.limits or spans.TRUTH)
-        return ANY if var.kind == FLOAT else spans.opened(span, var.kind)
+            return intervals.clamp(interval, var.limits or intervals.TRUTH)
+        return ANY if var.kind == FLOAT else intervals.opened(interval, var.kind)
 
-    def _stores_of(self, proc: Proc) -> dict[Var, Span]:
-        found: dict[Var, Span] = {}
+    def _stores_of(self, proc: Proc) -> dict[Var, Interval]:
+        found: dict[Var, Interval] = {}
 
         def note(stmt: Stmt, facts: Facts, _: list[Block]) -> Sequence[Stmt]:
             for var, value in stores(proc, stmt):
                 try:
-                    span = self._stored(var, self.span(value, facts))
+                    interval = self._stored(var, self.interval(value, facts))
                 except _Unassigned:
                     continue
-                found[var] = spans.join(found.get(var, span), span)
+                found[var] = intervals.join(found.get(var, interval), interval)
                 if var in value.reads:
                     self._counting.add(var)
             return ()
@@ -147,33 +156,37 @@ class Ranges:
         self.flow(proc.body, {}, note)
         return found
 
-    def of(self, var: Var) -> Span:
-        if var in self._spans:
-            return self._spans[var]
+    def of(self, var: Var) -> Interval:
+        if var.is_aliased:
+            return self._stored(var, intervals.unknown(var.kind))
+        if var in self._intervals:
+            return self._intervals[var]
         if self._settled:
-            return self._stored(var, spans.unknown(var.kind))
+            return self._stored(var, intervals.unknown(var.kind))
         raise _Unassigned
 
-    def span(self, expr: Expr, facts: Facts) -> Span:
+    def interval(self, expr: Expr, facts: Facts) -> Interval:
         if isinstance(expr, Var):
-            return facts.get(expr) or self.of(expr)
+            return (not expr.is_aliased and facts.get(expr)) or self.of(expr)
         if isinstance(expr, Const):
             return _of_constant(expr.value)
-        assert isinstance(expr, Op)
-        if expr.name in ("item", "call", "native"):
+        assert isinstance(expr, Apply)
+        if not isinstance(expr, Op):
             return self.combined(expr, [])
-        if expr.name in ("and_then", "or_else"):
-            return spans.TRUTH
-        return spans.of_operation(expr, [self.span(arg, facts) for arg in expr.args])
+        if expr.operation.is_lazy:
+            return intervals.TRUTH
+        return expr.interval([self.interval(arg, facts) for arg in expr.args])
 
-    def combined(self, expr: Op, of_args: list[Span]) -> Span:
-        if expr.name == "item":
-            return self.of(expr.about)
-        if expr.name == "call":
-            return self.of(expr.about.result) if expr.about.result else ANY
-        if expr.name == "native":
-            return expr.about.span or spans.unknown(expr.kind)
-        return spans.of_operation(expr, of_args)
+    def combined(self, expr: Apply, of_args: list[Interval]) -> Interval:
+        if isinstance(expr, Op):
+            return expr.interval(of_args)
+        if isinstance(expr, Item):
+            return self.of(expr.array)
+        if isinstance(expr, Call):
+            return self.of(expr.proc.result) if expr.proc.result else ANY
+        if isinstance(expr, NativeCall):
+            return expr.native.interval or intervals.unknown(expr.kind)
+        return expr.interval if isinstance(expr, KeywordCall) else intervals.unknown(expr.kind)
 
     def given(self, test: Expr, holds: bool, facts: Facts) -> Facts:
         """The facts where a test has come out so."""
@@ -181,34 +194,36 @@ class Ranges:
             return facts | {test: (int(holds), int(holds))} if test.is_bool else dict(facts)
         if not isinstance(test, Op):
             return dict(facts)
-        if test.name == "not":
+        if test.operation is ops.NOT:
             return self.given(test.args[0], not holds, facts)
-        if test.name == ("and_then" if holds else "or_else"):
+        if test.operation is (ops.AND_THEN if holds else ops.OR_ELSE):
             return self.given(test.args[1], holds, self.given(test.args[0], holds, facts))
         facts = dict(facts)
-        if test.name in COMPARISONS:
-            name = test.name if holds else OPPOSITES[test.name]
+        if isinstance(test.operation, Comparison):
+            relation = test.operation if holds else test.operation.opposite
             left, right = test.args
             if left.kind != FLOAT and right.kind != FLOAT:
                 with suppress(_Unassigned):
-                    self._learn(left, name, right, facts)
-                    self._learn(right, MIRRORS[name], left, facts)
+                    self._learn(left, relation, right, facts)
+                    self._learn(right, relation.mirror, left, facts)
         return facts
 
-    def _learn(self, var: Expr, name: str, other: Expr, facts: Facts) -> None:
-        if var.kind == STRING and not (name == "eq" or (name == "ne" and other == Const(""))):
+    def _learn(self, var: Expr, relation: Comparison, other: Expr, facts: Facts) -> None:
+        if var.kind == STRING and not (
+            relation is ops.EQ or (relation is ops.NE and other == Const(""))
+        ):
             return
-        if isinstance(var, Op) and var.name == "len":
+        if isinstance(var, Op) and var.operation is ops.LEN:
             var = var.args[0]
         if not isinstance(var, Var):
             return
-        (low, high), (least, most) = self.span(var, facts), self.span(other, facts)
-        if name == "ne" and least == most:
+        (low, high), (least, most) = self.interval(var, facts), self.interval(other, facts)
+        if relation is ops.NE and least == most:
             low, high = low + (low == least), high - (high == least)
-        if name in ("eq", "le", "lt") and most < ENDLESS:
-            high = min(high, most - (name == "lt"))
-        if name in ("eq", "ge", "gt") and least > -ENDLESS:
-            low = max(low, least + (name == "gt"))
+        if relation in (ops.EQ, ops.LE, ops.LT) and most < ENDLESS:
+            high = min(high, most - (relation is ops.LT))
+        if relation in (ops.EQ, ops.GE, ops.GT) and least > -ENDLESS:
+            low = max(low, least + (relation is ops.GT))
         if low <= high:
             facts[var] = low, high
 
@@ -238,13 +253,13 @@ class Ranges:
         return result
 
     def _after(self, stmt: Stmt, facts: Facts) -> None:
-        span = None
+        interval = None
         if isinstance(stmt, Assign) and isinstance(stmt.target, Var):
             with suppress(_Unassigned):
-                span = self._stored(stmt.target, self.span(stmt.value, facts))
+                interval = self._stored(stmt.target, self.interval(stmt.value, facts))
         self._forget(stmt, facts)
-        if span and isinstance(stmt, Assign):
-            facts[stmt.cell] = span
+        if interval and isinstance(stmt, Assign):
+            facts[stmt.cell] = interval
 
     def _branches(self, stmt: If, facts: Facts, visit: Visit) -> Sequence[Stmt]:
         ends, blocks = [], []
@@ -257,7 +272,9 @@ class Ranges:
         facts.clear()
         if ends:
             first, last = ends[0], ends[-1]
-            facts.update({v: spans.join(span, last[v]) for v, span in first.items() if v in last})
+            facts.update(
+                {v: intervals.join(interval, last[v]) for v, interval in first.items() if v in last}
+            )
         return result
 
     def size_strings(self, proc: Proc) -> None:
@@ -266,7 +283,7 @@ class Ranges:
                 var.capacity = self.of(var)[1]
 
     def reduce(self, proc: Proc) -> None:
-        """Replace what the spans decide by constants."""
+        """Replace what the intervals decide by constants."""
 
         def visit(stmt: Stmt, facts: Facts, blocks: list[Block]) -> Sequence[Stmt]:
             stmt = with_inputs(stmt, lambda expr: self._reduced(expr, facts)[0])
@@ -274,37 +291,37 @@ class Ranges:
 
         proc.body = self.flow(proc.body, {}, visit)
 
-    def _reduced(self, expr: Expr, facts: Facts) -> tuple[Expr, Span]:
-        if not isinstance(expr, Op):
-            span = self.span(expr, facts)
+    def _reduced(self, expr: Expr, facts: Facts) -> tuple[Expr, Interval]:
+        if not isinstance(expr, Apply):
+            interval = self.interval(expr, facts)
         else:
             pairs = [self._reduced(expr.args[0], facts)] if expr.args else []
-            if expr.name in ("and_then", "or_else"):
-                facts = self.given(expr.args[0], expr.name == "and_then", facts)
+            if isinstance(expr, Op) and expr.operation.is_lazy:
+                facts = self.given(expr.args[0], expr.operation is ops.AND_THEN, facts)
             pairs += [self._reduced(arg, facts) for arg in expr.args[1:]]
-            of_args = [span for _, span in pairs]
-            span = self.combined(expr, of_args)
+            of_args = [interval for _, interval in pairs]
+            interval = self.combined(expr, of_args)
             if any(new is not old for (new, _), old in zip(pairs, expr.args, strict=True)):
                 expr = expr.with_args(new for new, _ in pairs)
-            expr = folded(_decided(expr, of_args))
-        if span[0] == span[1] and expr.kind <= LONG and not expr.calls:
-            return expr if isinstance(expr, Const) else Const(span[0], expr.kind), span
-        return expr, span
+            expr = folded(_decided(expr, of_args) if isinstance(expr, Op) else expr)
+        if interval[0] == interval[1] and expr.kind <= LONG and not expr.calls:
+            return expr if isinstance(expr, Const) else Const(interval[0], expr.kind), interval
+        return expr, interval
 
 
-def _decided(expr: Op, of_args: list[Span]) -> Expr:
+def _decided(expr: Op, of_args: list[Interval]) -> Expr:
     """The argument that an operation is sure to give."""
     chosen = None
-    if expr.name in ("min", "max"):
+    if expr.operation in (ops.MIN, ops.MAX):
         (low, high), (least, most) = of_args
         if high <= least or most <= low:
-            chosen = expr.args[(high <= least) != (expr.name == "min")]
-    elif expr.name in ("abs", "wrap") and of_args[0][0] >= 0:
+            chosen = expr.args[(high <= least) != (expr.operation is ops.MIN)]
+    elif expr.operation in (ops.ABS, ops.WRAP) and of_args[0][0] >= 0:
         chosen = expr.args[0]
-    elif expr.name in ("mod", "within"):
-        chosen = expr.args[0] if spans.inside(of_args[0], (0, of_args[1][0] - 1)) else None
-    elif expr.name == "index" and of_args[0][0] >= 0:
-        return _decided(Op("within", *expr.args), of_args)
+    elif expr.operation in (ops.MOD, ops.WITHIN):
+        chosen = expr.args[0] if intervals.inside(of_args[0], (0, of_args[1][0] - 1)) else None
+    elif expr.operation is ops.INDEX and of_args[0][0] >= 0:
+        return _decided(Op(ops.WITHIN, *expr.args), of_args)
     if chosen is None:
         return expr
-    return op("long", chosen) if chosen.kind < expr.kind == LONG else chosen
+    return op(ops.LONG, chosen) if chosen.kind < expr.kind == LONG else chosen

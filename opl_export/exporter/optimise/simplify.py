@@ -1,23 +1,28 @@
-"""Tidies one procedure: drops what is dead, and puts temporaries back into expressions."""
+"""Simplifies one procedure: drops what is dead, and puts temporaries back into expressions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 
-from opl_export.exporter.backend.machine import is_mask, negated
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.keywords import KeywordCall
+from opl_export.exporter.ir.machine import OplOp, is_mask, negated
 from opl_export.exporter.ir.nodes import (
     JUMPS,
     ONE,
     ZERO,
     Again,
+    Apply,
     Assign,
     Block,
+    Call,
     Const,
     Do,
     Expr,
     If,
+    Item,
     Leave,
     Loop,
-    Native,
+    NativeCall,
     Op,
     Proc,
     Return,
@@ -26,13 +31,14 @@ from opl_export.exporter.ir.nodes import (
     Try,
     Var,
     falls_through,
-    is_op,
     mapped,
     only_jump,
     same,
+    subexpressions,
     walk,
     with_exprs,
 )
+from opl_export.exporter.ir.operations import Operator
 from opl_export.exporter.optimise.fold import folded, is_bool, op
 from opl_export.language.keywords import INT, STRING
 
@@ -40,11 +46,16 @@ _WIDEST = 170
 _CHEAP = 16
 
 
-class Tidy:
+def simplify(proc: Proc, written: Mapping[Proc, set[Var]], final: bool = False) -> None:
     """Before `select`, calls stay on their own. After it, `final`, they may be nested."""
+    _Simplifier(written, final).rewrite(proc)
 
-    def __init__(self, proc: Proc, written: Mapping[Proc, set[Var]], final: bool = False) -> None:
+
+class _Simplifier:
+    def __init__(self, written: Mapping[Proc, set[Var]], final: bool) -> None:
         self._written, self._final = written, final
+
+    def rewrite(self, proc: Proc) -> None:
         self._changed = True
         while self._changed:
             self._changed = False
@@ -54,7 +65,7 @@ class Tidy:
             proc.body = _without_last(body, lambda s: isinstance(s, Return) and not s.exprs)
 
     def _not(self, test: Expr) -> Expr:
-        return negated(test) if self._final else op("not", test)
+        return negated(test) if self._final else op(ops.NOT, test)
 
     def _block(self, block: Block) -> list[Stmt]:
         result: list[Stmt] = []
@@ -80,7 +91,11 @@ class Tidy:
             if same(stmt.target, stmt.value):
                 return []
             is_unread = self._reads[stmt.cell] == stmt.head_reads.count(stmt.cell)
-            return discarded(stmt) if stmt.cell.local and is_unread else None
+            return (
+                discarded(stmt)
+                if stmt.cell.local and is_unread and not stmt.cell.is_aliased
+                else None
+            )
         if isinstance(stmt, If):
             return self._if(stmt)
         if isinstance(stmt, Loop):
@@ -101,7 +116,7 @@ class Tidy:
             return _as_arithmetic(stmt)
         first = then[0]
         if len(then) == 1 and isinstance(first, If) and not otherwise and not first.blocks[1]:
-            return [stmt.rebuilt([op("and_then", test, first.value)], first.blocks)]
+            return [stmt.rebuilt([op(ops.AND_THEN, test, first.value)], first.blocks)]
         if len(then) == len(otherwise) == 1:
             return _as_logic(test, first, otherwise[0])
         return None
@@ -112,13 +127,13 @@ class Tidy:
             return []
         if stmt.value == ONE and body and isinstance(first := body[0], If):
             then, otherwise = first.blocks
-            if only_jump(then, stmt.about):
+            if only_jump(then, stmt.label):
                 return [stmt.rebuilt([self._not(first.value)], [[*otherwise, *body[1:]]])]
-            if only_jump(otherwise, stmt.about):
+            if only_jump(otherwise, stmt.label):
                 return [stmt.rebuilt([first.value], [[*then, *body[1:]]])]
         if len(body) == 1 and self._only_counts(stmt, body[0]):
             return []
-        shorter = _without_last(body, lambda s: isinstance(s, Again) and s.about is stmt.about)
+        shorter = _without_last(body, lambda s: isinstance(s, Again) and s.label is stmt.label)
         return None if shorter is body else [stmt.rebuilt(blocks=[shorter])]
 
     def _only_counts(self, loop: Loop, step: Stmt) -> bool:
@@ -127,7 +142,10 @@ class Tidy:
         is_private = counter.local and self._reads[counter] == loop.reads.count(counter)
         return is_private and not counter.name and not loop.calls
 
-    def _changes(self, stmt: Stmt, cells: Sequence[Var]) -> bool:
+    def _changes(self, stmt: Stmt, value: Expr) -> bool:
+        cells = value.reads
+        if _is_volatile(value) and (stmt.calls or any(var.is_aliased for var in stmt.writes)):
+            return True
         if any(cell in stmt.writes for cell in cells):
             return True
         return any(
@@ -141,9 +159,15 @@ class Tidy:
         if not isinstance(stmt, Assign) or not isinstance(var := stmt.target, Var):
             return False
         value, uses = stmt.value, self._reads[var]
-        if not var.local or self._writes[var] != 1 or not uses or var in value.reads:
+        if (
+            not var.local
+            or self._writes[var] != 1
+            or not uses
+            or var in value.reads
+            or var.is_aliased
+        ):
             return False
-        is_plain = not isinstance(value, Op) and value.width <= _CHEAP
+        is_plain = not isinstance(value, Apply) and value.width <= _CHEAP
         if not (is_plain or uses == 1) or (value.calls and not self._final):
             return False
         if value.kind != var.kind and not (
@@ -151,7 +175,7 @@ class Tidy:
         ):
             if self._final or value.kind > var.kind:
                 return False
-            value = op("long", value)
+            value = op(ops.LONG, value)
         users = self._users(block, at, var, value, is_plain)
         if users is None:
             return False
@@ -179,7 +203,7 @@ class Tidy:
                     return None
                 if not left and in_head:
                     return users if not self._final or self._is_first(stmt, var, value) else None
-            if value.calls or self._changes(stmt, value.reads):
+            if value.calls or self._changes(stmt, value):
                 return None
             if not left:
                 return users
@@ -189,7 +213,7 @@ class Tidy:
         """A value that takes work must not move into a loop, nor make a line too long."""
         while not in_head:
             if isinstance(stmt, Loop):
-                is_cell = is_op(value, "item") and len(value.reads) == 1
+                is_cell = isinstance(value, Item) and len(value.reads) == 1
                 return is_cell and var in stmt.head_reads
             if value.calls:
                 return False
@@ -199,16 +223,17 @@ class Tidy:
 
     def _is_first(self, stmt: Stmt, var: Var, value: Expr) -> bool:
         """Whether what the statement works out before `var` can swap places with `value`."""
-        steps = [step for expr in stmt.inputs() for step in _in_order(expr)]
+        steps = [step for expr in stmt.inputs() for step in subexpressions(expr)]
         last = max(number for number, step in enumerate(steps) if step is var)
         changed = set[Var]().union(*(self._written[c] for c in value.calls if isinstance(c, Proc)))
         for step in steps[:last]:
-            about = step.about if isinstance(step, Op) else step
-            if isinstance(about, Var) and about in changed:
+            if (step.array if isinstance(step, Item) else step) in changed:
                 return False
-            if isinstance(about, Proc | Native) and value.calls:
+            if value.calls and (step.calls or isinstance(step, NativeCall) or _is_volatile(step)):
                 return False
-            if isinstance(about, Proc) and not self._written[about].isdisjoint(value.reads):
+            if step.calls and _is_volatile(value):
+                return False
+            if isinstance(step, Call) and not self._written[step.proc].isdisjoint(value.reads):
                 return False
         return True
 
@@ -221,7 +246,7 @@ class Tidy:
             return False
         var = (
             user.value.args[0]
-            if isinstance(user.value, Op) and user.value.name == "not"
+            if isinstance(user.value, Op) and user.value.operation is ops.NOT
             else user.value
         )
         if not isinstance(var, Var) or not var.local or self._reads[var] != 1:
@@ -255,9 +280,13 @@ def discarded(stmt: Assign) -> Block | None:
     value = stmt.value
     if not stmt.calls:
         return []
-    if not isinstance(value, Op) or value.calls != stmt.calls:
+    if value.calls != stmt.calls:
         return None
-    is_statement = value.name == "call" or (value.name == "native" and value.about.is_procedure)
+    is_statement = (
+        isinstance(value, Call)
+        or (isinstance(value, NativeCall) and value.native.is_procedure)
+        or (isinstance(value, KeywordCall) and value.has_effect)
+    )
     return [Do(stmt.place, value)] if is_statement else None
 
 
@@ -267,11 +296,9 @@ def _is_passed_on(stmt: Stmt, var: Var) -> bool:
     return is_stored and stmt.reads.count(var) == 1
 
 
-def _in_order(expr: Expr) -> Iterator[Expr]:
-    if isinstance(expr, Op):
-        for arg in expr.args:
-            yield from _in_order(arg)
-    yield expr
+def _is_volatile(expr: Expr) -> bool:
+    """Whether any call at all may change what it gives."""
+    return expr.peeks or any(var.is_aliased for var in expr.reads)
 
 
 def _replaced(stmt: Stmt, var: Var, value: Expr, final: bool) -> Stmt:
@@ -325,14 +352,14 @@ def _without_last(block: Block, is_idle: Callable[[Stmt], bool]) -> Block:
 
 def _scope(scope: Scope) -> Block | None:
     def is_exit(stmt: Stmt) -> bool:
-        return isinstance(stmt, Leave) and stmt.about is scope.about
+        return isinstance(stmt, Leave) and stmt.label is scope.label
 
     body = _without_last(scope.blocks[0], is_exit)
     if not any(map(is_exit, walk(body))):
         return body
     *before, last = body
     if isinstance(last, Loop) and not any(map(is_exit, walk(before))):
-        return mapped(body, lambda s: [Leave(s.place, about=last.about) if is_exit(s) else s])
+        return mapped(body, lambda s: [Leave(s.place, last.label) if is_exit(s) else s])
     return None if body is scope.blocks[0] else [scope.rebuilt(blocks=[body])]
 
 
@@ -348,12 +375,12 @@ def _as_arithmetic(choice: If) -> Block | None:
     if not one.value.kind == other.value.kind == one.target.kind == INT:
         return None
     test, base = choice.value, other.value.value
-    sign = "-" if base and one.value.value < base else "+"
-    step = Const(one.value.value - base if sign == "+" else base - one.value.value)
+    sign = Operator.MINUS if base and one.value.value < base else Operator.PLUS
+    step = Const(one.value.value - base if sign is Operator.PLUS else base - one.value.value)
     if step.kind != INT or not is_mask(test):
         return None
-    value = Op("AND", step, test, kind=INT)
-    return [one.rebuilt([one.target, Op(sign, Const(base), value, kind=INT) if base else value])]
+    value = OplOp(Operator.AND, INT, step, test)
+    return [one.rebuilt([one.target, OplOp(sign, INT, Const(base), value) if base else value])]
 
 
 def _as_logic(test: Expr, one: Stmt, other: Stmt) -> Block | None:
@@ -369,11 +396,11 @@ def _as_logic(test: Expr, one: Stmt, other: Stmt) -> Block | None:
     if one.value.kind != ZERO.kind or other.value.kind != ZERO.kind:
         return None
     if not isinstance(other.value, Const):
-        test, one, other = op("not", test), other, one
+        test, one, other = op(ops.NOT, test), other, one
     if not isinstance(other.value, Const):
         return None
     if other.value == ZERO:
-        value = op("and_then", test, one.value)
+        value = op(ops.AND_THEN, test, one.value)
     else:
-        value = op("or_else", op("not", test), one.value)
+        value = op(ops.OR_ELSE, op(ops.NOT, test), one.value)
     return [one.rebuilt([*one.exprs[:-1], value])]

@@ -2,19 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from opl_export.exporter.ir.nodes import Assign, Expr, Op, Proc, Return, Stmt, Var, walk
+from opl_export.exporter.ir.nodes import Apply, Assign, Call, Expr, Proc, Return, Stmt, Var, walk
 from opl_export.language.keywords import INT, LONG
 
 
 def stores(proc: Proc, stmt: Stmt) -> Iterator[tuple[Var, Expr]]:
     """Each variable, array, parameter or result to which a statement gives a value."""
-    if (
-        stmt.calls
-        and not stmt.blocks
-        and isinstance(call := stmt.value, Op)
-        and call.name == "call"
-    ):
-        yield from zip(call.about.parameters, call.args, strict=True)
+    if stmt.calls and not stmt.blocks and isinstance(call := stmt.value, Call):
+        yield from zip(call.proc.parameters, call.args, strict=True)
     if isinstance(stmt, Assign):
         yield stmt.cell, stmt.value
     elif isinstance(stmt, Return) and stmt.exprs and proc.result:
@@ -37,7 +32,7 @@ def settle_widths(procs: Sequence[Proc]) -> None:
 
 
 def _refresh(expr: Expr) -> None:
-    if isinstance(expr, Op):
+    if isinstance(expr, Apply):
         for arg in expr.args:
             _refresh(arg)
         expr.kind = max(expr.kind, expr.natural_kind())

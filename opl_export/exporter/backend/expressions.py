@@ -1,62 +1,29 @@
-"""Expressions in OPL's own terms, and how they are written."""
+"""Writes a selected expression as OPL, with no more brackets than it needs."""
 
 import itertools
 from collections.abc import Callable
 
+from opl_export.exporter.ir.intervals import INT_RANGE
+from opl_export.exporter.ir.keywords import BY_ADDRESS, KeywordCall, Reference
+from opl_export.exporter.ir.machine import OplOp
 from opl_export.exporter.ir.nodes import (
     CODE_PAGE,
-    INT_RANGE,
-    ZERO,
+    Call,
     Const,
     Expr,
+    Item,
     Native,
-    Op,
+    NativeCall,
     Proc,
     Var,
+    is_op,
     is_typable,
 )
+from opl_export.exporter.ir.operations import Operator
 from opl_export.language.keywords import INT, LONG, STRING
 
-_OPPOSITES = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_PRECEDENCE = {
-    **dict.fromkeys(("AND", "OR"), 1),
-    **dict.fromkeys(_OPPOSITES, 2),
-    **dict.fromkeys("+-", 3),
-    **dict.fromkeys("*/", 4),
-    **dict.fromkeys(("NOT", "minus"), 5),
-    "**": 6,
-}
 _OPERAND = 7
 Namer = Callable[[Var | Proc], str]
-
-
-def is_mask(expr: Expr) -> bool:
-    """Whether it gives -1 or 0."""
-    if not isinstance(expr, Op):
-        return False
-    if expr.name in ("AND", "OR", "NOT"):
-        return all(map(is_mask, expr.args))
-    return expr.name in _OPPOSITES
-
-
-def negated(test: Expr) -> Expr:
-    if isinstance(test, Const):
-        return Const(int(not test.value))
-    if isinstance(test, Op) and test.name in _OPPOSITES:
-        return Op(_OPPOSITES[test.name], *test.args, kind=INT)
-    if isinstance(test, Op) and is_mask(test):
-        if test.name == "NOT":
-            return test.args[0]
-        return Op("OR" if test.name == "AND" else "AND", *map(negated, test.args), kind=INT)
-    return Op("=", test, ZERO, kind=INT)
-
-
-def as_test(test: Expr) -> Expr:
-    """Without what `IF` does by itself."""
-    if not isinstance(test, Op) or not test.args or test.args[0].kind > LONG:
-        return test
-    is_idle = test.name == "minus" or (test.name == "<>" and test.args[1] == ZERO)
-    return as_test(test.args[0]) if is_idle else test
 
 
 def written(expr: Expr, name: Namer, least: int = 0) -> str:
@@ -70,25 +37,40 @@ def _written(expr: Expr, name: Namer) -> tuple[str, int]:
         return name(expr), _OPERAND
     if isinstance(expr, Const):
         return _string(expr.value) if expr.kind == STRING else _number(expr)
-    assert isinstance(expr, Op)
-    if expr.name in _PRECEDENCE:
-        return _operator(expr, name), _PRECEDENCE[expr.name]
-    if expr.name == "native":
-        return _native(expr.about, expr.args, name), _OPERAND
-    head = expr.name if expr.about is None else name(expr.about) + ":" * (expr.name == "call")
+    if isinstance(expr, OplOp):
+        return _operator(expr, name), expr.operator.precedence
+    if isinstance(expr, NativeCall):
+        return _native(expr.native, expr.args, name), _OPERAND
+    if isinstance(expr, KeywordCall):
+        return _keyword(expr, name), _OPERAND
+    assert isinstance(expr, Call | Item | Reference)
     arguments = ",".join(written(arg, name) for arg in expr.args)
-    return f"{head}({arguments})" if arguments else head, _OPERAND
+    if isinstance(expr, Call):
+        return f"{name(expr.proc)}:" + (f"({arguments})" if arguments else ""), _OPERAND
+    is_plain = not (arguments or expr.cell.size)
+    return name(expr.cell) + ("" if is_plain else f"({arguments})"), _OPERAND
 
 
-def _operator(expr: Op, name: Namer) -> str:
-    sign, level = expr.name, _PRECEDENCE[expr.name]
+def _keyword(call: KeywordCall, name: Namer) -> str:
+    arguments = [
+        "#" * (letter in BY_ADDRESS and not isinstance(arg, Reference)) + written(arg, name)
+        for letter, arg in zip(call.letters, call.args, strict=True)
+    ]
+    text, word = ",".join(filter(None, [call.switch, *arguments])), call.keyword.name
+    if call.keyword.result is None:
+        return f"{'TRAP ' * call.trap}{word} {text}".rstrip()
+    return f"{word}({text})" if text else word
+
+
+def _operator(expr: OplOp, name: Namer) -> str:
+    sign, level = expr.operator.sign, expr.operator.precedence
     if len(expr.args) == 1:
-        return ("-" if sign == "minus" else "NOT ") + written(expr.args[0], name, _OPERAND)
+        return sign + " " * sign.isalpha() + written(expr.args[0], name, _OPERAND)
     left, right = expr.args
     if sign == "+" and isinstance(right, Const) and right.kind <= LONG and -32768 < right.value < 0:
         sign, right = "-", Const(-right.value, right.kind)
     # Only a chain of one logical operator goes without brackets, for the reader's sake.
-    is_chain = isinstance(left, Op) and left.name == sign and level == 1
+    is_chain = is_op(left, expr.operator) and level == 1
     first = written(left, name, level if is_chain or level in (3, 4) else level + 1)
     second = written(right, name, level if expr.kind == STRING else level + 1)
     if second.startswith("-") and level > 2:
@@ -111,7 +93,7 @@ def _number(constant: Const) -> tuple[str, int]:
     digits = (
         f"&{abs(value):X}" if constant.kind == LONG and value in INT_RANGE else repr(abs(value))
     )
-    return (f"-{digits}", _PRECEDENCE["minus"]) if value < 0 else (digits, _OPERAND)
+    return (f"-{digits}", Operator.NEGATE.precedence) if value < 0 else (digits, _OPERAND)
 
 
 def _string(text: str) -> tuple[str, int]:
@@ -121,4 +103,4 @@ def _string(text: str) -> tuple[str, int]:
             pieces.append('"' + "".join(chars).replace('"', '""') + '"')
         else:
             pieces += [f"CHR$({code})" for code in "".join(chars).encode(CODE_PAGE)]
-    return "+".join(pieces) or '""', _PRECEDENCE["+"] if len(pieces) > 1 else _OPERAND
+    return "+".join(pieces) or '""', Operator.PLUS.precedence if len(pieces) > 1 else _OPERAND
