@@ -12,6 +12,7 @@ import pygame
 from opl_export.problems import Problem
 from s3a.formats.pictures import png
 from s3a.formats.shades import shaded_image
+from s3a.output import write_atomically
 from s3a.signals import Terminated
 from s3a.window.audio import Audio
 from s3a.window.controls import GAMEPAD_LEGEND, KEYBOARD_LEGEND, SCREENSHOT_KEY, Controls
@@ -106,17 +107,14 @@ class Desktop:
     def _take_screenshot(self) -> None:
         model = self._run.machine.model
         picture = png(shaded_image((model.width, model.height), self._run.picture()))
-        for path in (Path(f"{self._name}-{number:03}.png") for number in count(1)):
-            try:
-                with path.open("xb") as file:
-                    file.write(picture)
-            except FileExistsError:
-                continue
-            except OSError as error:
-                self.tell(f"Cannot write {path}: {error.strerror}")
-            else:
-                self.tell(f"Saved {path}")
-            return
+        paths = (Path(f"{self._name}-{number:03}.png") for number in count(1))
+        path = next(each for each in paths if not os.path.lexists(each))
+        try:
+            write_atomically(path, picture)
+        except OSError as error:
+            self.tell(f"Cannot write {path}: {error.strerror}")
+        else:
+            self.tell(f"Saved {path}")
 
 
 def _open_display() -> None:
