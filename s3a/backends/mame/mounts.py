@@ -1,7 +1,7 @@
 """Folders of the host as disks. MAME takes only images, so a folder is copied in and back."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from opl_export.problems import Problem
@@ -67,6 +67,18 @@ class Mount:
         if place.exists() and not (place.is_file() or place.is_dir()):
             raise Problem(f"the program wrote to {place}, which is no ordinary file")
         return place
+
+
+def write_back_all(mounts: Mapping[str, Mount], disk: Callable[[str], Mapping[str, bytes]]) -> None:
+    """One drive's failure must not lose what the program wrote to another."""
+    failures = []
+    for drive, mount in mounts.items():
+        try:
+            mount.write_back(disk(drive))
+        except Problem as problem:
+            failures.append(str(problem))
+    if failures:
+        raise Problem("\n".join(failures))
 
 
 def _rescued(files: Mapping[str, bytes]) -> str:

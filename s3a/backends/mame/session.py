@@ -9,7 +9,7 @@ from s3a.backends.base import Launch, ProgramError
 from s3a.backends.mame import shell
 from s3a.backends.mame.machine import Machine
 from s3a.backends.mame.monitor import Monitor
-from s3a.backends.mame.mounts import Mount
+from s3a.backends.mame.mounts import Mount, write_back_all
 from s3a.device.clock import DEFAULT_START
 from s3a.device.input.keys import KeyPress
 from s3a.formats.ssd import disk_path
@@ -92,7 +92,6 @@ class Session:
             if has_disks and self._mounts:
                 if not self.machine.power_down():
                     raise Problem("MAME failed, so the mounted folders were left as they were")
-                for drive, mount in self._mounts.items():
-                    mount.write_back(self.machine.written_disk(drive))
+                write_back_all(self._mounts, self.machine.written_disk)
         finally:
             self.machine.close()

@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from opl_export.problems import Problem
-from s3a.backends.mame.mounts import Mount
+from s3a.backends.mame.mounts import Mount, write_back_all
 from s3a.formats.ssd import read_ssd
 from s3a.host import host_name
 from tests.commands import s3a
@@ -86,6 +86,14 @@ def test_what_the_user_saved_meanwhile_stays(folder):
         mount.write_back({"DATA.TXT": b"the program's"})
     mount.write_back({})
     assert state(folder) == {"DATA.TXT": b"newer"}
+
+
+def test_one_drives_failure_spares_the_other(folder):
+    (folder / "LOG").symlink_to("elsewhere")
+    mounts = {"A": Mount(folder, {}), "B": Mount(folder / "old", {})}
+    with pytest.raises(Problem, match="is a link"):
+        write_back_all(mounts, lambda _: {"LOG": b"1"})
+    assert state(folder / "old") == {"LOG": b"1"}
 
 
 def test_names_suit_the_host(tmp_path):
