@@ -56,7 +56,7 @@ def test_an_edited_app_is_built_afresh(tmp_path):
 
 
 def test_an_app_may_have_rules_of_its_own(tmp_path):
-    app = copy_of_tour(tmp_path, "main.py", "from opl_export", "import rules\nfrom opl_export")
+    app = copy_of_tour(tmp_path, "main.py", "from s3a", "import rules\nfrom s3a")
     edit(app / "main.py", '"Tour"', "rules.TITLE")
     (app / "rules.py").write_text('TITLE = "Own rules"')
     import_main(load_app("bangkok"))
@@ -70,9 +70,9 @@ def test_an_app_may_have_rules_of_its_own(tmp_path):
     ("old", "new", "message"),
     [
         ("def main(", "def mian(", "an app starts at"),
-        ("from opl_export", "raise SystemExit\nfrom opl_export", r"main\.py:3: SystemExit"),
+        ("from s3a", "raise SystemExit\nfrom s3a", r"main\.py:3: SystemExit"),
         ("def main(", "def main((", r"main\.py:6:"),
-        ("from opl_export", "import nothing\nfrom opl_export", r"main\.py:3: ModuleNotFoundError"),
+        ("from s3a", "import nothing\nfrom s3a", r"main\.py:3: ModuleNotFoundError"),
     ],
 )
 def test_python_that_does_not_load_is_a_plain_message(tmp_path, old, new, message):

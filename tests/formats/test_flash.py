@@ -75,11 +75,9 @@ def test_damage_is_refused():
 
 
 def changed_by_the_rom(monkeypatch, image, body):
-    monkeypatch.setattr(
-        link,
-        "_BRIDGE",
-        link._BRIDGE.replace(b"local function remove", CHIP + b"local function remove"),
-    )
+    anchor = b"local function remove"
+    bridge = link._SCRIPTS["bridge.lua"].replace(anchor, CHIP + anchor)
+    monkeypatch.setitem(link._SCRIPTS, "bridge.lua", bridge)
     launch = launch_of(f"LOCAL h%,n%,p&,b$(20)\nGET\n{body}\nGET", timeout=60)
     with closing(MameEmulator(launch)) as psion:
         psion._machine._link.ask("fill_flash", image.rstrip(b"\xff") + b"\xff")
