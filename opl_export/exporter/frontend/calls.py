@@ -11,16 +11,6 @@ from functools import cache
 from types import FunctionType, MethodType
 from typing import Any
 
-from opl_export.exporter.frontend.annotations import (
-    annotated,
-    class_type,
-    field_names,
-    hints,
-    is_frozen,
-    is_record,
-    name_lists,
-    of_parameter,
-)
 from opl_export.exporter.frontend.builtins import INSTEAD, OF_VALUES
 from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
@@ -34,6 +24,8 @@ from opl_export.exporter.frontend.frame import (
     Value,
     dynamic,
 )
+from opl_export.exporter.frontend.inference.annotations import name_lists
+from opl_export.exporter.frontend.inference.classes import field_names, is_frozen, is_record
 from opl_export.exporter.frontend.lists import looked_up
 from opl_export.exporter.frontend.operators import at_export, class_of, contains, members
 from opl_export.exporter.frontend.storage import (
@@ -126,7 +118,7 @@ def _unexportable(f: Frame, function: Any) -> SourceProblem:
         advice = "raise it where it is made" if issubclass(function, BaseException) else ""
         return f.refusal(f"{name} is not a dataclass", advice or "put @dataclass on it")
     if function in (dict, set, frozenset, bytearray):
-        annotated(f, function)
+        f.types.annotated(function)
     advice = INSTEAD.get(name) or INSTEAD.get(module) or "write a function that does it"
     return f.refusal(f"{name}() is not on the device", advice)
 
@@ -196,7 +188,7 @@ def _replace(f: Frame, original: Value, changes: Keywords) -> Value:
 
 
 def _construct(f: Frame, cls: Any, given: dict[str, Value]) -> Value:
-    typ = class_type(f, cls)
+    typ = f.types.class_type(cls)
     fields = getattr(cls, "__dataclass_fields__", {})
     if set(given) - set(field_names(cls)) or not _is_standard(cls.__init__):
         raise f.refusal(
@@ -253,8 +245,8 @@ def _procedure(f: Frame, function: FunctionType, given: dict[str, Any]) -> Value
             f"{function.__name__}() takes *args or **kwargs, or has a decorator that does",
             "name each parameter, or pass a tuple",
         )
-    declared = hints(f, function)
-    types = [of_parameter(f, declared.get(name, Any), class_of(given[name])) for name in given]
+    declared = f.types.hints(function)
+    types = [f.types.of_parameter(declared.get(name, Any), class_of(given[name])) for name in given]
     args = [fit(f, value, typ) for value, typ in zip(given.values(), types, strict=True)]
     if made := _made_by(f, function, declared):
         held = [revealed(f.held(arg)) for arg in args]
@@ -292,7 +284,7 @@ def _made_by(f: Frame, function: FunctionType, declared: dict[str, Any]) -> ast.
     """All that a factory does. Written out at the call, it can build where the object will stay."""
     cls = declared.get("return")
     if not (
-        isinstance(cls, type) and is_record(cls) and isinstance(class_type(f, cls), RecordType)
+        isinstance(cls, type) and is_record(cls) and isinstance(f.types.class_type(cls), RecordType)
     ):
         return None
     node = f.program.source(function).definition(function)
@@ -305,8 +297,8 @@ def _made_by(f: Frame, function: FunctionType, declared: dict[str, Any]) -> ast.
 
 
 def _new_routine(f: Frame, function: FunctionType, types: list[Any]) -> Routine:
-    declared = hints(f, function)
-    result = annotated(f, declared.get("return", Any))
+    declared = f.types.hints(function)
+    result = f.types.annotated(declared.get("return", Any))
     name_lists(result, function.__name__)
     owner = function.__qualname__.split(".")[-2:-1]
     family = owner[0] if owner and owner[0].isidentifier() else function.__module__.split(".")[-1]

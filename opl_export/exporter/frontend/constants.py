@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from opl_export.exporter.frontend.annotations import field_names, name_lists, type_of
 from opl_export.exporter.frontend.frame import Dynamic, Frame, Static, Value, describe
+from opl_export.exporter.frontend.inference.annotations import name_lists
+from opl_export.exporter.frontend.inference.classes import field_names
+from opl_export.exporter.frontend.inference.conversions import misfit
 from opl_export.exporter.ir.intervals import INT_RANGE, LONG_RANGE, LONGEST_STRING
 from opl_export.exporter.ir.nodes import CODE_PAGE, ONE, ZERO, Const, Expr
 from opl_export.exporter.ir.objects import Site, SiteHandle
@@ -26,16 +28,8 @@ from opl_export.exporter.ir.types import (
 )
 from opl_export.language.keywords import STRING
 from opl_export.portable import OnDisk
-from opl_export.problems import SourceProblem
 
 MOST_ITEMS = 16000
-
-
-def misfit(f: Frame, value: Value, typ: ValueType) -> SourceProblem:
-    return f.refusal(
-        f"this is {describe(value)}, where {typ} is wanted",
-        "a variable, field or list keeps one type: convert the value, or use another variable",
-    )
 
 
 def blank(typ: ValueType) -> list[Expr]:
@@ -49,15 +43,15 @@ def blank(typ: ValueType) -> list[Expr]:
 def as_dynamic(f: Frame, value: Value) -> Dynamic:
     if isinstance(value, Dynamic):
         return value
-    typ = type_of(f, [value.value])
+    typ = f.types.type_of([value.value])
     return Dynamic(typ, tuple(components_of(f, value.value, typ)))
 
 
 def table(f: Frame, constant: Sequence[Any]) -> Dynamic:
     """A constant sequence, to be indexed at run time."""
     if id(constant) not in f.program.tables:
-        typ = type_of(f, [constant]) if isinstance(constant, OnDisk) else None
-        typ = typ or ListType(type_of(f, constant), frozen=not isinstance(constant, list))
+        typ = f.types.type_of([constant]) if isinstance(constant, OnDisk) else None
+        typ = typ or ListType(f.types.type_of(constant), frozen=not isinstance(constant, list))
         f.program.tables[id(constant)] = (
             constant,
             Dynamic(typ, tuple(components_of(f, constant, typ))),
@@ -68,7 +62,9 @@ def table(f: Frame, constant: Sequence[Any]) -> Dynamic:
 def components_of(f: Frame, constant: Any, typ: ValueType) -> list[Expr]:
     typ = typ.settled()
     if isinstance(typ, TypeVariable):
-        unify(typ, OptionalType(TypeVariable()) if constant is None else type_of(f, [constant]))
+        unify(
+            typ, OptionalType(TypeVariable()) if constant is None else f.types.type_of([constant])
+        )
         return components_of(f, constant, typ)
     if isinstance(typ, OptionalType):
         if constant is None:
@@ -90,7 +86,7 @@ def components_of(f: Frame, constant: Any, typ: ValueType) -> list[Expr]:
         return [_list(f, constant, typ)]
     if isinstance(typ, DiskType) and isinstance(constant, OnDisk):
         return _disk(f, constant, typ)
-    raise misfit(f, Static(constant), typ)
+    raise misfit(describe(Static(constant)), typ)
 
 
 def _scalar(f: Frame, constant: Any, typ: ScalarType) -> Const:
@@ -109,7 +105,7 @@ def _scalar(f: Frame, constant: Any, typ: ScalarType) -> Const:
         return Const(list(type(constant)).index(constant))
     if typ.cls in (str, bytes) and isinstance(constant, typ.cls):
         return Const(_encoded(f, constant, typ.capacity).decode(CODE_PAGE))
-    raise misfit(f, Static(constant), typ)
+    raise misfit(describe(Static(constant)), typ)
 
 
 def _encoded(f: Frame, text: Any, capacity: int = 0) -> bytes:
@@ -143,7 +139,7 @@ def _list(f: Frame, constant: Sequence[Any], list_type: ListType) -> Expr:
     if len(constant) > MOST_ITEMS:
         raise f.refusal(f"{len(constant)} items do not fit in memory", "make it an OnDisk table")
     if isinstance(list_type.item.settled(), TypeVariable) and len(constant):
-        unify(list_type.item, type_of(f, constant))
+        unify(list_type.item, f.types.type_of(constant))
     stored = [components_of(f, item, list_type.item) for item in constant]
     list_type = list_type.root()
     if not list_type.name:
@@ -174,9 +170,9 @@ def _site(
 def _disk(f: Frame, constant: Sequence[Any], typ: DiskType) -> list[Expr]:
     if len(constant) not in INT_RANGE:
         raise f.refusal("an OnDisk table has at most 32767 items", "split it, or use bytes items")
-    item = type_of(f, constant or [0])
+    item = f.types.type_of(constant or [0])
     if not (isinstance(item, ScalarType) and unify(typ.item, item)):
-        raise misfit(f, Static(constant), typ)
+        raise misfit(describe(Static(constant)), typ)
     entries = [
         _encoded(f, entry) if item.kind == STRING else _scalar(f, entry, item).value
         for entry in constant

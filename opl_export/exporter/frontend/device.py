@@ -5,7 +5,6 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from opl_export.exporter.frontend.annotations import annotated, hints
 from opl_export.exporter.frontend.calls import Keywords, bind, call
 from opl_export.exporter.frontend.frame import NONE, Frame, Local, Static, Value, dynamic
 from opl_export.exporter.frontend.storage import fit
@@ -43,7 +42,7 @@ def method(f: Frame, name: str, arguments: Callable[[], tuple[list[Value], Keywo
             result = call(f, function, [Static(Psion), *args], keywords)
         else:
             given = bind(f, function, [Static(Psion), *args], keywords)
-            result = _native(f, name, given, hints(f, function))
+            result = _native(f, name, given, f.types.hints(function))
     condition = SPELLINGS[name].only_if if name in SPELLINGS else ""
     if not condition:
         f.block += preparing
@@ -73,13 +72,13 @@ def _native(f: Frame, name: str, given: dict[str, Any], declared: dict[str, Any]
         if parameter is not None:
             values = given[parameter] if isinstance(given[parameter], tuple) else [given[parameter]]
             for value in values:
-                fitted = fit(f, value, annotated(f, declared[parameter]))
+                fitted = fit(f, value, f.types.annotated(declared[parameter]))
                 if not isinstance(fitted.type, ScalarType):
                     raise f.refusal(f"{name}() cannot take {fitted.type}", "give an int or a str")
                 operands.append(fitted.expr)
                 kinds.append(fitted.type.kind)
             template += ",".join("{}" for _ in values)
-    typ = annotated(f, declared["return"])
+    typ = f.types.annotated(declared["return"])
     if not isinstance(typ, ScalarType):
         f.emit(Do, NativeCall(Native(template, tuple(kinds)), *operands))
         return NONE

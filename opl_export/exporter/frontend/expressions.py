@@ -12,7 +12,6 @@ from types import FunctionType
 from typing import Any
 
 from opl_export.exporter.frontend import device, lists, text
-from opl_export.exporter.frontend.annotations import no_such_type
 from opl_export.exporter.frontend.builtins import OF_NODES
 from opl_export.exporter.frontend.calls import Keywords, call, checked
 from opl_export.exporter.frontend.constants import table
@@ -29,6 +28,7 @@ from opl_export.exporter.frontend.frame import (
     describe,
     dynamic,
 )
+from opl_export.exporter.frontend.inference.annotations import no_such_type
 from opl_export.exporter.frontend.operators import (
     all_of,
     any_of,
@@ -415,7 +415,7 @@ def value(f: Frame, node: ast.expr) -> Value:
     if rule := _RULES.get(type(node)):
         return rule(f, node)
     if isinstance(node, ast.Dict | ast.DictComp | ast.Set | ast.SetComp):
-        raise no_such_type(f, dict if isinstance(node, ast.Dict | ast.DictComp) else set)
+        raise no_such_type(dict if isinstance(node, ast.Dict | ast.DictComp) else set)
     if isinstance(node, ast.GeneratorExp):
         raise f.refusal(
             "a generator cannot be kept or passed on",

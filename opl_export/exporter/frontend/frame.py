@@ -11,18 +11,13 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, Concatenate, ParamSpec, TypeAlias
 
+from opl_export.exporter.frontend.inference import InferenceError
+from opl_export.exporter.frontend.inference.annotations import Lambda, Types
+from opl_export.exporter.frontend.inference.conversions import is_only_none
 from opl_export.exporter.frontend.sources import Source
 from opl_export.exporter.ir.nodes import Assign, Const, Expr, If, Label, Proc, Raise, Stmt, Var
 from opl_export.exporter.ir.objects import AssignObject, Site, Transfer
-from opl_export.exporter.ir.types import (
-    ListType,
-    OptionalType,
-    Pool,
-    RecordType,
-    ScalarType,
-    TypeVariable,
-    ValueType,
-)
+from opl_export.exporter.ir.types import ListType, Pool, ScalarType, ValueType
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.language.keywords import INT
 from opl_export.problems import Place, SourceProblem
@@ -110,7 +105,7 @@ class Names:
 
 
 @dataclass(eq=False)
-class Closure:
+class Closure(Lambda):
     """A lambda, which is written out wherever it is called."""
 
     node: ast.Lambda
@@ -142,11 +137,9 @@ class Routine:
 class Compilation:
     sources: dict[str, Source] = field(default_factory=dict)
     routines: dict[Hashable, Routine] = field(default_factory=dict)
-    classes: dict[type, ValueType] = field(default_factory=dict)
-    open_records: list[RecordType] = field(default_factory=list)
+    types: Types = field(default_factory=Types)
     tables: dict[int, tuple[object, Dynamic]] = field(default_factory=dict)
     constants: dict[Hashable, Site] = field(default_factory=dict)
-    hints: dict[Any, dict[str, Any]] = field(default_factory=dict)
     errors: dict[type, int] = field(default_factory=dict)
     data: DataFile = field(default_factory=DataFile)
 
@@ -178,6 +171,7 @@ class Frame(ABC):
 
     def __init__(self, program: Compilation, routine: Routine, names: Names, node: ast.AST) -> None:
         self.program, self.routine, self.names, self.node = program, routine, names, node
+        self.types = program.types
         self.block: list[Stmt] = []
         self.enclosing: list[OpenLoop | OpenFinally] = []
         self.handling: list[Var] = []
@@ -218,6 +212,14 @@ class Frame(ABC):
                 cause = f"{local.name} has only been None so far, so its type is not known"
                 advice = f"annotate it, as in `{local.name}: int | None = None`"
         return SourceProblem(self.place, cause, advice)
+
+    @contextmanager
+    def placing_refusals(self) -> Iterator[None]:
+        """Inference knows no places. An error leaves `node` at the one that was being lowered."""
+        try:
+            yield
+        except InferenceError as error:
+            raise self.refusal(error.cause, error.advice) from None
 
     def emit(
         self, statement: Callable[Concatenate[Place, _P], Stmt], *args: _P.args, **named: _P.kwargs
@@ -306,10 +308,6 @@ class Frame(ABC):
             return lambda: self.value(node)
 
         return self.in_order(map(step, nodes))
-
-
-def is_only_none(typ: ValueType) -> bool:
-    return typ.key() == OptionalType(TypeVariable()).key()
 
 
 def describe(value: Value) -> str:

@@ -1,13 +1,11 @@
 """Lowers a function, and through it all that it calls."""
 
 import ast
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
 from opl_export.exporter.frontend import calls, expressions, statements
-from opl_export.exporter.frontend.annotations import name_lists
 from opl_export.exporter.frontend.frame import (
     NONE,
     Compilation,
@@ -18,6 +16,8 @@ from opl_export.exporter.frontend.frame import (
     Static,
     Value,
 )
+from opl_export.exporter.frontend.inference.annotations import name_lists
+from opl_export.exporter.frontend.inference.bindings import loop_names, own_nodes, stored_name
 from opl_export.exporter.frontend.storage import set_local
 from opl_export.exporter.ir.nodes import Expr, Proc, falls_through
 from opl_export.exporter.ir.types import OptionalType, SingletonType, TypeVariable
@@ -35,7 +35,8 @@ def lower(main: Any) -> tuple[Proc, Compilation]:
     node = source.definition(main)
     top = Routine(Proc("", source.place(node)), [], SingletonType(None))
     frame = _Lowering(program, top, Names(main, source), node)
-    frame.call(main, Static(Psion))
+    with frame.placing_refusals():
+        frame.call(main, Static(Psion))
     top.proc.body = frame.block
     return top.proc, program
 
@@ -71,7 +72,8 @@ class _Lowering(Frame):
         if not isinstance(node, ast.FunctionDef):
             raise frame.refusal("async cannot be exported", "use psion.set_timer() and wait_key()")
         routine.proc.place = frame.place
-        frame._function(node)
+        with frame.placing_refusals():
+            frame._function(node)
 
     def _function(self, node: ast.FunctionDef) -> None:
         routine, names = self.routine, self.names
@@ -107,48 +109,9 @@ class _Lowering(Frame):
 
     def _survey(self, function: ast.FunctionDef) -> None:
         """Count the stores to each name, and find the names that live only in loops."""
-        nodes = list(_own_nodes(function.body))
-        self.names.stores.update(filter(None, map(_stored, nodes)))
+        nodes = list(own_nodes(function.body))
+        self.names.stores.update(filter(None, map(stored_name, nodes)))
         returns_value = any(isinstance(node, ast.Return) and node.value for node in nodes)
         if not returns_value and isinstance(self.routine.result.settled(), TypeVariable):
             self.routine.result = SingletonType(None)
-        loops = {
-            loop: list(_own_nodes([loop.target, *loop.body]))
-            for loop in nodes
-            if isinstance(loop, ast.For)
-        }
-        targets = {loop: set(map(_stored, ast.walk(loop.target))) for loop in loops}
-        binders = Counter(
-            node
-            for loop, inside in loops.items()
-            for node in inside
-            if isinstance(node, ast.Name) and node.id in targets[loop]
-        )
-        shared = {node.id for node in nodes if isinstance(node, ast.Name) and binders[node] != 1}
-        for loop, inside in loops.items():
-            stores = Counter(filter(None, map(_stored, inside)))
-            own = targets[loop] - (shared - {"_"})
-            self.loop_names[loop] = {name: stores[name] for name in stores if name in own}
-
-
-def _stored(node: ast.AST) -> str | None:
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        return node.id
-    return node.name if isinstance(node, ast.MatchAs) else None
-
-
-def _own_nodes(roots: Sequence[ast.AST]) -> Iterator[ast.AST]:
-    """Without the variables that comprehensions bind."""
-    waiting = [(root, frozenset[str]()) for root in roots]
-    while waiting:
-        node, hidden = waiting.pop()
-        if isinstance(node, ast.Name):
-            if node.id not in hidden:
-                yield node
-            continue
-        yield node
-        if isinstance(node, ast.ListComp | ast.GeneratorExp):
-            waiting.append((node.generators[0].iter, hidden))
-            targets = (n for clause in node.generators for n in ast.walk(clause.target))
-            hidden |= {n.id for n in targets if isinstance(n, ast.Name)}
-        waiting += [(child, hidden) for child in ast.iter_child_nodes(node)]
+        self.loop_names = loop_names(nodes)

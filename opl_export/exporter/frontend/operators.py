@@ -8,7 +8,6 @@ from enum import Flag
 from functools import partial
 from typing import Any
 
-from opl_export.exporter.frontend.annotations import compared_fields, field_names
 from opl_export.exporter.frontend.constants import as_dynamic, table
 from opl_export.exporter.frontend.frame import (
     Dynamic,
@@ -18,6 +17,13 @@ from opl_export.exporter.frontend.frame import (
     describe,
     dynamic,
     list_type_of,
+)
+from opl_export.exporter.frontend.inference.classes import compared_fields, field_names
+from opl_export.exporter.frontend.inference.operators import (
+    Meaning,
+    are_comparable,
+    binary_signature,
+    unary_type,
 )
 from opl_export.exporter.frontend.storage import field_of, fit, length, parts, present
 from opl_export.exporter.ir import operations as ops
@@ -38,7 +44,7 @@ from opl_export.exporter.ir.types import (
     TypeVariable,
 )
 from opl_export.exporter.optimise.fold import is_bool, op
-from opl_export.language.keywords import FLOAT, INT, STRING
+from opl_export.language.keywords import INT, STRING
 from opl_export.portable import OnDisk
 from opl_export.stdlib import builtins as library
 
@@ -91,49 +97,32 @@ def binary(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
         if isinstance(sign, ast.Pow | ast.LShift) and is_a(right, int) and right.value > 999:
             raise f.refusal("this number is far too large for the device", "use a smaller one")
         return at_export(f, meaning, left.value, right.value)
-    if operation is ops.MUL and is_a(right, str):
-        left, right = right, left
-    if is_a(left, int, float) and is_a(right, int, float):
-        return _numbers(f, sign, as_dynamic(f, left), as_dynamic(f, right))
-    if operation is ops.ADD and sort_of(left) in (str, bytes) and sort_of(left) is sort_of(right):
-        one = as_dynamic(f, left)
-        return dynamic(
-            ScalarType(sort_of(one) or str), op(ops.ADD, one.expr, as_dynamic(f, right).expr)
-        )
-    if operation is ops.MUL and isinstance(sign, ast.Mult) and is_a(left, str) and is_a(right, int):
-        times = op(ops.MAX, as_dynamic(f, right).expr, ZERO)
-        return dynamic(TEXT, op(ops.REPEAT, as_dynamic(f, left).expr, times))
-    advice = "use an f-string" if is_a(left, str) else "write a function that does it"
-    raise f.refusal(f"this operator cannot join {describe(left)} and {describe(right)}", advice)
-
-
-def _numbers(f: Frame, sign: ast.operator, left: Dynamic, right: Dynamic) -> Dynamic:
-    operation = _ARITHMETIC[type(sign)][0]
-    if operation is None:
-        raise f.refusal("@ cannot be exported", "use loops")
-    a, b = left.expr, right.expr
-    if operation is ops.DIVIDE or FLOAT in (a.kind, b.kind):
-        if operation not in (ops.ADD, ops.SUB, ops.MUL, ops.DIVIDE) and not (
-            operation is ops.POWER and b.kind == INT
-        ):
+    signature = binary_signature(sign, class_of(left), class_of(right))
+    if not signature or not operation:
+        advice = "use an f-string" if is_a(left, str) else "write a function that does it"
+        raise f.refusal(f"this operator cannot join {describe(left)} and {describe(right)}", advice)
+    a, b = as_dynamic(f, left).expr, as_dynamic(f, right).expr
+    if signature.meaning is Meaning.REPEAT:
+        text, times = (a, b) if a.kind == STRING else (b, a)
+        return dynamic(TEXT, op(ops.REPEAT, text, op(ops.MAX, times, ZERO)))
+    if signature.meaning is Meaning.FLOATS:
+        if operation is ops.POWER and b.kind != INT:
             raise f.refusal("this operator cannot be exported for a float", "use int() first")
         return dynamic(REAL, op(operation, op(ops.FLOAT, a), b))
     if isinstance(sign, ast.LShift | ast.RShift):
-        with f.when(op(ops.LT, b, ZERO)):
-            f.fail(ValueError)
-        if isinstance(sign, ast.LShift):
-            return dynamic(INTEGER, op(ops.MUL, a, op(ops.POWER, Const(2), b)))
-        # Two steps, since 2**31 is too large for the device.
-        rest = op(
-            ops.POWER, Const(2), op(ops.MIN, op(ops.MAX, op(ops.SUB, b, Const(30)), ZERO), ONE)
-        )
-        b = op(ops.POWER, Const(2), op(ops.MIN, b, Const(30)))
-        return dynamic(INTEGER, op(ops.FLOORDIV, op(ops.FLOORDIV, a, b), rest))
-    keeps_class = sort_of(left) is sort_of(right) and is_a(left, bool, Flag)
-    return dynamic(
-        left.type if keeps_class and operation in (ops.AND, ops.OR, ops.XOR) else INTEGER,
-        op(operation, a, b),
-    )
+        return dynamic(INTEGER, _shifted(f, sign, a, b))
+    return dynamic(signature.result, op(operation, a, b))
+
+
+def _shifted(f: Frame, sign: ast.operator, a: Expr, b: Expr) -> Expr:
+    with f.when(op(ops.LT, b, ZERO)):
+        f.fail(ValueError)
+    if isinstance(sign, ast.LShift):
+        return op(ops.MUL, a, op(ops.POWER, Const(2), b))
+    # Two steps, since 2**31 is too large for the device.
+    rest = op(ops.MIN, op(ops.MAX, op(ops.SUB, b, Const(30)), ZERO), ONE)
+    most = op(ops.FLOORDIV, a, op(ops.POWER, Const(2), op(ops.MIN, b, Const(30))))
+    return op(ops.FLOORDIV, most, op(ops.POWER, Const(2), rest))
 
 
 def unary(f: Frame, sign: ast.unaryop, operand: Value) -> Value:
@@ -141,15 +130,10 @@ def unary(f: Frame, sign: ast.unaryop, operand: Value) -> Value:
     operand = present(operand)
     if isinstance(operand, Static):
         return at_export(f, getattr(operator, name), operand.value)
-    if not is_a(operand, int, *([] if name == "invert" else [float])) or is_a(operand, Flag):
+    if not (typ := unary_type(sign, class_of(operand))):
         raise f.refusal(f"this operator cannot take {describe(operand)}", "use an int")
-    typ = REAL if is_a(operand, float) else INTEGER
-    return dynamic(
-        typ,
-        operand.expr
-        if name == "pos"
-        else op(ops.NEG if name == "neg" else ops.INVERT, operand.expr),
-    )
+    operation = {"neg": ops.NEG, "invert": ops.INVERT}.get(name)
+    return dynamic(typ, op(operation, operand.expr) if operation else operand.expr)
 
 
 def truth(f: Frame, value: Value) -> Expr:
@@ -241,17 +225,12 @@ def class_of(value: Value) -> Any:
     return getattr(value.type, "cls", object) or tuple
 
 
-def _comparable(left: Value, right: Value) -> bool:
-    numbers = is_a(left, int, float) and is_a(right, int, float)
-    return numbers or (sort_of(left) in (str, bytes) and sort_of(left) is sort_of(right))
-
-
 def ordered(f: Frame, relation: Comparison, left: Value, right: Value) -> Expr:
     name = relation.name
     left, right = present(left), present(right)
     if isinstance(left, Static) and isinstance(right, Static):
         return truth(f, at_export(f, getattr(operator, name), left.value, right.value))
-    if _comparable(left, right):
+    if are_comparable(class_of(left), class_of(right)):
         return op(relation, as_dynamic(f, left).expr, as_dynamic(f, right).expr)
     cls = class_of(left)
     if _is_written(cls, f"__{name}__"):
@@ -325,7 +304,7 @@ def _identical(f: Frame, left: Dynamic, right: Value) -> Expr:
 
 def _equal(f: Frame, left: Dynamic, right: Value) -> Expr:
     typ, cls = left.type, class_of(left)
-    if _comparable(left, right):
+    if are_comparable(class_of(left), class_of(right)):
         return op(ops.EQ, left.expr, as_dynamic(f, right).expr)
     if _is_written(cls, "__eq__"):
         return truth(f, f.call(cls.__eq__, left, right))

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from opl_export.exporter.frontend import errors, lists, patterns
-from opl_export.exporter.frontend.annotations import annotated, name_lists
 from opl_export.exporter.frontend.expressions import attribute, combined
 from opl_export.exporter.frontend.frame import (
     NONE,
@@ -19,6 +18,7 @@ from opl_export.exporter.frontend.frame import (
     Value,
     describe,
 )
+from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.operators import class_of, members
 from opl_export.exporter.frontend.storage import fit, present, set_field, set_local
 from opl_export.exporter.frontend.walks import loop, sequence, walk_of
@@ -135,7 +135,7 @@ def _annotated_assignment(f: Frame, node: ast.AnnAssign) -> None:
             advice = "use only names that the module has"
             raise f.refusal(f"this annotation cannot be read: {error}", advice) from None
         if not isinstance(f.names.bound.get(node.target.id), Local):
-            _declare(f, node.target.id, annotated(f, hint))
+            _declare(f, node.target.id, f.types.annotated(hint))
     if value:
         f.assign(node.target, value)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
-from opl_export.exporter.frontend.annotations import type_of
-from opl_export.exporter.frontend.constants import as_dynamic, blank, components_of, misfit
+from opl_export.exporter.frontend.constants import as_dynamic, blank, components_of
 from opl_export.exporter.frontend.frame import (
     Dynamic,
     Frame,
@@ -13,6 +13,14 @@ from opl_export.exporter.frontend.frame import (
     Static,
     Value,
     dynamic,
+)
+from opl_export.exporter.frontend.inference.conversions import (
+    Conversion,
+    Step,
+    common_type,
+    conversion,
+    loosened,
+    settle_item,
 )
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import (
@@ -50,14 +58,11 @@ from opl_export.exporter.ir.types import (
     ScalarType,
     SingletonType,
     TupleType,
-    TypeVariable,
     ValueType,
-    unify,
 )
 from opl_export.exporter.optimise.fold import op, plus
+from opl_export.language.errors import Error
 from opl_export.language.keywords import INT
-
-SUBSCRIPT_ERROR = -111
 
 
 def present(value: Value) -> Value:
@@ -82,60 +87,40 @@ def revealed(value: Dynamic) -> Value:
     return Static(value.type.value) if isinstance(value.type, SingletonType) else value
 
 
-def loosened(typ: ValueType) -> ValueType:
-    """The type for a new variable that is first given a value of this one."""
-    typ = typ.settled()
-    if isinstance(typ, ScalarType):
-        return ScalarType(typ.cls, typ.long)
-    if isinstance(typ, TupleType) and not typ.cls:
-        return TupleType(
-            tuple(i if isinstance(i, SingletonType) else loosened(i) for i in typ.items)
-        )
-    if isinstance(typ, SingletonType) and typ.value is None:
-        return OptionalType(TypeVariable())
-    return OptionalType(loosened(typ.inner)) if isinstance(typ, OptionalType) else typ
-
-
 def fit(f: Frame, value: Value, typ: ValueType) -> Dynamic:
-    return Dynamic(typ, tuple(_fitted(f, value, typ.settled())))
-
-
-def _fitted(f: Frame, value: Value, typ: ValueType) -> Sequence[Expr]:
-    if isinstance(value, Dynamic) and isinstance(value.type, SingletonType):
-        value = Static(value.type.value)
     if isinstance(value, Static):
-        return components_of(f, value.value, typ)
-    if isinstance(typ, TypeVariable):
-        unify(typ, loosened(value.type))
-        return _fitted(f, value, typ.settled())
-    given = value.type
-    if isinstance(typ, OptionalType):
-        if not isinstance(given, OptionalType):
-            return [ONE, *_fitted(f, value, typ.inner.settled())]
-        if isinstance(given.inner.settled(), TypeVariable):
-            return [value.expr, *blank(typ.inner)]
-        return [value.expr, *_fitted(f, present(value), typ.inner.settled())]
-    if isinstance(given, OptionalType):
-        return _fitted(f, present(value), typ)
-    if isinstance(typ, ScalarType) and isinstance(given, ScalarType):
-        if typ.cls is float and given.is_integer:
+        return Dynamic(typ, tuple(components_of(f, value.value, typ)))
+    return Dynamic(typ, tuple(_converted(f, value, conversion(value.held, typ))))
+
+
+def _converted(f: Frame, value: Value, how: Conversion) -> Sequence[Expr]:
+    value = revealed(value) if isinstance(value, Dynamic) else value
+    if isinstance(value, Static):
+        return components_of(f, value.value, how.result)
+    given, wanted = value.type, how.result
+    match how.step:
+        case Step.TO_FLOAT:
             return [op(ops.FLOAT, value.expr)]
-        if typ.cls is given.cls or (typ.is_integer and given.is_integer and typ.cls is not bool):
-            return value.components
-    elif isinstance(given, TupleType) and isinstance(typ, TupleType):
-        if len(given.items) == len(typ.items) and typ.cls in (None, given.cls):
-            pairs = zip(parts(value, given), typ.items, strict=True)
-            return [
-                component for part, item in pairs for component in fit(f, part, item).components
-            ]
-    elif isinstance(given, TupleType) and isinstance(typ, ListType):
-        return make_list(f, lambda: parts(value, given), typ).components
-    elif isinstance(given, ListType) and isinstance(typ, TupleType) and not typ.cls:
-        pairs = zip(unpacked(f, value, len(typ.items)), typ.items, strict=True)
-        return [component for part, item in pairs for component in fit(f, part, item).components]
-    elif unify(typ, given):
-        return value.components
-    raise misfit(f, value, typ)
+        case Step.WRAP:
+            return [ONE, *_converted(f, value, *how.parts)]
+        case Step.UNWRAP:
+            return _converted(f, present(value), *how.parts)
+        case Step.REWRAP:
+            return [value.expr, *_converted(f, present(value), *how.parts)]
+        case Step.ONLY_NONE:
+            return [value.expr, *blank(wanted)[1:]]
+        case Step.COLLECT:
+            assert isinstance(given, TupleType) and isinstance(wanted, ListType)
+            return make_list(f, partial(parts, value, given), wanted).components
+        case Step.MEMBERWISE | Step.UNPACK:
+            members = (
+                parts(value, given)
+                if isinstance(given, TupleType)
+                else unpacked(f, value, len(how.parts))
+            )
+            pairs = zip(members, how.parts, strict=True)
+            return [component for pair in pairs for component in _converted(f, *pair)]
+    return value.components
 
 
 def integer(f: Frame, value: Value) -> Expr:
@@ -239,7 +224,7 @@ def _can_build_in(target: Expr, making: list[Stmt], is_unused: bool) -> bool:
 
 def _may_fail(stmt: Stmt) -> bool:
     if isinstance(stmt, Raise):
-        return stmt.value != Const(SUBSCRIPT_ERROR)
+        return stmt.value != Const(int(Error.SUBSCRIPT))
     return any(not isinstance(call, Proc) for call in stmt.calls)
 
 
@@ -272,10 +257,7 @@ def make_list(f: Frame, elements: Callable[[], Sequence[Value]], typ: ListType) 
         for v in values
         if isinstance(v, Dynamic) or isinstance(v.value, float | None)
     ]
-    if any(isinstance(each, SingletonType) and each.value is None for each in types):
-        unify(typ.root().item, OptionalType(TypeVariable()))
-    elif any(each.key() is float for each in types):
-        unify(typ.root().item, ScalarType(float))
+    settle_item(typ.root().item, types)
     stored = [f.held(fit(f, value, typ.root().item)) for value in values]
     allocate(f, items)
     list_type(items).least = max(list_type(items).least, len(stored))
@@ -306,7 +288,7 @@ def counting(
 def check_capacity(f: Frame, items: Dynamic, count: Expr, bound: Bound = lambda: None) -> None:
     """Stop the device rather than let a list run into its neighbour."""
     with f.when(op(ops.NE, Overflows(list_type(items), bound, count), ZERO)):
-        f.emit(Raise, Const(SUBSCRIPT_ERROR))
+        f.emit(Raise, Const(int(Error.SUBSCRIPT)))
 
 
 def append(f: Frame, items: Dynamic, value: Value) -> None:
@@ -337,25 +319,10 @@ def either(
 
 def _joined(f: Frame, one: Value, other: Value) -> ValueType:
     if isinstance(one, Static) and isinstance(other, Static):
-        return type_of(f, [one.value, other.value])
+        return f.types.type_of([one.value, other.value])
     if isinstance(one, Static):
         one, other = other, one
-    first = loosened(as_dynamic(f, one).type)
-    if isinstance(first, ListType) and not (isinstance(other, Static) and other.value is None):
-        return (
-            OptionalType(first)
-            if isinstance(other, Dynamic) and isinstance(other.type, OptionalType)
-            else first
-        )
-    second = loosened(as_dynamic(f, other).type)
-    if (
-        isinstance(first, ScalarType)
-        and isinstance(second, ScalarType)
-        and first.cls is not second.cls
-    ):
-        if float in (first.cls, second.cls):
-            return ScalarType(float)
-        return ScalarType(int) if first.is_integer else first
-    if isinstance(second, OptionalType) and not isinstance(first, OptionalType):
-        return OptionalType(first)
-    return second if isinstance(second, ListType) and isinstance(first, TupleType) else first
+    assert isinstance(one, Dynamic)
+    if isinstance(other, Static) and other.value is not None and isinstance(one.type, ListType):
+        return loosened(one.type)
+    return common_type(one.type, as_dynamic(f, other).type)

@@ -7,15 +7,8 @@ from dataclasses import dataclass, replace
 from enum import EnumType
 
 from opl_export.exporter.frontend.constants import as_dynamic, table
-from opl_export.exporter.frontend.frame import (
-    Dynamic,
-    Frame,
-    Static,
-    Value,
-    describe,
-    dynamic,
-    is_only_none,
-)
+from opl_export.exporter.frontend.frame import Dynamic, Frame, Static, Value, describe, dynamic
+from opl_export.exporter.frontend.inference.conversions import is_only_none
 from opl_export.exporter.frontend.operators import class_of
 from opl_export.exporter.frontend.storage import (
     counting,
