@@ -1,7 +1,8 @@
-"""The order of the passes."""
+"""The order of the passes. docs/exporter.md follows one function through them."""
 
+import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -10,12 +11,14 @@ from opl_export.exporter.backend.modules import modules_of
 from opl_export.exporter.backend.select import select
 from opl_export.exporter.frontend.functions import lower
 from opl_export.exporter.ir.nodes import Proc, reached
+from opl_export.exporter.ir.verifier import Dialect, verify
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.layout import lay_out
 from opl_export.exporter.memory.lifetimes import check_lifetimes
 from opl_export.exporter.memory.packing import pack
 from opl_export.exporter.memory.tables import table_filler
-from opl_export.exporter.optimise.dead_code import eliminate_dead_code, inline
+from opl_export.exporter.optimise.dead_code import eliminate_dead_code
+from opl_export.exporter.optimise.inline import inline
 from opl_export.exporter.optimise.peephole import (
     drop_first_zeros,
     drop_needless_else,
@@ -28,6 +31,9 @@ from opl_export.problems import Place, Problem
 from opl_export.support import AppFacts
 
 _DEEPEST = 4000  # Python's frames; a call in the app takes about 15 while it is lowered
+
+Observer = Callable[[str, Sequence[Proc]], None]
+"""Is shown the program after each pass, with the name of that pass."""
 
 
 @dataclass(frozen=True)
@@ -58,25 +64,35 @@ def deep_recursion(facts: AppFacts) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def export(main: Callable[..., None], facts: AppFacts) -> Export:
+def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None = None) -> Export:
     with deep_recursion(facts):
         top, program = lower(main)
-        procs = reached([top])
-        check_lifetimes(procs)
-        lay_out(procs, program.errors)
+        done = _Progress(top, observer, Dialect.OBJECTS)
+        check_lifetimes(done("lower"))
+        lay_out(done("lifetimes"), program.errors)
         errors = {number: error.__name__ for error, number in program.errors.items()}
-        return generate(top, facts, program.data, errors)
+        return generate(top, facts, program.data, errors, observer)
 
 
-def generate(top: Proc, facts: AppFacts, data: DataFile, errors: Mapping[int, str]) -> Export:
+def generate(
+    top: Proc,
+    facts: AppFacts,
+    data: DataFile,
+    errors: Mapping[int, str],
+    observer: Observer | None = None,
+) -> Export:
     """Optimise, select and list `top` and all that it calls, which name no lists or objects.
 
     `top` becomes the application's first procedure. Nothing is inlined into it.
     """
+    done = _Progress(top, observer, Dialect.PYTHON)
     settle_widths(reached([top]))
-    procs = _selected(_simplified(top))
+    done("layout")
+    _optimise(top, done)
+    procs = _select(top, done)
     legend = pack(procs)
     procs += table_filler(procs, data)
+    done("pack")
     modules = modules_of(Listing(procs, facts, data, legend, errors))
     texts = {name: "".join(f"{line.text}\n" for line in lines) for name, lines in modules.items()}
     places = {
@@ -88,26 +104,46 @@ def generate(top: Proc, facts: AppFacts, data: DataFile, errors: Mapping[int, st
     return Export(texts, data.contents(), places, errors)
 
 
-def _simplified(top: Proc) -> list[Proc]:
+@dataclass
+class _Progress:
+    top: Proc
+    observer: Observer | None
+    dialect: Dialect
+
+    def __call__(self, finished: str) -> list[Proc]:
+        """Gives the procedures that are left after a pass."""
+        procs = reached([self.top])
+        if self.observer:
+            self.observer(finished, procs)
+        if os.environ.get("S3A_VERIFY_IR"):
+            verify(procs, self.dialect, finished)
+        return procs
+
+
+def _optimise(top: Proc, done: _Progress) -> None:
     inline(top)
-    procs = reached([top])
+    procs = done("inline")
     ranges = Ranges(procs)
     for proc in procs:
         ranges.reduce(proc)
+    done("ranges")
     merge_twins(eliminate_dead_code(top))
+    done("dead code")
     inline(top)
-    unpack_chosen_constants(reached([top]))
-    return eliminate_dead_code(top)
+    unpack_chosen_constants(done("inline again"))
+    eliminate_dead_code(top)
 
 
-def _selected(procs: list[Proc]) -> list[Proc]:
+def _select(top: Proc, done: _Progress) -> list[Proc]:
+    procs = done("peephole")
     ranges = Ranges(procs)
     for proc in procs:
         ranges.size_strings(proc)
         ranges.reduce(proc)
         select(proc, ranges)
-    drop_first_zeros(procs[0])
-    procs = eliminate_dead_code(procs[0], final=True)
-    for proc in procs:
+    done.dialect = Dialect.OPL
+    done("select")
+    drop_first_zeros(top)
+    for proc in eliminate_dead_code(top, final=True):
         drop_needless_else(proc)
-    return procs
+    return done("nest calls")

@@ -1,12 +1,17 @@
 """Writes an app's OPL, and beside it whatever else it takes to translate and run it."""
 
 import zlib
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from opl_export.exporter import export
+from opl_export.exporter.ir.nodes import Proc
+from opl_export.exporter.ir.printer import dump
 from opl_export.problems import Problem
 from s3a.build.apps import build_app
-from s3a.build.assets import ICON_SIZE, icon_path
+from s3a.build.assets import ICON_SIZE, app_facts, icon_path
+from s3a.build.loading import import_main
 from s3a.build.manifest import App
 from s3a.formats.pic import read_pic
 from s3a.host import host_name
@@ -31,6 +36,13 @@ def export_app(app: App, target: Path, force: bool = False) -> list[Path]:
             outputs.offer(written[-1], program.files[path], lambda old: _is_ours(old, earlier()))
     outputs.commit()
     return written
+
+
+def show_passes(app: App, show: Callable[[str], None]) -> None:
+    def observer(name: str, procs: Sequence[Proc]) -> None:
+        show(f"==== after {name} ====\n{dump(procs)}")
+
+    export(import_main(app), app_facts(app), observer)
 
 
 def is_export(source: bytes, name: str) -> bool:

@@ -1,4 +1,8 @@
-"""Writes one procedure as lines of OPL."""
+"""Writes one procedure as lines of OPL.
+
+Loops and branches become WHILE, DO and IF as far as OPL can nest them, which is eight deep, and
+GOTO beyond that. `Try` becomes ONERR, and each jump out of one restores the outer handler.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,8 @@
-"""Builds OPL for one statement: its logic, the types of its arguments, the length of its line."""
+"""Builds OPL for one statement: its logic, the types of its arguments, the length of its line.
+
+`select` has a rule for each operation, and this is what those rules build with. `a and b` becomes
+OPL's AND only if working out `b` can do no harm; otherwise an IF is put before the statement.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -483,6 +483,13 @@ def falls_through(block: Block) -> bool:
     return not isinstance(last, JUMPS)
 
 
+def call_in(stmt: Stmt) -> Call | None:
+    """Until selection, a statement has at most one."""
+    if stmt.blocks or not stmt.calls:
+        return None
+    return stmt.value if isinstance(stmt.value, Call) else None
+
+
 def callees(block: Block) -> list[Proc]:
     """Once for each call."""
     return [call for stmt in block for call in stmt.calls if isinstance(call, Proc)]

@@ -1,4 +1,7 @@
-"""Finds a free slot for an object that may outlive the next one made in its place."""
+"""Finds a free slot for an object that may outlive the next one made in its place.
+
+An arena has one slot more than there are cells that can point into it, so the search always ends.
+"""
 
 from collections.abc import Sequence
 

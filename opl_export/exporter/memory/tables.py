@@ -1,4 +1,8 @@
-"""The procedure that fills the constant tables when the app starts."""
+"""Makes the procedure that fills the constant tables when the app starts.
+
+OPL has no constant data. A table is read from the data file if the app has one, or else parsed
+from a string; only a few cells are worth an assignment each.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 

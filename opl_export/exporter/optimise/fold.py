@@ -1,4 +1,7 @@
-"""Works out at export what need not wait for the device."""
+"""Constant folding, and the algebra that lets constants meet: `(x+1)+2` becomes `x+3`.
+
+It is no pass of its own. Every pass builds its operations with `op`, so what it leaves is folded.
+"""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,12 @@
-"""Finds the interval of every variable, and what the tests around a statement add to it."""
+"""Range analysis: the interval of every variable, and what the tests around a statement add to it.
+
+Python's `//`, `%` and negative indices take a call or several operators in OPL, and one operator
+if nothing is negative. Intervals also decide tests, and size the strings that have no Capacity.
+
+A variable's interval covers all that the whole program stores in it. It grows to a fixed point,
+jumping to "endless" if it keeps growing, and is then narrowed again. Within a procedure, `Facts`
+hold what is known beyond that at one statement.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence

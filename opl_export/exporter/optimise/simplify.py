@@ -1,4 +1,8 @@
-"""Simplifies one procedure: drops what is dead, and puts temporaries back into expressions."""
+"""Simplifies one procedure: drops what is dead, and puts temporaries back into expressions.
+
+The front end gives every step a statement and a temporary of its own, which keeps Python's order
+of evaluation plain. This undoes that wherever the order cannot matter, so that the OPL is short.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping

@@ -1,14 +1,17 @@
-"""Makes a variable without an annotation 32 bits wide if it is ever given a Long."""
+"""Makes a variable without an annotation 32 bits wide if it is ever given a Long.
+
+That can widen what is worked out from it, in any procedure, so it runs to a fixed point.
+"""
 
 from collections.abc import Iterator, Sequence
 
-from opl_export.exporter.ir.nodes import Apply, Assign, Call, Expr, Proc, Return, Stmt, Var, walk
+from opl_export.exporter.ir.nodes import Apply, Assign, Expr, Proc, Return, Stmt, Var, call_in, walk
 from opl_export.language.keywords import INT, LONG
 
 
 def stores(proc: Proc, stmt: Stmt) -> Iterator[tuple[Var, Expr]]:
     """Each variable, array, parameter or result to which a statement gives a value."""
-    if stmt.calls and not stmt.blocks and isinstance(call := stmt.value, Call):
+    if call := call_in(stmt):
         yield from zip(call.proc.parameters, call.args, strict=True)
     if isinstance(stmt, Assign):
         yield stmt.cell, stmt.value

@@ -1,0 +1,121 @@
+"""Writes small procedures out where they are called.
+
+A call takes about a millisecond, as long as eight assignments, and a procedure's heading takes
+room. So a procedure is inlined if it is tiny, or if that makes the program no longer.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from opl_export.exporter.ir.nodes import (
+    Assign,
+    Block,
+    Call,
+    Expr,
+    If,
+    Loop,
+    Proc,
+    Return,
+    Scope,
+    Stmt,
+    Try,
+    Var,
+    call_in,
+    callees,
+    falls_through,
+    globals_written,
+    mapped,
+    reached,
+    walk,
+    with_exprs,
+)
+from opl_export.exporter.optimise.simplify import simplify
+
+_HEADING = 50  # characters of PROC, REM and ENDP
+_LONGEST_INLINED = 110
+_ALWAYS_INLINED = 30
+
+
+def inline(top: Proc) -> None:
+    """Simplify each procedure, with its small callees written out in it."""
+    procs = reached([top])
+    written = globals_written(procs)
+    sites = Counter(callee for proc in procs for callee in callees(proc.body))
+    bodies: dict[Proc, Block | None] = {}
+
+    def expand(stmt: Stmt) -> Block:
+        call = call_in(stmt)
+        body = bodies.get(call.proc) if call else None
+        return [stmt] if call is None or body is None else _written_out(stmt, call, body)
+
+    def visit(proc: Proc) -> None:
+        bodies[proc] = None
+        for callee in callees(proc.body):
+            if callee not in bodies:
+                visit(callee)
+        if proc is not top:
+            proc.body = mapped(proc.body, expand)
+        simplify(proc, written)
+        if _is_small(proc, sites[proc]) and proc not in reached(callees(proc.body)):
+            bodies[proc] = _without_returns(proc.body, proc.result)
+
+    visit(top)
+
+
+def _is_small(proc: Proc, sites: int) -> bool:
+    width = sum(stmt.width for stmt in proc.body)
+    if width > _LONGEST_INLINED or (
+        sites > 1 and any(isinstance(s, Loop | Scope | Try) for s in walk(proc.body))
+    ):
+        return False
+    if any(var.local and (var.size or var.is_aliased) for s in proc.body for var in s.reads):
+        return False
+    saved = 10 + 7 * len(proc.parameters)
+    return width <= _ALWAYS_INLINED or sites * (width - saved) <= width + _HEADING
+
+
+def _without_returns(block: Block, result: Var | None) -> Block | None:
+    """The block with its result assigned, if each return can be made the end of a branch."""
+    for at, stmt in enumerate(block):
+        if isinstance(stmt, Return):
+            giving = [Assign(stmt.place, result, stmt.value)] if result and stmt.exprs else []
+            return [*block[:at], *giving]
+        if any(isinstance(inner, Return) for inner in walk([stmt])):
+            rest = block[at + 1 :]
+            if not isinstance(stmt, If) or (rest and all(map(falls_through, stmt.blocks))):
+                return None
+            ways = [[*inner, *rest] if falls_through(inner) else inner for inner in stmt.blocks]
+            then, otherwise = (_without_returns(way, result) for way in ways)
+            if then is None or otherwise is None:
+                return None
+            return [*block[:at], stmt.rebuilt(blocks=[then, otherwise])]
+    return block
+
+
+def _written_out(stmt: Stmt, call: Call, body: Block) -> Block:
+    proc = call.proc
+    copies: dict[Var, Var] = {}
+
+    def own(expr: Expr) -> Expr:
+        if not (isinstance(expr, Var) and expr.local):
+            return expr
+        if expr not in copies:
+            copies[expr] = replace(expr, name="" if expr is proc.result else expr.name)
+        return copies[expr]
+
+    def copied(inner: Stmt) -> Block:
+        inner = with_exprs(inner, own)
+        if isinstance(inner, Assign):
+            inner = inner.rebuilt([own(inner.target), inner.value])
+        return [inner.rebuilt()]
+
+    pairs = zip(proc.parameters, call.args, strict=True)
+    block: list[Stmt] = [
+        Assign(stmt.place, own(parameter), argument) for parameter, argument in pairs
+    ]
+    block += mapped(body, copied)
+    return (
+        [*block, stmt.rebuilt([stmt.exprs[0], own(proc.result)])]
+        if isinstance(stmt, Assign) and proc.result
+        else block
+    )
