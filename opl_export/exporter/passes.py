@@ -10,7 +10,7 @@ from opl_export.exporter.backend.listing import Listing
 from opl_export.exporter.backend.modules import modules_of
 from opl_export.exporter.backend.select import select
 from opl_export.exporter.frontend.functions import lower
-from opl_export.exporter.ir.nodes import Proc, reached
+from opl_export.exporter.ir.nodes import Proc, callees, reached
 from opl_export.exporter.ir.verifier import Dialect, verify
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.layout import lay_out
@@ -66,7 +66,7 @@ def deep_recursion(facts: AppFacts) -> Iterator[None]:
 
 def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None = None) -> Export:
     with deep_recursion(facts):
-        top, program = lower(main)
+        top, program = lower(main, facts)
         done = _Progress(top, observer, Dialect.OBJECTS)
         check_lifetimes(done("lower"))
         lay_out(done("lifetimes"), program.errors)
@@ -83,7 +83,8 @@ def generate(
 ) -> Export:
     """Optimise, select and list `top` and all that it calls, which name no lists or objects.
 
-    `top` becomes the application's first procedure. Nothing is inlined into it.
+    `top` becomes the application's first procedure. Nothing is inlined into it. Its last statement
+    is the one from `link_entry_points`.
     """
     done = _Progress(top, observer, Dialect.PYTHON)
     settle_widths(reached([top]))
@@ -91,17 +92,26 @@ def generate(
     _optimise(top, done)
     procs = _select(top, done)
     legend = pack(procs)
-    procs += table_filler(procs, data)
+    table_filler(procs, data)
     done("pack")
+    procs = _without_entries(top)
     modules = modules_of(Listing(procs, facts, data, legend, errors))
     texts = {name: "".join(f"{line.text}\n" for line in lines) for name, lines in modules.items()}
+    library = {proc.place.file for proc in procs if proc.is_library}
     places = {
         (name, number): line.place
         for name, lines in modules.items()
         for number, line in enumerate(lines, 1)
-        if line.place
+        if line.place and line.place.file not in library
     }
     return Export(texts, data.contents(), places, errors)
+
+
+def _without_entries(top: Proc) -> list[Proc]:
+    """The entry points come first, since they are needed before any further module is loaded."""
+    (entries,) = callees(top.body[-1:])
+    top.body = top.body[:-1]
+    return list(dict.fromkeys([top, *reached(callees(entries.body)), *reached([top])]))
 
 
 @dataclass

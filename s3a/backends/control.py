@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from opl_export.portable.trial import NO_LOG
 from opl_export.problems import Problem
 
 VERSION = 1
 CAPACITY = 127
-END_MARKER = "end"
 
 
 def control_path(app: str) -> str:
@@ -17,7 +17,7 @@ def log_path(app: str) -> str:
     return f"OPD/{app.upper()}.LOG"
 
 
-def write_control(options: Mapping[str, int]) -> bytes:
+def write_control(options: Mapping[str, int], traced: bool = True) -> bytes:
     for name, value in options.items():
         if not (name.isascii() and name.isidentifier()):
             raise Problem(f"{name!r} cannot be an option: use letters, digits and _")
@@ -26,12 +26,7 @@ def write_control(options: Mapping[str, int]) -> bytes:
     line = " ".join(f"{name}={value}" for name, value in {"s3a": VERSION, **options}.items())
     if len(line) > CAPACITY:
         raise Problem(f"too many options: the control file holds {CAPACITY} characters")
-    return line.encode("ascii") + b"\r\n"
-
-
-def read_control(data: bytes) -> dict[str, int]:
-    pairs = (word.partition("=") for word in data.decode("cp850").lower().split())
-    return {name: int(value) for name, _, value in pairs}
+    return f"{line}{'' if traced else f' {NO_LOG}=1'}\r\n".encode("ascii")
 
 
 def read_log(files: Mapping[str, bytes], app: str) -> list[str]:

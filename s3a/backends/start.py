@@ -32,6 +32,7 @@ class Setup:
     mame: Path | None = None
     roms: Path | None = None
     like_mame: bool = False  # the embedded emulator copies MAME's fault in multiplying
+    traced: bool = True  # False gives the app its options, and has it keep no log
     stop: Event = field(default_factory=Event)  # another thread sets it to break off a run in MAME
 
     def __post_init__(self) -> None:
@@ -75,7 +76,9 @@ def launch_of(target: Target, setup: Setup) -> Launch:
         entry, files = target.program.entry, dict(target.program.files)
     if setup.options is not None:
         lockstep = {"lockstep": 1} if setup.on == "mame" else {}
-        files[control_path(target.name)] = write_control({**setup.options, **lockstep})
+        files[control_path(target.name)] = write_control(
+            {**setup.options, **lockstep}, setup.traced
+        )
     if _lies_in(target, setup.mounts.get("A")):
         if setup.options is not None:
             raise Problem("a seed needs a control file, and we put none into the folder of drive A")

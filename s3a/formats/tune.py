@@ -2,7 +2,7 @@
 
 A TUN file is 16-bit words: "TN", the version, the size in bytes, the tempo, and for each voice the
 number of the word after its last, counting from 1. The notes of both follow, as SND: takes them.
-opl_export/support/tunes.opl reads it.
+opl_export/portable/tunes.py reads it.
 """
 
 import re

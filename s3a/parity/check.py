@@ -1,7 +1,7 @@
 """One target on one machine: runs every case both ways, and stops at the first difference."""
 
 import hashlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,7 +23,7 @@ from s3a.parity.recordings import (
     write_recording,
 )
 from s3a.parity.report import Mismatch, mismatch, title_of
-from s3a.parity.runs import Run, run_case, run_cases
+from s3a.parity.runs import Run, is_trial, run_case, run_cases
 
 MAMES_FAULT = (
     "The only cause is MAME's multiplication of 16-bit integers, which is wrong for negative "
@@ -67,8 +67,11 @@ class Check:
     def run(self) -> Generator[Scene, None, None]:
         """Yields each case that agrees."""
         with closing(self._their_runs()) as their_runs:
-            for case, theirs in zip(self.cases, their_runs, strict=True):
+            for case in self.cases:
+                theirs = next(their_runs)
                 self._compare(case, theirs)
+                if untraced := self._untraced_run(case, their_runs):
+                    self._compare_untraced(case, theirs, untraced)
                 yield case
         rom_saw_it = self._setup.on != "embedded" and not self._is_new_build
         if self._whole and self._target.is_app and rom_saw_it:
@@ -112,6 +115,21 @@ class Check:
         if self._setup.on == "mame":
             frames = [replace(frame, packed=b"") for frame in theirs.frames]
             self._recording.runs[case_key(case)] = replace(theirs, frames=frames)
+
+    def _untraced_run(self, case: Scene, their_runs: Iterator[Run]) -> Run | None:
+        """A build that the ROM recorded had this run then."""
+        if not is_trial(self._target, case):
+            return None
+        if self._setup.on != "recorded":
+            return next(their_runs)
+        embedded = replace(self._setup, on="embedded", traced=False)
+        return run_case(self._target, embedded, case) if self._is_new_build else None
+
+    def _compare_untraced(self, case: Scene, traced: Run, untraced: Run) -> None:
+        comparison = Comparison(traced, untraced, case.steps, self._screens(), is_app=True)
+        if difference := comparison.visible_difference():
+            difference = replace(difference, cause=f"without tracing, {difference.cause}")
+            raise mismatch(self._target, self._setup, case, difference, self._failures)
 
     def _comparison(self, case: Scene, setup: Setup, theirs: Run) -> Comparison:
         ours = run_case(self._target, setup, case)

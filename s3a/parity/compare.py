@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from PIL import Image
 
+from opl_export.portable.trial import END_MARKER
 from s3a.backends.base import ProgramError, Status
-from s3a.backends.control import END_MARKER
 from s3a.backends.gallery import contact_sheet
 from s3a.keyscript import Step
 from s3a.parity.runs import Frame, Run
@@ -46,6 +46,9 @@ class Comparison:
 
     def difference(self) -> Difference | None:
         return self._failure() or self._events() or self._frames() or self._unfinished()
+
+    def visible_difference(self) -> Difference | None:
+        return self._failure() or self._frames()
 
     def _failure(self) -> Difference | None:
         failed = [run for run in (self.expected, self.actual) if run.failure]

@@ -7,6 +7,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import call
 from threading import Event
 
 from PIL import Image
@@ -53,21 +54,34 @@ class Run:
     failure: ProgramError | TimeLimit | None = None
 
 
+def is_trial(target: Target, case: Scene) -> bool:
+    """An app's run with keys, whose frames can be compared without a log."""
+    return target.is_app and not case.games
+
+
 def run_cases(target: Target, setup: Setup, cases: Sequence[Scene]) -> Generator[Run, None, None]:
-    """In order. MAME runs them side by side, and stops at once when no more are wanted."""
-    if setup.on != "mame":
-        yield from (run_case(target, setup, case) for case in cases)
-        return
+    """In order, each trial followed by its run without tracing.
+
+    MAME runs them side by side, and stops at once when no more are wanted.
+    """
     stop = Event()
+    jobs = [
+        partial(run_case, target, replace(setup, stop=stop, traced=traced), case)
+        for case in cases
+        for traced in ((True, False) if is_trial(target, case) else (True,))
+    ]
+    if setup.on != "mame":
+        yield from map(call, jobs)
+        return
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         try:
-            yield from pool.map(partial(run_case, target, replace(setup, stop=stop)), cases)
+            yield from pool.map(call, jobs)
         finally:
             stop.set()
 
 
 def run_case(target: Target, setup: Setup, case: Scene) -> Run:
-    run = Run(setup.on)
+    run = Run(setup.on if setup.traced else f"{setup.on} without tracing")
     setup = replace(setup, options=options_of(case) if target.is_app else None, files=case.files)
     setup = replace(setup, timeout=setup.timeout * max(case.games / GAMES_A_LIMIT, 1))
     try:

@@ -3,7 +3,6 @@
 import pytest
 
 from opl_export.portable import Key
-from opl_export.support import AppFacts, link
 from s3a.backends.base import Status, perform
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
@@ -126,11 +125,12 @@ def test_a_lost_tune_is_named(listen, data, said):
     assert heard.keys("Esc").emulator.status is Status.ENDED
 
 
-def test_only_an_app_with_tunes_links_their_player():
-    facts = AppFacts("A", "")
-    code = 'begin: :key%: :pause%:(1) :play%:("") :beep:(1,1) :dshow%: :finish:'
-    without, with_tunes = link(code, facts), link(code + ' :tune:("")', facts)
-    assert not any(word in "".join(without.procedures) for word in ("mute:", "due%", "["))
-    assert "hush: :mute:" in "".join(with_tunes.procedures)
-    # The header, the notes, and the word after them that `pip:` looks at.
-    assert f"score%({6 + 2 * MOST_NOTES + 1})" in with_tunes.globals
+def test_only_an_app_with_tunes_links_their_player(tmp_path):
+    def source(target):
+        return target.program.sources[target.program.entry].text
+
+    without = Target(tour.copy_of_tour(tmp_path, "main.py", 'psion.play_tune("scale")', "pass"))
+    # The header, the notes, and the word after them that the Siena's player looks at.
+    for part in (f"score%({6 + 2 * MOST_NOTES + 1})", "SND:", "mute:", "due%"):
+        assert part in source(TOUR)
+        assert part not in source(without)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from opl_export.exporter.frontend.library import Library
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.keywords import KeywordCall, Reference
 from opl_export.exporter.ir.nodes import (
@@ -22,7 +23,7 @@ from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.passes import generate
 from opl_export.language.keywords import COMMANDS, FUNCTIONS, INT, STRING
 from opl_export.problems import Place
-from tools.compare_exporter import FACTS, traced_on_device
+from tools.compare_exporter import FACTS, started
 
 HERE = Place("made.py", 1, 1, "")
 
@@ -36,16 +37,18 @@ def command(name, *args, **form):
 
 
 def log(number):
-    return Do(HERE, NativeCall(Native("log:({})", (STRING,)), Op(ops.STR, number)))
+    return Do(HERE, NativeCall(Native("PRINT {}", (STRING,)), Op(ops.STR, number)))
 
 
 def exported(*body):
-    top = Proc("", HERE, body=[Do(HERE, Call(Proc("main", HERE, body=body)))])
+    main = Do(HERE, Call(Proc("main", HERE, body=body)))
+    top = Proc("", HERE, body=[main, Library(FACTS).entry_points(HERE)])
     return generate(top, FACTS, DataFile(), {})
 
 
 def logged(*body):
-    return [int(line) for line in traced_on_device(exported(*body), "embedded")[:-1]]
+    with started(exported(*body), "embedded") as emulator:
+        return [int(line) for line in emulator.printed.split()]
 
 
 def test_a_peek_does_not_move_past_a_poke():

@@ -26,7 +26,8 @@ def app(tmp_path):
 
 
 def own_code(main):
-    return export(main, FACTS).modules["TEST"].partition("PROC begin:")[0]
+    code = export(main, FACTS).modules["TEST"]
+    return code.partition("PROC begin:")[0] + code[code.index("PROC main:") :]
 
 
 def agrees(main):
@@ -105,8 +106,8 @@ def test_a_procedure_reads_as_if_typed(app):
         " number%=firNumb%",
         " WHILE number%>0",
         "  IF (number% AND 1)=0 AND number%<>10",
-        '   IF trace% :log:(NUM$(number%,6)+" is even") :ENDIF',
-        "   pause%:(number%/3)",
+        '   IF log% :writeLog:(NUM$(number%,6)+" is even") :ENDIF',
+        "   kPause:(number%/3)",
         "  ENDIF",
         "  number%=number%-1",
         " ENDWH",
@@ -116,8 +117,8 @@ def test_a_procedure_reads_as_if_typed(app):
 
 def test_a_trace_that_is_off_keeps_only_its_side_effects(app):
     code = own_code(app('psion.trace(f"{psion.wait_key()}")\npsion.trace(f"{z * z}")'))
-    assert re.search(r"=key%: ?\n IF trace%", code)
-    assert re.search(r"IF trace% .*z%\*z%", code)
+    assert re.search(r"=waitKey%: ?\n IF log%", code)
+    assert re.search(r"IF log% .*z%\*z%", code)
 
 
 def test_long_lines_are_split_and_hold_only_ascii(app):

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from opl_export.portable.spelling import SPELLINGS
 from opl_export.problems import Problem
+from s3a import Psion
 from s3a.backends.start import Setup
 from s3a.backends.target import Target
 from s3a.build.apps import translated
@@ -36,7 +36,9 @@ def with_file(target, path, data):
 
 def test_the_tour_calls_every_method():
     source = (TOUR / "main.py").read_text("utf-8")
-    assert [name for name in SPELLINGS if f"psion.{name}(" not in source] == []
+    methods = [name for name in dir(Psion) if not name.startswith("_")]
+    assert len(methods) > 40
+    assert [name for name in methods if f"psion.{name}(" not in source] == []
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from s3a.testing import start
 from tests.tour import TOUR
 from tools.type_opl import STUB, current_stub
 
-BACK_ENDS = ["reference"]
+BACK_ENDS = ["reference", "embedded"]
 
 
 def app(folder, body, before=""):

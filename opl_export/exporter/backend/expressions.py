@@ -58,7 +58,8 @@ def _keyword(call: KeywordCall, name: Namer) -> str:
     ]
     text, word = ",".join(filter(None, [call.switch, *arguments])), call.keyword.name
     if call.keyword.result is None:
-        return f"{'TRAP ' * call.trap}{word} {text}".rstrip()
+        stays_on_line = word in ("PRINT", "LPRINT") and bool(text)
+        return f"{'TRAP ' * call.trap}{word} {text}".rstrip() + ";" * stays_on_line
     return f"{word}({text})" if text else word
 
 

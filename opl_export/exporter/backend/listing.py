@@ -57,9 +57,10 @@ class Listing:
         self._top, *self.pieces = pieces
         self._opening = [" begin:"]
         if data:
-            self._opening.append(f" opendat:(&{data.stamp:X},{data.first_entry},{data.entry_size})")
+            layout = f"&{data.stamp:X},{data.first_entry},{data.entry_size}"
+            self._opening.append(f' opendat:("{facts.name.upper()}.DAT",{layout})')
         bodies = ["\n".join(line.text for line in piece.body) for piece in pieces]
-        linked = link("\n".join([*self._opening, " finish: find$:", *bodies]), facts)
+        linked = link("\n".join([*self._opening, *bodies]))
         self.support = [Line(s) for text in linked.procedures for s in ("", *text.splitlines())]
         own = [
             declaration(names[var], var.size, var.declared_length)
@@ -96,7 +97,7 @@ def _by_use(declared: list[str], procedures: list[str]) -> list[str]:
 def _names(procs: Sequence[Proc], variables: list[Var], facts: AppFacts) -> dict[Var | Proc, str]:
     names: dict[Var | Proc, str] = {}
     taken = set(reserved_names())
-    for proc in procs:
+    for proc in sorted(procs, key=lambda proc: not proc.is_entry):
         suffix = SUFFIXES[proc.result.kind] if proc.result else ""
         names[proc] = fresh_name(proc.name or facts.name, proc.family, suffix, taken)
     taken = set(reserved_names())

@@ -278,5 +278,5 @@ class Selector:
 def unrounded(expr: Expr) -> Expr:
     """MIN and MAX give floats, which need no INT where OPL converts by itself."""
     if is_keyword(expr, "INT") and is_keyword(expr.args[0], "MIN", "MAX"):
-        return expr.args[0]
+        return expr if any(arg.kind > LONG for arg in expr.args[0].args) else expr.args[0]
     return expr

@@ -26,6 +26,7 @@ from opl_export.exporter.frontend.frame import (
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.classes import field_names, is_frozen, is_record
+from opl_export.exporter.frontend.keywords import intrinsic, written_out
 from opl_export.exporter.frontend.lists import looked_up
 from opl_export.exporter.frontend.operators import at_export, class_of, contains, members
 from opl_export.exporter.frontend.storage import (
@@ -50,6 +51,7 @@ from opl_export.exporter.ir.types import (
     unify,
 )
 from opl_export.exporter.optimise.fold import op
+from opl_export.portable.host import INLINE
 from opl_export.problems import SourceProblem
 from opl_export.stdlib import builtins as library
 
@@ -63,6 +65,8 @@ def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
         return call(f, function.__func__, [Static(function.__self__), *args], keywords)
     if isinstance(function, Closure):
         return _expand(f, function, args, keywords)
+    if lowered := intrinsic(f, function, args, keywords):
+        return lowered
     constants = [arg.value for arg in (*args, *keywords.values()) if isinstance(arg, Static)]
     if len(constants) == len(args) + len(keywords) and _is_pure(function):
         named = dict(zip(keywords, constants[len(args) :], strict=True))
@@ -82,6 +86,8 @@ def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
             source = f.program.source(function)
             node: Any = source.definition(function)
             return _expand(f, Closure(node, Names(function, source)), args, keywords)
+        if function.__code__ in INLINE:
+            return written_out(f, function, bind(f, function, args, keywords))
         return _procedure(f, function, bind(f, function, args, keywords))
     raise _unexportable(f, function)
 
@@ -307,5 +313,6 @@ def _new_routine(f: Frame, function: FunctionType, types: list[Any]) -> Routine:
     if function.__module__ == library.__name__:
         pools = [typ.settled() for typ in types if isinstance(typ.settled(), ListType)]
         proc.family = getattr(pools[0], "name", "") if pools else "text"
+    proc.is_library = function.__module__.startswith("opl_export.portable.")
     proc.title = function.__qualname__.rpartition("<locals>.")[2]
     return Routine(proc, types, result)

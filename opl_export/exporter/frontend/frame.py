@@ -21,6 +21,7 @@ from opl_export.exporter.ir.types import ListType, Pool, ScalarType, ValueType
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.language.keywords import INT
 from opl_export.problems import Place, SourceProblem
+from opl_export.support import AppFacts
 
 _P = ParamSpec("_P")
 
@@ -135,6 +136,9 @@ class Routine:
 
 @dataclass
 class Compilation:
+    facts: AppFacts
+    variables: dict[object, tuple[Var, Proc | None]] = field(default_factory=dict)
+    """Those of the `opl` module, each with the procedure that it is local to."""
     sources: dict[str, Source] = field(default_factory=dict)
     routines: dict[Hashable, Routine] = field(default_factory=dict)
     types: Types = field(default_factory=Types)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
-from opl_export.exporter.frontend import calls, expressions, statements
+from opl_export.exporter.frontend import calls, device, expressions, statements
 from opl_export.exporter.frontend.frame import (
     NONE,
     Compilation,
@@ -24,24 +24,26 @@ from opl_export.exporter.ir.types import OptionalType, SingletonType, TypeVariab
 from opl_export.portable import Psion
 from opl_export.problems import Problem
 from opl_export.stdlib import builtins as library
+from opl_export.support import AppFacts
 
 
-def lower(main: Any) -> tuple[Proc, Compilation]:
-    """The top procedure, which only calls `main`."""
+def lower(main: Any, facts: AppFacts) -> tuple[Proc, Compilation]:
+    """The top procedure, which only calls `main` and the entry points."""
     if not isinstance(main, FunctionType):
         raise Problem(f"main must be a function, and is {type(main).__name__}")
-    program = Compilation()
+    program = Compilation(facts)
     source = program.source(main)
     node = source.definition(main)
     top = Routine(Proc("", source.place(node)), [], SingletonType(None))
-    frame = _Lowering(program, top, Names(main, source), node)
+    frame = Lowering(program, top, Names(main, source), node)
     with frame.placing_refusals():
         frame.call(main, Static(Psion))
+        device.link_entry_points(frame)
     top.proc.body = frame.block
     return top.proc, program
 
 
-class _Lowering(Frame):
+class Lowering(Frame):
     def value(self, node: ast.expr) -> Value:
         outer, self.node = self.node, node
         value = expressions.value(self, node)
@@ -66,7 +68,7 @@ class _Lowering(Frame):
     def lower_body(self, routine: Routine, function: FunctionType) -> None:
         source = self.program.source(function)
         node = source.definition(function)
-        frame = _Lowering(self.program, routine, Names(function, source), node)
+        frame = Lowering(self.program, routine, Names(function, source), node)
         if function.__module__ == library.__name__:
             frame.fixed_place = self.place
         if not isinstance(node, ast.FunctionDef):

@@ -56,6 +56,7 @@ from opl_export.exporter.ir.types import (
 )
 from opl_export.exporter.optimise.fold import op, plus
 from opl_export.portable import OnDisk
+from opl_export.portable.variables import Array
 from opl_export.stdlib import builtins as library
 
 Items = Callable[[Body], Extent]
@@ -125,6 +126,8 @@ def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Dynamic:
 def subscript(f: Frame, container: Value, index: Value) -> Value:
     container = present(container)
     if isinstance(container, Static):
+        if isinstance(container.value, Array):
+            return f.call(Array.__getitem__, container, index)
         if isinstance(index, Static):
             return at_export(f, lambda items, at: items[at], container.value, index.value)
         if isinstance(container.value, dict):
@@ -220,6 +223,9 @@ def changeable(f: Frame, container: Value) -> Dynamic:
 
 
 def set_subscript(f: Frame, container: Value, index: Value, value: Value) -> None:
+    if isinstance(container, Static) and isinstance(container.value, Array):
+        f.call(Array.__setitem__, container, index, value)
+        return
     items = changeable(f, container)
     at = op(ops.INDEX, integer(f, index), length(items))
     if list_type(items).item.count() > 1:

@@ -14,14 +14,15 @@ from opl_export.exporter.ir.nodes import Apply, Callee, Element, Expr, Var
 from opl_export.language.keywords import INT, Keyword, Type
 
 _PURE = frozenset({
-    "ABS", "ADDR", "ASC", "ATAN", "CHR$", "ERR", "FLT", "HEX$", "IABS", "INT", "INTF", "LEFT$",
+    "ABS", "ADDR", "ASC", "ATAN", "CHR$", "FLT", "HEX$", "IABS", "INT", "INTF", "LEFT$",
     "LEN", "LOC", "LOWER$", "MAX", "MID$", "MIN", "NUM$", "PI", "REPT$", "RIGHT$", "UADD",
     "UPPER$", "USUB",
 })  # fmt: skip
 _READING = frozenset({
-    "GHEIGHT", "GIDENTITY", "GORIGINX", "GORIGINY", "GTWIDTH", "GWIDTH", "GX", "GY", "KMOD",
-    "LENALLOC", "PEEK$", "PEEKB", "PEEKF", "PEEKL", "PEEKW",
+    "ERR", "GHEIGHT", "GIDENTITY", "GORIGINX", "GORIGINY", "GTWIDTH", "GWIDTH", "GX", "GY",
+    "KMOD", "LENALLOC", "PEEK$", "PEEKB", "PEEKF", "PEEKL", "PEEKW",
 })  # fmt: skip
+_PARTIAL = frozenset({"IABS", "INT", "LEFT$", "MAX", "MID$", "MIN", "NUM$", "REPT$", "RIGHT$"})
 _INTERVALS = {
     **dict.fromkeys(("ASC", "KMOD", "LEN", "LOC", "PEEKB"), (0, 255)),
     **dict.fromkeys(("GHEIGHT", "GTWIDTH", "GWIDTH"), (0, LIMITS[INT][1])),
@@ -57,12 +58,21 @@ class KeywordCall(Apply):
     """OPL converts each number to the type that the keyword takes. A command goes in a `Do`.
 
     `switch` is ON or OFF, for the commands that have them, and `trap` puts TRAP in front.
+    `unproven` says that the arguments may be such as even a pure keyword refuses.
     """
 
-    def __init__(self, keyword: Keyword, *args: Expr, switch: str = "", trap: bool = False) -> None:
+    def __init__(
+        self,
+        keyword: Keyword,
+        *args: Expr,
+        switch: str = "",
+        trap: bool = False,
+        unproven: bool = False,
+    ) -> None:
         self.keyword, self.switch, self.trap = keyword, switch, trap
         self._form = _Form(keyword.name.upper(), switch, trap)
         self.has_effect = self._form.name not in _PURE and self._form.name not in _READING
+        self.has_effect |= unproven and self._form.name in _PARTIAL
         super().__init__(self._form, args)
 
     def _take(self, args: tuple[Expr, ...]) -> None:

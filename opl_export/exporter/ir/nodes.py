@@ -432,6 +432,10 @@ class Proc(Callee):
     parameters: list[Var] = field(default_factory=list)
     result: Var | None = None
     body: Block = ()
+    is_library: bool = False
+    """Of the device library. It is never inlined, so that an error in it is its caller's."""
+    is_entry: bool = False
+    """Whether the listing and the support OPL call it by its name."""
 
 
 def walk(block: Block) -> Iterator[Stmt]:

@@ -64,6 +64,8 @@ def inline(top: Proc) -> None:
 
 def _is_small(proc: Proc, sites: int) -> bool:
     width = sum(stmt.width for stmt in proc.body)
+    if proc.is_library:
+        return False
     if width > _LONGEST_INLINED or (
         sites > 1 and any(isinstance(s, Loop | Scope | Try) for s in walk(proc.body))
     ):

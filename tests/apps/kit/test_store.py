@@ -1,8 +1,10 @@
 import pytest
 
+from opl_export.portable import Psion, app
+from opl_export.portable.host import bound
 from opl_export.support import AppFacts
 from s3a.apps.kit.store import Store, Trouble
-from s3a.backends.reference import ReferencePsion
+from s3a.backends.reference import ReferenceHost
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA
 from s3a.device.storage.disks import MemoryDisk
@@ -17,15 +19,19 @@ class Game:
     def __init__(self, files=None, version=1, **disk):
         self.disk = MemoryDisk(files, **disk)
         machine = Machine(SIENA, Drives({"A": self.disk}))
-        self.psion = ReferencePsion(machine, AppFacts("GAME", "", (), 0))
+        self.host, self.psion = ReferenceHost(machine, AppFacts("GAME", "")), Psion()
+        with bound(self.host):
+            app.begin()
         self.store = Store("GAME", version)
 
     def exchange(self, begin, values):
         psion, store = self.psion, self.store
-        if begin(psion):
-            values = store.number(psion, values[0]), store.text(psion, values[1]), list(values[2])
-            store.digits(psion, values[2])
-        return store.finish(psion), values
+        with bound(self.host):
+            if begin(psion):
+                number, text, digits = values
+                values = store.number(psion, number), store.text(psion, text), list(digits)
+                store.digits(psion, values[2])
+            return store.finish(psion), values
 
     def load(self):
         return self.exchange(self.store.begin_load, DEFAULTS)

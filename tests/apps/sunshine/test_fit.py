@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from opl_export.portable import Align, Key, Shade
+from opl_export.portable.host import current
 from rules.sunshine.hands import DIGITS
 from rules.sunshine.match import GameMode
+from s3a import Psion
 from s3a.apps import kit
 from s3a.apps.sunshine import browse, commands, human, main, pages, results, setup
 from s3a.apps.sunshine.catalogue import LANGUAGES, PAGE_COUNT
@@ -18,7 +20,6 @@ from s3a.apps.sunshine.menus import Topic
 from s3a.apps.sunshine.screen import LONGEST_SPEECH
 from s3a.apps.sunshine.settings import NAME_LETTERS, OWNER_LETTERS, RANGES, SETTINGS, owner_key
 from s3a.apps.sunshine.words import Entry, Label, Line
-from s3a.backends.reference import ReferencePsion
 from s3a.formats.bdf import read_bdf
 
 
@@ -44,13 +45,13 @@ class Inspector:
         self.fonts = {}
         self.texts = defaultdict(list)
         for name in ("load_font", "font", "text", "text_box", "fill", "copy", "create_window"):
-            monkeypatch.setattr(ReferencePsion, name, self.watched(name))
+            monkeypatch.setattr(Psion, name, self.watched(name))
 
     def watched(self, name):
-        method = getattr(ReferencePsion, name)
+        method = getattr(Psion, name)
 
         def watching(psion, *arguments, **keywords):
-            self.window = psion._machine.graphics.current
+            self.window = current().machine.graphics.current
             if name == "load_font":
                 font = method(psion, *arguments)
                 self.fonts[font] = "pub" if "large" in arguments[0] else "small"
@@ -61,7 +62,7 @@ class Inspector:
         return watching
 
     def create_window(self, psion, x, y, width, height, visible):
-        if visible and (x < 0 or x + width > psion._machine.model.width or y + height > 160):
+        if visible and (x < 0 or x + width > current().machine.model.width or y + height > 160):
             self.faults.add("a window is off the screen")
 
     def font(self, psion, font, style=0):

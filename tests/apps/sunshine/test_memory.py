@@ -1,9 +1,8 @@
 import pytest
 
-from opl_export.portable import PsionError
+from s3a import Psion, PsionError
 from s3a.apps.sunshine import main
 from s3a.apps.sunshine.game import ALL_HUMANS, MOST_COUNTED, TALLIES, Quit
-from s3a.backends.reference import ReferencePsion
 
 SAVE = "OPD/SUNSHINE.SAV"
 AT_THE_TABLE = "Enter*5"
@@ -41,14 +40,14 @@ def test_a_disk_that_fails_in_the_middle_gives_a_message_and_a_game(
     whole = sunshine(f"{AT_THE_TABLE} Close").files[SAVE]
     # The file is read twice: for its checksum, and for its values.
     reads = iter(range(whole.count(b"\n") + lines_left))
-    read_line = ReferencePsion.read_line
+    read_line = Psion.read_line
 
     def failing(psion):
         if next(reads, None) is None:
             raise PsionError(-35)
         return read_line(psion)
 
-    monkeypatch.setattr(ReferencePsion, "read_line", failing)
+    monkeypatch.setattr(Psion, "read_line", failing)
     game = sunshine(files={SAVE: whole})
     assert "cannot be read" in game.text
     game.keys(f"Esc {AT_THE_TABLE}")
@@ -60,7 +59,7 @@ def test_a_full_disk_is_reported(sunshine, monkeypatch):
         raise PsionError(-37)
 
     game = sunshine(AT_THE_TABLE)
-    monkeypatch.setattr(ReferencePsion, "write_line", refuse)
+    monkeypatch.setattr(Psion, "write_line", refuse)
     game.keys("Psion+x")
     assert "The disk is full" in game.text
     game.keys("Esc")

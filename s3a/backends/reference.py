@@ -1,8 +1,13 @@
-"""Runs the keywords of `opl` with the very code that QCode runs them with."""
+"""Runs an app's Python on the simulated device.
+
+The methods of `Psion` are the Python that is exported, and each keyword of `opl` is carried out by
+the code that QCode uses for it.
+"""
 
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -10,8 +15,8 @@ from typing import Any
 from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 from opl_export.language.opo import App, Module
-from opl_export.portable import keywords
-from opl_export.portable.host import INLINE
+from opl_export.portable import Psion, app, keywords
+from opl_export.portable.host import INLINE, bound
 from opl_export.support import AppFacts
 from opl_export.translator import translate
 from s3a.device.machine import Machine
@@ -23,6 +28,13 @@ from s3a.qcode.process import Process, unsupported
 _APPLICATION = 0x1000
 _SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
 _PARAMETERS = {"i": "%", "a": "%", "l": "&", "f": "", "s": "$"}
+
+
+def run_reference(main: Callable[[Psion], None], facts: AppFacts, machine: Machine) -> None:
+    with closing(ReferenceHost(machine, facts)) as host, bound(host), suppress(Stopped):
+        app.begin()
+        main(Psion())
+        app.finish()
 
 
 class Stopped(BaseException):
@@ -38,7 +50,7 @@ class ReferenceHost:
         self._process = Process(machine, f"A:\\APP\\{facts.name.upper()}.OPA", False, module)
         self._context = self._process.context
         self._context.current_call = _current_call
-        self.facts, self.memory = facts, self._context.memory.cells
+        self.machine, self.facts, self.memory = machine, facts, self._context.memory.cells
         self.addresses: dict[object, int] = {}
         self._released: deque[int] = deque()
         self._functions: dict[str, Callable[..., Any]] = {}
