@@ -181,6 +181,7 @@ class Op(Apply):
         super()._take(args)
         if self.operation.is_free:
             self.width = args[0].width
+        self.peeks |= self.operation.peeks
 
     def natural_kind(self) -> Type:
         result = self.operation.result
@@ -523,6 +524,11 @@ def gathered(procs: Sequence[Proc], own: Callable[[Proc], Iterable[Any]]) -> dic
             found[proc].update(*(found[callee] for callee in called[proc]))
             growing |= len(found[proc]) > before
     return found
+
+
+def recursive_among(procs: Sequence[Proc]) -> list[Proc]:
+    called = gathered(procs, lambda proc: callees(proc.body))
+    return [proc for proc in procs if proc in called[proc]]
 
 
 def globals_written(procs: Sequence[Proc]) -> dict[Proc, set[Var]]:

@@ -5,6 +5,7 @@ Each list or object lies in a slot of its pool, and is known by that slot's numb
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -28,6 +29,8 @@ class Site:
     is_arena: bool = False
     """An arena has many slots, and hands out one that none of its `holders` points at."""
     holders: list[Column | Var] = field(default_factory=list)
+    age: int = field(default_factory=itertools.count().__next__)
+    """Puts sites in an order that is the same at every export."""
 
     def handle(self) -> SiteHandle:
         return SiteHandle(self)

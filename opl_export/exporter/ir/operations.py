@@ -63,6 +63,8 @@ class Operation:
     """Whether it makes a position from an index and a length."""
     is_free: bool = False
     """Whether, as a rule, it adds no code to that of its first operand."""
+    peeks: bool = False
+    """Whether it reads the machine's state."""
 
     def __repr__(self) -> str:
         return self.name
@@ -153,5 +155,5 @@ REPEAT = Operation("repeat", "si", Type.STRING, None, iv.of_mul, "REPT$", may_fa
 UPPER = Operation("upper", "s", Type.STRING, None, lambda text: text, "UPPER$")
 LOWER = Operation("lower", "s", Type.STRING, None, lambda text: text, "LOWER$")
 
-ERROR = Operation("error", "", Type.INT, None, lambda: (-128, 127), "ERR")
+ERROR = Operation("error", "", Type.INT, None, lambda: (-128, 127), "ERR", peeks=True)
 """The number of the error that is being handled."""

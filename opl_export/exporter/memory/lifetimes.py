@@ -7,6 +7,7 @@ in place of the slot; and then, if a variable holds on to a slot of an arena, th
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from opl_export.exporter.ir.nodes import (
@@ -25,9 +26,11 @@ from opl_export.exporter.ir.nodes import (
     Stmt,
     Try,
     Var,
+    call_in,
     callees,
     gathered,
     reached,
+    recursive_among,
     walk,
 )
 from opl_export.exporter.ir.objects import Allocate, AssignObject, Load, Site, Transfer
@@ -39,6 +42,7 @@ from opl_export.exporter.memory.points_to import (
     Path,
     PointsTo,
     flows_of,
+    path_order,
 )
 from opl_export.problems import SourceProblem
 
@@ -53,8 +57,7 @@ class StaleUse(NamedTuple):
 
 
 def check_lifetimes(procs: Sequence[Proc]) -> None:
-    called = gathered(procs, lambda proc: callees(proc.body))
-    recursive = [proc for proc in procs if proc in called[proc]]
+    recursive = recursive_among(procs)
     _refuse_recursive_making(recursive)
     _keep_old_values_whole(procs)
     repairs = _Repairs([flow for proc in procs for flow in flows_of(proc)], recursive)
@@ -86,7 +89,9 @@ class _Repairs:
             for transfer in movers:
                 transfer.copied = transfer.may_copy = False
         elif copies := [
-            flow for use in stale_uses for flow in points_to.repairs(use.var, use.stale)
+            flow
+            for use in stale_uses
+            for flow in points_to.repairs(use.var, use.stale.through, use.stale.invalidation.path)
         ]:
             for flow in copies:
                 flow.transfer.copied = True
@@ -122,16 +127,18 @@ class _Repairs:
                 pool.copies_constants |= any(
                     path[0].contents for path in points_to.paths(flow.source)
                 )
+        holders = points_to.holders()
         for arena in self._arenas.values():
-            arena.holders += points_to.holders(arena)
+            arena.holders += holders[arena]
         for var, proc in self.watched.items():
             seen = var
             if var in proc.parameters:
                 seen = Var(var.name, var.kind)
                 proc.body = [Assign(proc.place, seen, var), *proc.body]
             seen.local = False
-            for arena in self._arenas.values():
-                arena.holders += [seen] if (arena,) in points_to.paths(var) else []
+            for site, *within in points_to.paths(var):
+                if site.is_arena and not within:
+                    site.holders.append(seen)
 
 
 def _build_in(arena: Site, transfer: Transfer) -> None:
@@ -175,19 +182,20 @@ def _refuse_changing_constants(stmt: Stmt, paths: Iterable[Path]) -> None:
 
 
 class _Search:
-    """Follows staleness through one procedure."""
+    """Follows dangling variables through one procedure, and finds where they are used."""
 
     def __init__(
         self, points_to: PointsTo, invalidations: dict[Proc, set[Invalidation]], proc: Proc
     ) -> None:
-        self._heap, self._invalidations, self._proc = points_to, invalidations, proc
+        self._points_to, self._invalidations, self._proc = points_to, invalidations, proc
         self.stale_uses: list[StaleUse] = []
         reads = dict.fromkeys(cell for stmt in proc.body for cell in stmt.reads)
-        self._handles = [cell for cell in reads if isinstance(cell, Var) and cell.is_handle]
+        handles = [cell for cell in reads if isinstance(cell, Var) and cell.is_handle]
         self._jumps: dict[tuple[type, Label], State] = defaultdict(dict)
         self._tries: list[State] = []
-        self._spoiled: dict[Stmt, State] = {}
-        if invalidations[proc] and self._handles:
+        self._spoiled = cache(self._spoiled_by)
+        if invalidations[proc] and handles:
+            self._exposures = points_to.exposures(handles)
             self._block(proc.body, {})
 
     def _block(self, block: Block, state: State) -> State:
@@ -217,7 +225,9 @@ class _Search:
             self._jumps[type(stmt), stmt.label] |= state
         if isinstance(stmt, JUMPS):
             return {}
-        state = self._spoiled_by(stmt) | state
+        state = self._spoiled(stmt) | state
+        if call := call_in(stmt):
+            state = self._spoiled(call.proc) | state
         if isinstance(stmt, Assign | Allocate) and isinstance(stmt.exprs[0], Var):
             state.pop(stmt.exprs[0], None)
         for seen in self._tries:
@@ -231,26 +241,22 @@ class _Search:
             or (isinstance(stmt, AssignObject) and stmt.transfer.built_there)
         ):
             return stmt.head_reads
-        is_in_arena = any(len(p) == 1 and p[0].is_arena for p in self._heap.paths(stmt.value))
+        is_in_arena = any(len(p) == 1 and p[0].is_arena for p in self._points_to.paths(stmt.value))
         only_forgets = isinstance(stmt, Allocate) and not stmt.site
         return stmt.head_reads if is_in_arena and not only_forgets else stmt.head_reads[:-1]
 
-    def _spoiled_by(self, stmt: Stmt) -> State:
-        if stmt not in self._spoiled:
-            invalidations = list(self._heap.invalidations(stmt))
-            for call in stmt.calls:
-                invalidations += self._invalidations[call] if isinstance(call, Proc) else ()
-            invalidations.sort(
-                key=lambda invalidation: (
-                    invalidation.place.file,
-                    invalidation.place.line,
-                    invalidation.place.column,
-                )
-            )
-            self._spoiled[stmt] = {
-                var: stale
-                for invalidation in invalidations
-                for var in self._handles
-                if (stale := self._heap.dangling(var, invalidation))
-            }
-        return self._spoiled[stmt]
+    def _spoiled_by(self, cause: Stmt | Proc) -> State:
+        found = (
+            self._invalidations[cause]
+            if isinstance(cause, Proc)
+            else self._points_to.invalidations(cause)
+        )
+        state: State = {}
+        for invalidation in sorted((i for i in found if i.path in self._exposures), key=_position):
+            state |= self._points_to.dangling(self._exposures, invalidation)
+        return state
+
+
+def _position(invalidation: Invalidation) -> tuple[Any, ...]:
+    path, certain, place, mover = invalidation
+    return place.file, place.line, place.column, mover is not None, certain, path_order(path)

@@ -1,11 +1,14 @@
 """Where each handle can point, and which slots each statement takes over.
 
-A slot is named by a path: a site, then the columns that lead down from it.
+A slot is named by a path: a site, then the columns that lead down from it. The analysis ignores
+the order of statements. It follows each assignment of a handle, and follows it again whenever
+something that it read has come to point at more.
 """
 
-from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from opl_export.exporter.ir.nodes import Assign, Call, Const, Expr, Proc, Return, Stmt, Var, walk
@@ -22,6 +25,8 @@ from opl_export.exporter.ir.types import Column, Pool
 from opl_export.problems import Place
 
 Path = tuple[Any, ...]
+Exposures = dict[Path, list[tuple[Var, Path, Path]]]
+"""For a slot: each variable that leads into it, to which path, and through which reference."""
 
 
 class Invalidation(NamedTuple):
@@ -41,8 +46,10 @@ class Dangling(NamedTuple):
     slot: Path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Flow:
+    """A handle that is assigned, passed or returned."""
+
     target: Expr
     source: Expr
     stmt: Stmt
@@ -101,52 +108,94 @@ def _starts(path: Path, start: Path) -> bool:
     return path[: len(start)] == start
 
 
+def _prefixes(path: Path) -> Iterator[Path]:
+    return (path[:end] for end in range(1, len(path) + 1))
+
+
+def path_order(path: Path) -> tuple[int, list[str]]:
+    """Sets of paths have no order of their own, and the repairs must not depend on chance."""
+    return path[0].age, [column.name for column in path[1:]]
+
+
 class PointsTo:
-    """Where each handle can point."""
+    """The sets that `paths` gives must not be changed."""
 
     def __init__(self, flows: Sequence[Flow], watched: Container[Var]) -> None:
-        self._flows, self._watched = flows, watched
-        self._variables: dict[Var, set[Path]] = defaultdict(set)
-        self._references: dict[Path, set[Path]] = defaultdict(set)
-        self._constants: set[Any] = set()
+        self._watched = watched
+        self._flows: dict[Any, list[Flow]] = defaultdict(list)
+        for flow in flows:
+            self._flows[flow.cell].append(flow)
         self._owning = {flow.cell for flow in flows if flow.owns}
-        self._exposures: dict[Var, list[tuple[Path, Path]]] = {}
-        size = -1
-        while size != (size := self._size()):
-            for flow in flows:
-                self._follow(flow)
+        self._targets: dict[Var | Path, set[Path]] = defaultdict(set)
+        """Of each variable, and of each reference: a path whose last column holds a handle."""
+        self._inside: dict[Path, list[Path]] = defaultdict(list)
+        """The references that lie within each slot."""
+        self._constants: set[Site] = set()
+        self._readers: dict[Hashable, set[Flow]] = defaultdict(set)
+        self._waiting, self._queued = deque(flows), set(flows)
+        self._following: Flow | None = None
+        while self._waiting:
+            self._following = self._waiting.popleft()
+            self._queued.remove(self._following)
+            self._follow(self._following)
+        self._following = None
+        self._in_order = cache(lambda holder: sorted(self._read(holder), key=path_order))
+        self._inside_in_order = cache(lambda slot: sorted(self._inside[slot], key=path_order))
+        self._sources = cache(self._find_sources)
+        self._can_copy = cache(self._may_be_copied)
+        self.repairs = cache(self._repairs)
 
-    def _size(self) -> int:
-        return sum(map(len, (*self._variables.values(), *self._references.values())))
+    def _read(self, holder: Var | Path) -> set[Path]:
+        self._depend_on(holder)
+        return self._targets.get(holder, set())
+
+    def _depend_on(self, fact: Hashable) -> None:
+        if self._following:
+            self._readers[fact].add(self._following)
+
+    def _add(self, holder: Var | Path, paths: set[Path]) -> None:
+        if paths <= self._targets.get(holder, set()):
+            return
+        if isinstance(holder, tuple) and holder not in self._targets:
+            for slot in _prefixes(holder[:-1]):
+                self._inside[slot].append(holder)
+                self._wake(("inside", slot))
+        self._targets[holder] |= paths
+        self._wake(holder)
+
+    def _wake(self, fact: Hashable) -> None:
+        woken = self._readers.get(fact, set()) - self._queued
+        self._waiting += woken
+        self._queued |= woken
 
     def _follow(self, flow: Flow) -> None:
         sources = self.paths(flow.source)
         if isinstance(flow.stmt, AssignObject) and flow.transfer.copied:
             slots = self.paths(flow.transfer.slot)
-            for key, pointed in list(self._references.items()):
-                for source in sources:
-                    if len(key) > len(source) and _starts(key, source):
-                        for slot in slots:
-                            self._references[slot + key[len(source) :]] |= pointed
+            for source in list(sources):
+                self._depend_on(("inside", source))
+                for key in list(self._inside[source]):
+                    for slot in slots:
+                        self._add(slot + key[len(source) :], self._read(key))
             sources = slots
         if isinstance(flow.target, Var):
-            self._variables[flow.target] |= sources
+            self._add(flow.target, sources)
         elif isinstance(flow.target, Load) and not flow.owns:
-            for parent in self.paths(flow.target.args[0]):
-                self._references[*parent, flow.cell] |= sources
+            for parent in list(self.paths(flow.target.args[0])):
+                self._add((*parent, flow.cell), sources)
 
     def paths(self, expr: Expr) -> set[Path]:
         if isinstance(expr, Var):
-            return set(self._variables[expr])
+            return self._read(expr)
         if isinstance(expr, Call) and expr.proc.result:
-            return self.paths(expr.proc.result)
+            return self._read(expr.proc.result)
         if isinstance(expr, SiteHandle):
             site = expr.site
             if site.contents and site not in self._constants:
                 self._constants.add(site)
                 for column, values in site.contents.items():
                     if isinstance(column.component, Pool):
-                        self._references[site, column.root()].update(*map(self.paths, values))
+                        self._add((site, column.root()), set().union(*map(self.paths, values)))
             return self.paths(site.moved_to) if site.moved_to else {(site,)}
         if not isinstance(expr, Load | OwnedHandle):
             return set()
@@ -156,13 +205,19 @@ class PointsTo:
         if isinstance(expr, OwnedHandle):
             return owned
         found = owned if column in self._owning else set()
-        return found.union(*(self._references.get(key, ()) for key in keys))
+        return found.union(*map(self._read, keys))
 
-    def holders(self, arena: Site) -> list[Column]:
-        found = {key[-1] for key, paths in self._references.items() if (arena,) in paths}
-        return [
-            column for column in dict.fromkeys(flow.cell for flow in self._flows) if column in found
-        ]
+    def holders(self) -> dict[Site, list[Column]]:
+        """The columns that can point into each arena."""
+        arenas: dict[Column, set[Site]] = defaultdict(set)
+        for key, paths in self._targets.items():
+            if isinstance(key, tuple):
+                arenas[key[-1]].update(p[0] for p in paths if len(p) == 1 and p[0].is_arena)
+        found: dict[Site, list[Column]] = defaultdict(list)
+        for column in self._flows:
+            for arena in arenas.get(column, ()):
+                found[arena].append(column)
+        return found
 
     def invalidations_in(self, proc: Proc) -> Iterator[Invalidation]:
         for stmt in walk(proc.body):
@@ -185,39 +240,37 @@ class PointsTo:
                     for path in self.paths(stmt.value)
                 )
 
-    def dangling(self, var: Var, invalidation: Invalidation) -> Dangling | None:
-        if var not in self._exposures:
-            self._exposures[var] = self._exposure(var)
-        for path, key in self._exposures[var]:
+    def exposures(self, variables: Iterable[Var]) -> Exposures:
+        exposures: Exposures = defaultdict(list)
+        for var in variables:
+            found: list[tuple[Path, Path]] = [(path, ()) for path in self._in_order(var)]
+            seen: set[Path] = set()
+            for path, key in found:
+                for slot in _prefixes(path):
+                    exposures[slot].append((var, path, key))
+                for inner in () if path[0].contents else self._inside_in_order(path):
+                    if inner not in seen:
+                        seen.add(inner)
+                        found += [(pointed, inner) for pointed in self._in_order(inner)]
+        return exposures
+
+    def dangling(self, exposures: Exposures, invalidation: Invalidation) -> dict[Var, Dangling]:
+        found: dict[Var, Dangling] = {}
+        for var, path, key in exposures.get(invalidation.path, ()):
             is_gone = invalidation.certain and _starts(key, invalidation.path)
             is_watched = len(path) == 1 and path[0].is_arena and (key or var in self._watched)
             is_spared = (key and is_gone) or (is_watched and not invalidation.mover)
-            if _starts(path, invalidation.path) and not is_spared:
-                return Dangling(invalidation, key[-1] if key else None, path)
-        return None
-
-    def _exposure(self, var: Var) -> list[tuple[Path, Path]]:
-        """Each slot that a variable leads to, with the reference that leads there."""
-        found: list[tuple[Path, Path]] = [(path, ()) for path in self._variables[var]]
-        unseen = {key: paths for key, paths in self._references.items() if not key[0].contents}
-        for path, _ in found:
-            for key in [key for key in unseen if len(key) > len(path) and _starts(key, path)]:
-                found += [(pointed, key) for pointed in unseen.pop(key)]
+            if not is_spared and var not in found:
+                found[var] = Dangling(invalidation, key[-1] if key else None, path)
         return found
 
-    def repairs(self, var: Var, stale: Dangling) -> list[Flow]:
+    def _repairs(self, var: Var, through: Column | None, lost: Path) -> list[Flow]:
         """The nearest assignments that could take a copy, and so part from the lost slot."""
-        cells: set[Any] = {stale.through or var}
+        cells: set[Any] = {through or var}
         seen = set(cells)
         temporaries: list[Flow] = []
         while cells:
-            flows = [
-                flow
-                for flow in self._flows
-                if flow.cell in cells
-                and not flow.is_placed
-                and any(_starts(path, stale.invalidation.path) for path in self.paths(flow.source))
-            ]
+            flows = [flow for cell in cells for flow in self._sources(cell).get(lost, ())]
             able = [flow for flow in flows if self._can_copy(flow)]
             if found := [flow for flow in able if flow.cell.name or isinstance(flow.cell, Column)]:
                 return found
@@ -226,7 +279,16 @@ class PointsTo:
             seen |= cells
         return temporaries
 
-    def _can_copy(self, flow: Flow) -> bool:
+    def _find_sources(self, cell: Hashable) -> dict[Path, list[Flow]]:
+        """The flows that can make a cell point at each slot, or at something within it."""
+        found: dict[Path, list[Flow]] = defaultdict(list)
+        for flow in self._flows.get(cell, ()):
+            if not flow.is_placed:
+                for slot in {slot for path in self.paths(flow.source) for slot in _prefixes(path)}:
+                    found[slot].append(flow)
+        return found
+
+    def _may_be_copied(self, flow: Flow) -> bool:
         if not isinstance(flow.stmt, AssignObject) or isinstance(flow.source, Const):
             return False
         if not flow.transfer.may_copy:

@@ -26,6 +26,7 @@ from opl_export.exporter.ir.nodes import (
     globals_written,
     mapped,
     reached,
+    recursive_among,
     walk,
     with_exprs,
 )
@@ -40,6 +41,7 @@ def inline(top: Proc) -> None:
     """Simplify each procedure, with its small callees written out in it."""
     procs = reached([top])
     written = globals_written(procs)
+    recursive = set(recursive_among(procs))
     sites = Counter(callee for proc in procs for callee in callees(proc.body))
     bodies: dict[Proc, Block | None] = {}
 
@@ -56,7 +58,7 @@ def inline(top: Proc) -> None:
         if proc is not top:
             proc.body = mapped(proc.body, expand)
         simplify(proc, written)
-        if _is_small(proc, sites[proc]) and proc not in reached(callees(proc.body)):
+        if _is_small(proc, sites[proc]) and proc not in recursive:
             bodies[proc] = _without_returns(proc.body, proc.result)
 
     visit(top)

@@ -1,6 +1,6 @@
 """Small savings that pay on the device, where code and look-ups are dear."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from opl_export.exporter.ir import operations as ops
@@ -93,12 +93,9 @@ def merge_twins(procs: Sequence[Proc]) -> None:
             return Call(twins[expr.proc], *expr.args)
         return expr
 
-    names = [proc.name for proc in procs]
+    names = Counter(proc.name for proc in procs)
     for proc in reversed(procs):
-        if (
-            names.count(proc.name) > 1
-            and (first := firsts.setdefault(_code(proc), proc)) is not proc
-        ):
+        if names[proc.name] > 1 and (first := firsts.setdefault(_code(proc), proc)) is not proc:
             twins[proc] = first
     for proc in procs:
         if not twins.keys().isdisjoint(callees(proc.body)):

@@ -148,7 +148,7 @@ class _Simplifier:
 
     def _changes(self, stmt: Stmt, value: Expr) -> bool:
         cells = value.reads
-        if _is_volatile(value) and (stmt.calls or any(var.is_aliased for var in stmt.writes)):
+        if _is_volatile(value) and _may_poke(stmt):
             return True
         if any(cell in stmt.writes for cell in cells):
             return True
@@ -196,8 +196,13 @@ class _Simplifier:
         self, block: Block, at: int, var: Var, value: Expr, is_plain: bool
     ) -> list[int] | None:
         users, left = [], self._reads[var]
+        is_private = all(cell.local for cell in value.reads)
+        inputs = set(value.reads)
+        is_inert = is_private and not value.calls and not _is_volatile(value)
         for later in range(at + 1, len(block)):
             stmt = block[later]
+            if is_inert and var not in stmt.reads and inputs.isdisjoint(stmt.writes):
+                continue
             count = stmt.reads.count(var)
             left -= count
             if count:
@@ -214,12 +219,12 @@ class _Simplifier:
         return None
 
     def _suits(self, stmt: Stmt, var: Var, value: Expr, in_head: bool) -> bool:
-        """A value that takes work must not move into a loop, nor make a line too long."""
+        """A value that takes work must not enter a loop or a `try`, nor make a line too long."""
         while not in_head:
             if isinstance(stmt, Loop):
                 is_cell = isinstance(value, Item) and len(value.reads) == 1
                 return is_cell and var in stmt.head_reads
-            if value.calls:
+            if value.calls or isinstance(stmt, Try):
                 return False
             stmt = next(s for block in stmt.blocks for s in block if var in s.reads)
             in_head = not isinstance(stmt, Loop) and var in stmt.head_reads
@@ -303,6 +308,12 @@ def _is_passed_on(stmt: Stmt, var: Var) -> bool:
 def _is_volatile(expr: Expr) -> bool:
     """Whether any call at all may change what it gives."""
     return expr.peeks or any(var.is_aliased for var in expr.reads)
+
+
+def _may_poke(stmt: Stmt) -> bool:
+    """A caught error changes what ERR gives."""
+    catches = any(isinstance(inner, Try) for inner in walk([stmt]))
+    return catches or bool(stmt.calls) or any(var.is_aliased for var in stmt.writes)
 
 
 def _replaced(stmt: Stmt, var: Var, value: Expr, final: bool) -> Stmt:
