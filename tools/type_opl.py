@@ -13,17 +13,19 @@ from opl_export.portable.keywords import BY_ADDRESS, KEYWORDS, REFERENCES, VALUE
 
 STUB = Path(opl.__file__).with_suffix(".pyi")
 _TYPES = {INT: "int", LONG: "int", FLOAT: "float", STRING: "str", None: "None"}
+_CLASSES = ("Var", "Array", "Field")
 _MOST_OVERLOADS = 8
 
 
 def current_stub() -> str:
-    classes = sorted(wanted("V"))
+    classes = [getattr(opl, name) for name in sorted(vars(opl)) if name.endswith(_CLASSES)]
     lines = [
         "# Written by `python -m tools.type_opl`.",
         "from typing import Any, overload",
         "",
+        "from opl_export.portable.fields import Field",
         "from opl_export.portable.variables import Element",
-        *(f"from opl_export.portable.variables import {name} as {name}" for name in classes),
+        *(f"from {cls.__module__} import {cls.__name__} as {cls.__name__}" for cls in classes),
         "",
         *(line for name in sorted(KEYWORDS, key=str.upper) for line in _stubs(KEYWORDS[name])),
     ]
@@ -51,7 +53,7 @@ def _type(letter: str) -> str:
     if letter in VALUES:
         return _TYPES[VALUES[letter]]
     if letter not in REFERENCES:
-        return {"N": "str | int", "p": "str | float"}[letter]
+        return {"N": "str | int", "p": "str | float", "D": "Field[Any]", "U": "str"}[letter]
     kind = REFERENCES[letter]
     element = [f"Element[{'Any' if kind is None else _TYPES[kind]}]"] * (letter not in "FS")
     return " | ".join([*wanted(letter), *element, *["int"] * (letter in BY_ADDRESS)])

@@ -135,7 +135,7 @@ class Dialogs:
     def show_menu(self) -> int:
         """Run the menu bar. Gives the hotkey of the chosen entry, or 0."""
         _opening()
-        return _closed(opl.MENU())
+        return _closed(opl.MENU()) & 0x7FFF  # no hotkey is negative
 
     def alert(self, message: str, detail: str = "") -> None:
         """Show one or two lines until Esc is pressed."""

@@ -47,7 +47,7 @@ def next_event(wait: bool) -> int:
     finish_request(status)
     if status.value:
         return 0
-    key = event[1]
+    key = event[1] & 0x7FFF  # tells the exporter that no key is negative
     if key == Key.BACKGROUND:
         away.value = 1
         hush()

@@ -8,11 +8,12 @@ from typing import Any
 from opl_export.language import keywords as table
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.portable.errors import PsionError
+from opl_export.portable.fields import declaration, logical_number
 from opl_export.portable.host import Host, current
 from opl_export.portable.variables import Element, Variable, device_value, locate
 
-# The letters are those of the table's signatures, and two more: `p` is a value of any type, and
-# `v` a variable of any type that is no array.
+# The letters are those of the table's signatures, and four more: `p` is a value of any type, `v`
+# a variable of any type that is no array, `D` a field, and `U` a data file's logical name.
 VALUES = {"i": INT, "a": LONG, "l": LONG, "f": FLOAT, "s": STRING}
 REFERENCES = {
     "I": INT, "L": LONG, "X": None, "W": INT, "%": INT, "&": LONG, ".": FLOAT, "$": STRING,
@@ -22,6 +23,7 @@ BY_ADDRESS = "ILXW"
 """The references for which a number may stand, as OPL's `#address`."""
 _ARRAYS, _NO_ARRAYS = "WFS", "%&.$v"
 _CLASS_NAMES = {INT: "Int", LONG: "Long", FLOAT: "Float", STRING: "Str"}
+_MOST_FIELDS = 32
 _AS_EXCEPTIONS = ("RAISE", "ERR")  # Python has `raise` and `except` for these
 
 
@@ -83,6 +85,8 @@ class Keyword:
         binding = self.words
         if self.letters == "p":
             binding = f"{binding} {_kind(*arguments).name}" if given else f"{binding.lower()}_line"
+        elif "D" in self.letters:
+            given = [given[0], declaration(arguments[1:])]
         elif self.letters == "Fi":
             binding += " ARRAY"
         elif self.words == "IOOPEN" and isinstance(given[1], int):
@@ -99,6 +103,8 @@ class Keyword:
         variable._write(value, index)
 
     def _argument(self, host: Host, letter: str, value: Any) -> Any:
+        if letter in "DU":
+            return value if letter == "D" else logical_number(value)
         if letter == "N":
             letter = "s" if isinstance(value, str) else "i"
         if letter == "a":
@@ -152,6 +158,11 @@ def _keywords() -> Iterator[Keyword]:
         Keyword("gPRINT", "gPRINT", "p", (1,)),
         Keyword("INPUT", "INPUT", "v", (1,)),
         Keyword("EDIT", "EDIT", "$", (1,)),
+        Keyword("USE", "USE", "U", (1,)),
+        *(
+            Keyword(word, word, "s" + "D" * _MOST_FIELDS, range(2, _MOST_FIELDS + 2))
+            for word in ("CREATE", "OPEN", "OPENR")
+        ),
     ]
     for form in plain:
         yield form

@@ -1,8 +1,9 @@
-"""OPL's keywords and variables for exportable Python: `opl.gAT(x, y)`. docs/apps.md explains it.
+"""OPL's keywords and variables for exportable Python: `opl.gAT(x, y)`. See docs/opl-module.md.
 
 The keywords come from the table. `opl.pyi` has their types: `python -m tools.type_opl` writes it.
 """
 
+from opl_export.portable.fields import FloatField, IntField, LongField, StrField
 from opl_export.portable.keywords import KEYWORDS
 from opl_export.portable.variables import (
     FloatArray,
@@ -17,12 +18,16 @@ from opl_export.portable.variables import (
 
 __all__ = [
     "FloatArray",
+    "FloatField",
     "FloatVar",
     "IntArray",
+    "IntField",
     "IntVar",
     "LongArray",
+    "LongField",
     "LongVar",
     "StrArray",
+    "StrField",
     "StrVar",
     *KEYWORDS,
 ]

@@ -7,6 +7,7 @@ from opl_export.portable.values import Long
 
 END_MARKER = "end"
 NO_LOG = "no-log"  # no option of an app can have this name
+_LARGEST = 2**31 - 1
 
 control = opl.StrVar(136)  # 127 characters, and room for NO_LOG
 
@@ -15,9 +16,9 @@ class Trial:
     def seed(self) -> Long:
         """A number from 0 up to start a generator with: the control file's, else the clock's."""
         if opl.LOC(control.value, " seed="):
-            return read_option("seed")
+            return read_option("seed") & _LARGEST
         year, month, day = opl.YEAR(), opl.MONTH(), opl.DAY()
-        return opl.DATETOSECS(year, month, day, opl.HOUR(), opl.MINUTE(), opl.SECOND()) & 0x7FFFFFFF
+        return opl.DATETOSECS(year, month, day, opl.HOUR(), opl.MINUTE(), opl.SECOND()) & _LARGEST
 
     @inline
     def option(self, name: str) -> Long:

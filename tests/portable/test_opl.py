@@ -1,29 +1,22 @@
 """The `opl` module does the same as Python and as exported OPL."""
 
-import shutil
 import subprocess
 import sys
-import textwrap
+from unittest.mock import create_autospec
 
 import pytest
 
 import opl_export.portable
 import s3a
+from opl_export.portable.keywords import KEYWORDS
 from opl_export.problems import Problem
+from s3a.backends.target import Target
 from s3a.testing import start
-from tests.tour import TOUR
+from tests.tour import app
 from tools.type_opl import STUB, current_stub
 
-BACK_ENDS = ["reference", "embedded"]
-
-
-def app(folder, body, before=""):
-    shutil.copy(TOUR / "icon.png", folder)
-    (folder / "app.toml").write_text('format = 1\nname = "Try"\nicon = "icon.png"\n')
-    main = textwrap.indent(textwrap.dedent(body), "    ")
-    head = f"from s3a import Psion, PsionError, opl\n{textwrap.dedent(before)}"
-    (folder / "main.py").write_text(f"{head}\ndef main(psion: Psion) -> None:\n{main}", "utf-8")
-    return folder
+HERE = ["reference", "embedded"]
+BACK_ENDS = [*HERE, pytest.param("mame", marks=pytest.mark.rom)]
 
 
 def events(folder, on, keys=""):
@@ -118,7 +111,7 @@ def test_keywords_change_variables(tmp_path, on):
     ]
 
 
-@pytest.mark.parametrize("on", BACK_ENDS)
+@pytest.mark.parametrize("on", HERE)
 def test_each_machine_has_its_own_globals(tmp_path, on):
     body = "while True:\n    total.value += psion.wait_key()\n    psion.trace(f'{total.value}')"
     folder = app(tmp_path, body, "total = opl.LongVar()")
@@ -129,7 +122,7 @@ def test_each_machine_has_its_own_globals(tmp_path, on):
         assert (one.events, other.events) == (["97", "194"], ["98"])
 
 
-@pytest.mark.parametrize("on", BACK_ENDS)
+@pytest.mark.parametrize("on", HERE)
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -150,3 +143,92 @@ def test_a_wrong_use_is_named_at_its_line(tmp_path, on, line, cause):
 def test_a_keyword_needs_a_machine():
     with pytest.raises(Problem, match="there is no machine here"):
         s3a.opl.gCLS()
+
+
+@pytest.mark.parametrize("on", BACK_ENDS)
+def test_a_data_file_is_written_and_read(tmp_path, on):
+    before = 'name, score = opl.StrField("B", "name"), opl.LongField("B", "score")'
+    body = """
+        psion.trace(f"{opl.TRAP_OPEN('BEST', name, score)}")
+        opl.CREATE("BEST", name, score)
+        for number in range(3):
+            name.value = "é" * number
+            score.value = 70000 + number
+            opl.APPEND()
+        opl.USE("B")
+        opl.POSITION(2)
+        psion.trace(f"{opl.COUNT()} {name.value} {score.value}")
+        opl.CLOSE()
+    """
+    assert events(app(tmp_path, body, before), on) == ["-33", "3 é 70001"]
+
+
+@pytest.mark.parametrize("on", BACK_ENDS)
+def test_a_keyword_raises_even_if_its_result_is_unused(tmp_path, on):
+    body = """
+        try:
+            opl.MID_S("abc", 0, 1)
+        except PsionError as error:
+            psion.trace(f"{error.code} {int(opl.MAX(1.5, psion.seed() + 1.5)) == 2}")
+    """
+    assert events(app(tmp_path, body), on) == ["-2 True"]
+
+
+def test_every_keyword_exports_as_opl_that_translates(tmp_path):
+    made = "i, l, f, s = opl.IntVar(), opl.LongVar(), opl.FloatVar(), opl.StrVar(9)\n"
+    made += "w, fs, ss = opl.IntArray(9), opl.FloatArray(9), opl.StrArray(9, 9)\n"
+    suited = {"i": "I%", "l": "L&", "f": ".v", "s": "X$", "w": "W", "fs": "F", "ss": "SV"}
+    given = {letter: name for name, letters in suited.items() for letter in letters}
+    given |= {"s": "'x'", "N": "'x'", "D": "opl.IntField('A', 'n')", "U": "'A'"}
+    calls = [
+        f"opl.{keyword.name}({', '.join(given.get(letter, '1') for letter in letters)})"
+        for keyword in KEYWORDS.values()
+        for letters in {keyword.letters[:count] for count in sorted(keyword.counts)[:8]}
+    ]
+    program = Target(app(tmp_path, made + "\n".join(calls))).program
+    text = program.sources[program.entry].text
+    assert len(calls) > 350
+    for line in ("gCLOCK ON,1,1", "ESCAPE OFF", "TRAP gUSE 1", "PRINT 1;", 'CREATE "x",A,n%'):
+        assert line in text
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("while psion.wait_key(): opl.gINFO(opl.IntArray(32))", "cannot be made in a loop"),
+        ("opl.IntArray(psion.wait_key())", "fixes its sizes"),
+        ("n = opl.IntVar(); use(lambda: n.value)", "local to another function"),
+        ("opl.IntField('A', 'no name')", "cannot be the name of a field"),
+        ("opl.CREATE('x', opl.IntField('A', 'a'), opl.IntField('B', 'b'))", "one logical name"),
+        ("opl.USE('E')", 'a data file is "A"'),
+        ("opl.gAT(x=1, y=2)", "by position"),
+    ],
+)
+def test_what_opl_cannot_do_is_refused(tmp_path, body, cause):
+    with pytest.raises(Problem, match=rf"main\.py:\d+:\d+: .*{cause}"):
+        start(app(tmp_path, body, "def use(get): return get()"))
+
+
+def test_a_menu_must_be_begun_and_shown_by_one_function(tmp_path):
+    before = "def begin(psion: Psion) -> None:\n    psion.menu()"
+    folder = app(tmp_path, "begin(psion)\npsion.menu_card('File', 'New', 110)", before)
+    with pytest.raises(Problem, match="Structure fault"):
+        start(folder, on="reference")
+
+
+def test_a_test_may_stand_in_for_the_machine():
+    class Scripted(s3a.Psion):
+        def __init__(self, *keys):
+            self.keys = list(keys)
+
+        def wait_key(self):
+            return self.keys.pop(0)
+
+    assert Scripted(13).wait_key() == 13
+    with pytest.raises(Problem, match="override this method"):
+        Scripted().fill(0, 0, 1, 1)
+    mock = create_autospec(s3a.Psion, instance=True)
+    mock.text(1, 2, "Hi", align=s3a.Align.RIGHT)
+    mock.text.assert_called_once_with(1, 2, "Hi", align=s3a.Align.RIGHT)
+    with pytest.raises(TypeError):
+        mock.text(1)

@@ -5,20 +5,25 @@ from types import FunctionType
 
 from opl_export.exporter.frontend.calls import Keywords, bind, call
 from opl_export.exporter.frontend.frame import NONE, Frame, Local, Static, Value, dynamic
-from opl_export.exporter.frontend.keywords import TYPES, variable_of
+from opl_export.exporter.frontend.keywords import TYPES, scalar, variable_of
 from opl_export.exporter.frontend.storage import fit
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.keywords import KeywordCall
 from opl_export.exporter.ir.nodes import (
     ZERO,
+    Assign,
     Block,
     Call,
+    Const,
     Do,
+    Expr,
     Proc,
     Raise,
     Var,
     callees,
+    is_op,
     reached,
+    subexpressions,
     walk,
 )
 from opl_export.exporter.ir.types import Column
@@ -44,7 +49,12 @@ def _trace(f: Frame, arguments: Arguments) -> Value:
     with f.into() as preparing:
         args, keywords = arguments()
         line = fit(f, bind(f, Psion.trace, [Static(Psion), *args], keywords)["line"], TYPES[STRING])
-    if _is_observable(f, preparing):
+    everything = [*preparing, *(stmt for proc in reached(callees(preparing)) for stmt in proc.body)]
+    if any(map(_may_fail, [line.expr, *(e for stmt in walk(everything) for e in stmt.exprs)])):
+        kept = Var("line", STRING, capacity=255, is_aliased=True)  # so the optimiser leaves it here
+        f.block += [*preparing, Assign(f.place, kept, line.expr)]
+        line, preparing = scalar(kept), []
+    elif _has_effects(f, everything):
         f.block += preparing
         preparing = []
     with f.when(op(ops.NE, variable_of(f, beacon.log), ZERO)):
@@ -53,9 +63,19 @@ def _trace(f: Frame, arguments: Arguments) -> Value:
     return NONE
 
 
-def _is_observable(f: Frame, block: Block) -> bool:
+def _may_fail(expr: Expr) -> bool:
+    """As it would in Python. An overflow is the device's own fault, which parity reports."""
+    for part in subexpressions(expr):
+        if is_op(part, ops.FLOORDIV, ops.MOD, ops.DIVIDE):
+            if not isinstance(divisor := part.args[1], Const) or not divisor.value:
+                return True
+        elif is_op(part, ops.POWER, ops.CHR, ops.TRUNCATE):
+            return True
+    return False
+
+
+def _has_effects(f: Frame, everything: Block) -> bool:
     """Whether it may raise an error, or change anything but temporaries."""
-    everything = [*block, *(stmt for proc in reached(callees(block)) for stmt in proc.body)]
     of_opl = {var for var, _ in f.program.variables.values()}
     for cell in (cell for stmt in everything for cell in stmt.writes):
         local = f.names.find(cell.name)

@@ -1,7 +1,7 @@
 """The `opl` module: calls of its keywords, its variables, and functions marked `@inline`."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
@@ -10,6 +10,7 @@ from opl_export import portable
 from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     NONE,
+    Dynamic,
     Frame,
     Names,
     OpenLoop,
@@ -21,11 +22,12 @@ from opl_export.exporter.frontend.frame import (
 from opl_export.exporter.frontend.storage import fit, revealed
 from opl_export.exporter.frontend.walks import tuple_of
 from opl_export.exporter.ir.keywords import KeywordCall, Reference
-from opl_export.exporter.ir.nodes import Assign, Const, Do, Expr, Item, Var
+from opl_export.exporter.ir.nodes import Assign, Const, Do, Expr, Item, Native, NativeCall, Var
 from opl_export.exporter.ir.types import ScalarType
 from opl_export.language import keywords as table
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 from opl_export.portable import host
+from opl_export.portable.fields import Field, declaration, logical_number
 from opl_export.portable.keywords import BY_ADDRESS, VALUES, Keyword, takes, wanted
 from opl_export.portable.variables import Array, Scalar, Variable
 
@@ -55,6 +57,8 @@ def intrinsic(
         rule = _keyword
     elif isinstance(function, type) and issubclass(function, Variable):
         return _new_local(f, function, args, named)
+    elif isinstance(function, type) and issubclass(function, Field):
+        return Static(_with_constants(f, function, args, named))
     elif isinstance(function, FunctionType):
         rule = _METHODS.get(function)
     if rule is None:
@@ -67,6 +71,70 @@ def intrinsic(
 def _keyword(f: Frame, keyword: Keyword, *args: Value) -> Value:
     if cause := keyword.count_refusal(len(args)):
         raise f.refusal(cause, "the OPL manual lists them")
+    is_data = keyword.letters[-1:] in ("D", "U")
+    call = (_data_command if is_data else _keyword_call)(f, keyword, args)
+    if keyword.result is None:
+        f.emit(Do, call)
+        if not keyword.is_trapped:
+            return NONE
+        call = KeywordCall(table.FUNCTIONS["ERR"])
+    return _result(f, call)
+
+
+def _result(f: Frame, call: Expr) -> Value:
+    result = f.temporary(call)
+    f.steady.add(result)
+    return scalar(result)
+
+
+def scalar(expr: Expr) -> Dynamic:
+    return dynamic(ScalarType(TYPES[expr.kind].cls, expr.kind == LONG), expr)
+
+
+def _data_command(f: Frame, keyword: Keyword, args: Sequence[Value]) -> Expr:
+    """Logical names and fields are part of the statement's text."""
+    head = "TRAP " * keyword.is_trapped + keyword.words
+    if keyword.letters == "U":
+        _with_constants(f, logical_number, args)
+        return NativeCall(Native(f"{head} {_constants(f, args)[0]}", ()))
+    fields = _constants(f, args[1:])
+    _with_constants(f, declaration, [Static(tuple(fields))])
+    names = ",".join([fields[0].logical, *(field.name for field in fields)])
+    return NativeCall(
+        Native(f"{head} {{}},{names}", (STRING,)), fit(f, args[0], TYPES[STRING]).expr
+    )
+
+
+def _field(f: Frame, _: object, owner: Value, value: Value | None = None) -> Value:
+    (field,) = _constants(f, [owner])
+    text = f"{field.logical}.{field.name}"
+    if value is None:
+        return _result(f, NativeCall(Native(text, (), field.kind)))
+    f.emit(
+        Do, NativeCall(Native(f"{text}={{}}", (field.kind,)), fit(f, value, TYPES[field.kind]).expr)
+    )
+    return NONE
+
+
+def _constants(f: Frame, values: Iterable[Value]) -> list[Any]:
+    found = list(values)
+    constants = [value.value for value in found if isinstance(value, Static)]
+    if len(constants) < len(found):
+        raise f.refusal("OPL fixes its sizes and fields in advance", "give constants")
+    return constants
+
+
+def _with_constants(
+    f: Frame, function: Callable[..., Any], args: Sequence[Value], named: Mapping[str, Value] = {}
+) -> Any:
+    try:
+        keywords = dict(zip(named, _constants(f, named.values()), strict=True))
+        return function(*_constants(f, args), **keywords)
+    except (TypeError, ValueError, AttributeError) as error:
+        raise f.refusal(str(error), "see docs/opl-module.md") from None
+
+
+def _keyword_call(f: Frame, keyword: Keyword, args: Sequence[Value]) -> Expr:
     pairs = zip(keyword.letters, args, strict=False)
     operands = [_operand(f, keyword, letter, value) for letter, value in pairs]
     word, _, switch = keyword.words.partition(" ")
@@ -75,15 +143,7 @@ def _keyword(f: Frame, keyword: Keyword, *args: Value) -> Value:
         letters = {"p": "".join("ilfs"[each.kind] for each in operands), "v": "V"}
         signature = letters.get(keyword.letters, keyword.letters)
         entry = table.Keyword(word, signature, {len(operands): b""}, keyword.result)
-    call = KeywordCall(entry, *operands, switch=switch, trap=keyword.is_trapped, unproven=True)
-    if keyword.result is None:
-        f.emit(Do, call)
-        if not keyword.is_trapped:
-            return NONE
-        call = KeywordCall(table.FUNCTIONS["ERR"])
-    result = f.temporary(call)
-    f.steady.add(result)
-    return dynamic(ScalarType(TYPES[call.kind].cls, call.kind == LONG), result)
+    return KeywordCall(entry, *operands, switch=switch, trap=keyword.is_trapped, unproven=True)
 
 
 def _operand(f: Frame, keyword: Keyword, letter: str, value: Value) -> Expr:
@@ -106,18 +166,12 @@ def _operand(f: Frame, keyword: Keyword, letter: str, value: Value) -> Expr:
 
 
 def _new_local(f: Frame, cls: type, args: Sequence[Value], named: Mapping[str, Value]) -> Value:
-    sizes = [arg.value for arg in (*args, *named.values()) if isinstance(arg, Static)]
-    if len(sizes) < len(args) + len(named):
-        raise f.refusal(f"the size of an opl.{cls.__name__} is fixed", "give a constant")
     if _may_repeat(f):
         raise f.refusal(
             f"an opl.{cls.__name__} cannot be made in a loop or lambda",
             "make it at the top of the function",
         )
-    try:
-        variable = cls(*sizes[: len(args)], **dict(zip(named, sizes[len(args) :], strict=True)))
-    except (TypeError, ValueError, AttributeError) as error:
-        raise f.refusal(str(error), "see docs/opl-module.md") from None
+    variable = _with_constants(f, cls, args, named)
     f.program.variables[variable] = _declared(variable, ""), f.routine.proc
     return Static(variable)
 
@@ -186,8 +240,7 @@ def _subscript(f: Frame, array: Variable, index: Value) -> Expr:
 
 
 def _read(f: Frame, _: object, *where: Value) -> Value:
-    cell = _cell(f, *where)
-    return dynamic(ScalarType(TYPES[cell.kind].cls, cell.kind == LONG), cell)
+    return scalar(_cell(f, *where))
 
 
 def _write(f: Frame, _: object, *args: Value) -> Value:
@@ -205,6 +258,8 @@ def _element(f: Frame, _: object, *args: Value) -> Value:
 _METHODS: dict[object, Callable[..., Value]] = {
     vars(Scalar)["value"].fget: _read,
     vars(Scalar)["value"].fset: _write,
+    vars(Field)["value"].fget: _field,
+    vars(Field)["value"].fset: _field,
     Array.__getitem__: _read,
     Array.__setitem__: _write,
     Array.at: _element,

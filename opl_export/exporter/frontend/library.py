@@ -16,10 +16,9 @@ from opl_export.exporter.frontend.frame import (
     dynamic,
 )
 from opl_export.exporter.frontend.functions import Lowering
-from opl_export.exporter.frontend.keywords import TYPES
+from opl_export.exporter.frontend.keywords import scalar
 from opl_export.exporter.ir.nodes import Block, Expr, Proc, Stmt
 from opl_export.exporter.ir.types import ScalarType, SingletonType
-from opl_export.language.keywords import LONG
 from opl_export.portable import Psion, app
 from opl_export.problems import Place
 from opl_export.support import AppFacts
@@ -67,5 +66,4 @@ class Library:
 def _value(arg: object, cls: object = None) -> Value:
     if not isinstance(arg, Expr):
         return Static(arg)
-    typ = ScalarType(bool) if cls is bool else ScalarType(TYPES[arg.kind].cls, arg.kind == LONG)
-    return dynamic(typ, arg)
+    return dynamic(ScalarType(bool), arg) if cls is bool else scalar(arg)
