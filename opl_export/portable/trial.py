@@ -27,7 +27,7 @@ class Trial:
 
     @inline
     def trace(self, line: str) -> None:
-        """Log one event, if there is a control file."""
+        """Log one event, if there is a control file. The app does the same either way."""
         if log.value:
             write_log(line)
 

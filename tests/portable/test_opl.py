@@ -12,7 +12,8 @@ from opl_export.portable.keywords import KEYWORDS
 from opl_export.problems import Problem
 from s3a.backends.target import Target
 from s3a.testing import start
-from tests.tour import app
+from tests.commands import s3a as command
+from tests.tour import ROOT, app
 from tools.type_opl import STUB, current_stub
 
 HERE = ["reference", "embedded"]
@@ -232,3 +233,12 @@ def test_a_test_may_stand_in_for_the_machine():
     mock.text.assert_called_once_with(1, 2, "Hi", align=s3a.Align.RIGHT)
     with pytest.raises(TypeError):
         mock.text(1)
+
+
+@pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
+def test_the_example_of_the_docs_has_parity(tmp_path, on):
+    page = (ROOT / "docs/opl-module.md").read_text("utf-8")
+    folder = app(tmp_path, "pass")
+    (folder / "main.py").write_text(page.split("```python\n")[1].partition("```")[0], "utf-8")
+    result = command("parity", folder, "--on", on, "--keys", "Enter 3s", "--failures", tmp_path)
+    assert result.exit_code == 0, result.output
