@@ -52,7 +52,9 @@ def test_the_3a_goes_on_after_keys_a_clip_a_menu_and_the_background(tmp_path):
     assert [pitch for pitch, _ in groupby(pitch for pitch, _ in notes)][:17] == SCALE + SCALE[:2]
     gaps = [gap for gap in np.diff([time for _, time in notes]) if gap > 0.9]
     assert len(gaps) == 3
-    assert gaps[0] < 2 < gaps[1] < 3.5 < gaps[2]
+    # Each includes as much of a note, 0.4 s, as had sounded when the tune stopped.
+    assert gaps[0] < 2.3
+    assert 2 < gaps[1] < 3.5 < gaps[2]
     assert notes_in(tmp_path / "out.wav", [262, 330, 392])[0] == (262, notes[0][1])
 
 
