@@ -1,12 +1,8 @@
 """How the library of scripts gets the `psion`. The compiler knows `machine` by its name."""
 
-from contextvars import ContextVar
-
 from opl_export.portable import Psion
-
-PSION: ContextVar[Psion] = ContextVar("psion")
-"""The reference sets it, in the thread that runs the script."""
 
 
 def machine() -> Psion:
-    return PSION.get()
+    """A `Psion` has no state: it stands for the machine that this thread runs on."""
+    return Psion()

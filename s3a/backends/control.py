@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from opl_export.portable.trial import NO_LOG
 from opl_export.problems import Problem
+from s3a.backends.scripts.transcript import events, records
 
 VERSION = 1
 CAPACITY = 127
@@ -30,4 +31,4 @@ def write_control(options: Mapping[str, int], traced: bool = True) -> bytes:
 
 
 def read_log(files: Mapping[str, bytes], app: str) -> list[str]:
-    return [line.decode("cp850") for line in files.get(log_path(app), b"").splitlines()]
+    return list(events(records(files.get(log_path(app), b""))))

@@ -16,6 +16,11 @@ from s3a.output import write_atomically
 PATIENCE = 30  # emulated seconds for which a wait with a time limit may still end by itself
 
 
+def check_screenshot(path: Path | None) -> None:
+    if path and path.suffix.lower() != ".png":
+        raise Problem(f"{path}: the name of a screenshot ends in .png")
+
+
 def run_headless(
     target: Target,
     setup: Setup,
@@ -24,8 +29,7 @@ def run_headless(
     screenshot: Path | None = None,
 ) -> bool:
     """Pass what is PRINTed to `show`. False if the program was left waiting for a key."""
-    if screenshot and screenshot.suffix.lower() != ".png":
-        raise Problem(f"{screenshot}: the name of a screenshot ends in .png")
+    check_screenshot(screenshot)
 
     def listen(machine: Machine) -> None:
         machine.console.on_print = show

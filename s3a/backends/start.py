@@ -33,6 +33,7 @@ class Setup:
     roms: Path | None = None
     like_mame: bool = False  # the embedded emulator copies MAME's fault in multiplying
     traced: bool = True  # False gives the app its options, and has it keep no log
+    report: Callable[[str], None] = lambda _: None  # gets a script's traceback, on the reference
     stop: Event = field(default_factory=Event)  # another thread sets it to break off a run in MAME
 
     def __post_init__(self) -> None:
@@ -61,7 +62,7 @@ def start(
 def local_run(target: Target, setup: Setup) -> tuple[Machine, Runner]:
     launch = launch_of(target, setup)
     if setup.on == "reference":
-        return new_machine(launch), _reference_runner(target)
+        return new_machine(launch), _reference_runner(target, setup.report)
     return new_machine(launch), partial(_run_embedded, target.program, launch, setup.like_mame)
 
 
@@ -99,13 +100,17 @@ def _lies_in(target: Target, folder: Path | None) -> bool:
     return is_the_module and path.is_relative_to(folder.resolve())
 
 
-def _reference_runner(target: Target) -> Runner:
+def _reference_runner(target: Target, report: Callable[[str], None]) -> Runner:
     from opl_export.language.errors import error_text
     from s3a.backends.reference import run_reference
     from s3a.build.assets import app_facts
     from s3a.build.loading import describe_failure, import_main
 
     app = target.app
+    if app.is_script:
+        from s3a.backends.scripts.reference import run_script
+
+        return partial(run_script, app, report)
     main = import_main(app)
 
     def run(machine: Machine) -> None:

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.build.manifest import MANIFEST, App, load_app
+from s3a.build.manifest import MANIFEST, App, is_python, load_app
 from s3a.build.program import Program
 
 _PROGRAM_SUFFIXES = (".OPL", ".OPO", ".OPA", ".SSD")
@@ -17,11 +17,16 @@ class Target:
         self.given, self._encoding = str(given), encoding
         path = Path(given)
         is_file = path.is_file() or (path.suffix.upper() in _PROGRAM_SUFFIXES and not path.is_dir())
-        self._app = None if is_file and path.name != MANIFEST else load_app(given)
+        is_app = not is_file or path.name == MANIFEST or is_python(path)
+        self._app = load_app(given) if is_app else None
 
     @property
     def is_app(self) -> bool:
         return self._app is not None
+
+    @property
+    def is_script(self) -> bool:
+        return self._app is not None and self._app.is_script
 
     @property
     def is_application(self) -> bool:
@@ -31,7 +36,7 @@ class Target:
     @property
     def app(self) -> App:
         if self._app is None:
-            raise Problem(f"{self.given} is a file: this needs a Python app, with an {MANIFEST}")
+            raise Problem(f"{self.given} is a file: this needs a Python script or app")
         return self._app
 
     @property

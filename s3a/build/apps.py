@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from opl_export.exporter import export
+from opl_export import exporter
+from opl_export.exporter import Export, export
 from opl_export.language.keywords import RESERVED
 from opl_export.problems import Place, Problem
 from opl_export.translator import translate
@@ -23,7 +24,7 @@ def build_app(app: App) -> Program:
     name, files = app.name.upper(), asset_files(app)
     if name in RESERVED:
         raise Problem(f"an app cannot be called {app.name}, a keyword of OPL: change its name")
-    exported = export(import_main(app), app_facts(app))
+    exported = _export(app)
     if exported.data:
         files[f"OPD/{name}.DAT"] = exported.data
     sources = {}
@@ -36,6 +37,15 @@ def build_app(app: App) -> Program:
     program = Program(f"APP/{name}.OPA", files, sources, exported.errors)
     refuse_excess(app.name, measure(program, app.cache))
     return program
+
+
+def _export(app: App) -> Export:
+    if not app.is_script:
+        return export(import_main(app), app_facts(app))
+    if not (export_script := getattr(exporter, "export_script", None)):
+        raise Problem(f"{app.main}: scripts cannot be exported yet: run it with --on reference")
+    exported: Export = export_script(app.main, app_facts(app), app.calls_main)
+    return exported
 
 
 def translated(module: str, text: str, icon: bytes, python: Mapping[int, Place]) -> Source:

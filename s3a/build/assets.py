@@ -7,6 +7,7 @@ from PIL import Image
 from opl_export.problems import Problem
 from opl_export.support import AppFacts
 from s3a.build.manifest import App
+from s3a.build.scripts import data_files
 from s3a.formats.bdf import read_bdf
 from s3a.formats.fon import write_fon
 from s3a.formats.pic import split_planes, write_pic
@@ -46,7 +47,7 @@ def asset_files(app: App) -> dict[str, bytes]:
         files[f"OPD/{tune.name}.TUN"] = write_tun(parse_tune(read_text(tune.path), str(tune.path)))
     if app.manual:
         files[f"{name}.TXT"] = _manual(app.manual)
-    return files
+    return {**data_files(app.main), **files} if app.is_script else files
 
 
 def _planes(data: bytes) -> tuple[Image.Image, Image.Image]:

@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from opl_export.problems import Problem
+from s3a.build.scripts import leaves_main_to_us, script_name
 from s3a.formats.ssd import disk_path
 from s3a.input import read_bytes, read_text
 from s3a.keyscript import SEEDS, Step, read_script
 
-FORMAT = 1
+FORMATS = (1, 2)
 MANIFEST = "app.toml"
 BUNDLED = Path(__file__).parents[1] / "apps"
+DEFAULT_ICON = Path(__file__).with_name("script.png")
+DEFAULT_CACHE = 8000
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,7}")
 _ASSET_NAME = re.compile(r"[A-Za-z0-9_-]{1,8}")
@@ -48,16 +51,23 @@ class App:
     name: str
     main: Path
     icon: Path
-    manual: Path | None
-    cache: int
-    pictures: tuple[Asset, ...]
-    sprites: tuple[Asset, ...]
-    fonts: tuple[Asset, ...]
-    sounds: tuple[Asset, ...]
-    tunes: tuple[Asset, ...]
-    screens: tuple[Scene, ...]
-    batches: tuple[Scene, ...]
-    trials: tuple[Scene, ...]
+    manual: Path | None = None
+    cache: int = DEFAULT_CACHE
+    pictures: tuple[Asset, ...] = ()
+    sprites: tuple[Asset, ...] = ()
+    fonts: tuple[Asset, ...] = ()
+    sounds: tuple[Asset, ...] = ()
+    tunes: tuple[Asset, ...] = ()
+    screens: tuple[Scene, ...] = ()
+    batches: tuple[Scene, ...] = ()
+    trials: tuple[Scene, ...] = ()
+    is_script: bool = False  # a lone script, or of format 2: its top level runs on the device
+    has_manifest: bool = True
+
+    @property
+    def calls_main(self) -> bool:
+        """Whether a script's `main(psion)` is called after its top level."""
+        return leaves_main_to_us(self.main)
 
 
 def bundled_apps() -> list[str]:
@@ -65,13 +75,17 @@ def bundled_apps() -> list[str]:
 
 
 def load_app(where: str | Path) -> App:
-    """A user's app by its folder, or one of ours by its name."""
+    """A user's app by its folder or its script, or one of ours by its name."""
     path = Path(where)
+    if is_python(path):
+        return _script(path)
     folder = path.parent if path.name == MANIFEST else path
     if not (folder / MANIFEST).is_file():
         if str(where).lower() not in bundled_apps():
             choices = ", ".join(bundled_apps())
-            raise Problem(f"unknown app '{where}': give {choices} or a folder with an {MANIFEST}")
+            raise Problem(
+                f"unknown app '{where}': give {choices}, a .py file or a folder with an {MANIFEST}"
+            )
         folder = BUNDLED / str(where).lower()
     text = read_text(folder / MANIFEST)
     try:
@@ -80,6 +94,21 @@ def load_app(where: str | Path) -> App:
         raise Problem(f"{folder / MANIFEST}: {problem}") from None
     except RecursionError:
         raise Problem(f"{folder / MANIFEST}: its brackets are nested too deeply") from None
+
+
+def is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and not path.is_dir()
+
+
+def _script(path: Path) -> App:
+    """The main module of an app stands for that app."""
+    if not path.is_file():
+        raise Problem(f"there is no file {path}")
+    main = path.parent.resolve() / path.name
+    if main.with_name(MANIFEST).is_file() and (app := load_app(main.parent)).main == main:
+        return app
+    name = script_name(main)
+    return App(main.parent, name, main, DEFAULT_ICON, is_script=True, has_manifest=False)
 
 
 class _Table:
@@ -107,21 +136,22 @@ class _Table:
 
 
 def _app(table: _Table, folder: Path) -> App:
-    if (version := table.take("format", int)) != FORMAT:
-        raise Problem(f"format {version} is unknown: this s3a reads format {FORMAT}")
+    if (version := table.take("format", int)) not in FORMATS:
+        raise Problem(f"format {version} is unknown: this s3a reads formats 1 and 2")
     if not _NAME.fullmatch(name := table.take("name", str)):
         raise Problem(f"name {name!r} must be a letter and up to 7 more letters or digits")
-    if not 2000 <= (cache := table.take("cache", int, 8000)) <= 32767:
+    if not 2000 <= (cache := table.take("cache", int, DEFAULT_CACHE)) <= 32767:
         raise Problem(f"cache must be 2000 to 32767 bytes, not {cache}")
     main = table.take("main", str, "main.py")
     if Path(main).suffixes != [".py"]:
         raise Problem(f"main must name a Python module, such as main.py, not {main!r}")
     manual = table.take("manual", str, "")
+    icon = table.take("icon", str, None if version == 1 else str(DEFAULT_ICON))
     app = App(
         folder,
         name,
         main=_file(folder, main),
-        icon=_file(folder, table.take("icon", str)),
+        icon=_file(folder, icon),
         manual=_file(folder, manual) if manual else None,
         cache=cache,
         pictures=_assets(table, "pictures", folder),
@@ -132,6 +162,7 @@ def _app(table: _Table, folder: Path) -> App:
         screens=_scenes(table, "screens", folder),
         batches=_scenes(table, "batches", folder),
         trials=_scenes(table, "trials", folder),
+        is_script=version > 1,
     )
     table.finish()
     _check_names((*app.pictures, *app.sprites))  # load_picture finds both

@@ -1,3 +1,5 @@
+import io
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from s3a.cli import _options as options
 @click.argument("program")
 @click.option(
     "--on",
-    type=click.Choice(["embedded", "mame"]),
+    type=click.Choice(["reference", "embedded", "mame"]),
     default="embedded",
     show_default=True,
     help="What runs the program.",
@@ -39,13 +41,15 @@ def command(
     mame: Path | None,
     roms: Path | None,
 ) -> None:
-    """Run an app or an OPL, OPO or OPA file, with no window.
+    """Run a script, an app, or an OPL, OPO or OPA file, with no window.
 
     PRINT goes to standard output, and an OPL error gives a non-zero exit. The run also ends,
     without an error, when the program wants a key and the script has none left.
+    A Python script has standard input, output and error, and its own exit status.
 
     \b
     Example:
+      s3a run hangman.py --seed 1 < answers.txt
       s3a run hello.opl --keys "y Enter" --drive A=data --screenshot last.png
     """
     from s3a.backends.headless import run_headless
@@ -58,6 +62,16 @@ def command(
     steps, seed = read_script(keys, seed=seed)
     seeded = None if seed is None else {"seed": seed}
     setup = Setup(on, model, seeded, mounts=mounts, timeout=timeout, mame=mame, roms=roms)
-    show = partial(print, end="")
-    if not run_headless(Target(program, encoding), setup, steps, show, screenshot):
+    target = Target(program, encoding)
+    if target.is_script:
+        from s3a.backends.scripts.piped import Streams, run_piped
+
+        streams = Streams(sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
+        status = run_piped(target, setup, streams, steps, screenshot)
+        if status:
+            raise click.exceptions.Exit(status)
+        has_ended = status is not None
+    else:
+        has_ended = run_headless(target, setup, steps, partial(print, end=""), screenshot)
+    if not has_ended:
         click.echo("Stopped: the program waits for a key, and there are no more.", err=True)

@@ -36,7 +36,8 @@ def case_key(case: Scene) -> str:
 
 
 def recording_path(app: App, model: Model) -> Path:
-    return app.folder / "recordings" / f"{model.name}.json"
+    script = "" if app.has_manifest else f"{app.main.stem}-"  # a folder may hold many
+    return app.folder / "recordings" / f"{script}{model.name}.json"
 
 
 def stored_recording(target: Target, model: Model, strict: bool) -> Recording:

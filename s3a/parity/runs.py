@@ -15,6 +15,7 @@ from PIL import Image
 from s3a.backends.base import Emulator, ProgramError, Status, TimeLimit, perform
 from s3a.backends.control import read_log
 from s3a.backends.errors import with_source_line
+from s3a.backends.scripts.piped import read_on
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.build.manifest import Scene
@@ -88,6 +89,8 @@ def run_case(target: Target, setup: Setup, case: Scene) -> Run:
         with start(target, setup) as emulator:
             run.frames.append(Frame.of(emulator))
             run.frames.extend(Frame.of(emulator) for _ in perform(emulator, case.steps))
+            if target.is_script:
+                read_on(emulator, target.name)
             if target.is_app:
                 # An app writes its end marker as it ends.
                 list(perform(emulator, [Close()] if emulator.status is Status.KEY else []))

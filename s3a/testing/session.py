@@ -13,8 +13,9 @@ from PIL import Image
 from opl_export.problems import Problem
 from s3a.backends import start as starting
 from s3a.backends.base import Status, perform
-from s3a.backends.control import read_log
+from s3a.backends.control import log_path, read_log
 from s3a.backends.local import LocalEmulator
+from s3a.backends.scripts import transcript
 from s3a.backends.target import Target
 from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
@@ -103,7 +104,9 @@ class Session:
 
     @property
     def printed(self) -> str:
-        """All that an OPL program has PRINTed."""
+        """All that an OPL program has PRINTed, or a script's standard output."""
+        if self._target.is_script:
+            return transcript.printed(self.files.get(log_path(self._target.name), b""))
         return self._emulator.printed
 
     @property
@@ -173,7 +176,7 @@ def start(
     roms: str | Path | None = None,
     timeout: float = 60,
 ) -> Session:
-    """Start an app or a program file, and run it until it is idle.
+    """Start a script, an app or a program file, and run it until it is idle.
 
     `files` are added to drive A; None takes one away. Without `roms`, system fonts are our own on
     every computer, and MAME looks in S3A_ROMS.

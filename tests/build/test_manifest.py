@@ -22,7 +22,7 @@ def test_settings_as_windows_saves_them(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "format 2 is unknown"),
+        ("format = 1", "format = 3", "format 3 is unknown"),
         ("format = 1", "format = ", r"line 1"),
         ('"Tour"', '"Grand Tour"', "up to 7 more letters"),
         ('"Tour"', "7", "name must be a text in quotes, not 7"),

@@ -24,7 +24,7 @@ def test_every_command_has_an_example(command):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("build nothing", "unknown app 'nothing': give bangkok, sunshine or a folder"),
+        ("build nothing", "unknown app 'nothing': give bangkok, sunshine, a .py file or"),
         ("preview bangkok --keys Entre -o x.png", "unknown key 'Entre'"),
         ("preview bangkok --screen 640x480 -o x.png", "unknown screen '640x480'"),
         ("preview bangkok --screen 240x160 --machine psion3a -o x.png", "is 480x160, not 240x160"),

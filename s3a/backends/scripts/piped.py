@@ -1,0 +1,200 @@
+"""Runs a script with the host's standard streams for its console's."""
+
+import io
+import secrets
+from calendar import timegm
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import localtime
+from typing import TextIO
+
+from opl_export.portable.clock import START
+from opl_export.portable.console import ASKS, ERROR, EXIT, OUTPUT, PIPED
+from opl_export.portable.terminal import PAUSES
+from opl_export.portable.trial import END_MARKER
+from opl_export.problems import Problem
+from s3a.backends.base import Emulator, ProgramError, Status, TimeLimit, perform
+from s3a.backends.control import log_path
+from s3a.backends.headless import PATIENCE, check_screenshot
+from s3a.backends.scripts.transcript import EVENT, Record, records
+from s3a.backends.start import Setup, start
+from s3a.backends.target import Target
+from s3a.device.input.keys import KeyPress, Modifier, parse_key
+from s3a.device.machine import Machine
+from s3a.formats.pictures import png
+from s3a.keyscript import SEEDS, Step
+from s3a.output import write_atomically
+
+_END_OF_INPUT = KeyPress("d", Modifier.CONTROL)
+_GO_ON = KeyPress("Space")
+_KEY_NAMES = {"\n": "Enter", "\t": "Tab"}
+
+
+@dataclass(frozen=True)
+class Streams:
+    input: TextIO
+    output: TextIO
+    error: TextIO
+
+
+def run_piped(
+    target: Target,
+    setup: Setup,
+    streams: Streams,
+    steps: Sequence[Step] = (),
+    screenshot: Path | None = None,
+) -> int | None:
+    """The exit status; None if the script was left waiting for a key.
+
+    With `steps`, the console behaves as for a person, and standard input is not read.
+    """
+    check_screenshot(screenshot)
+    fresh = {"seed": secrets.randbelow(SEEDS), START: timegm(localtime())}
+    setup = replace(setup, options={**(setup.options or fresh), PIPED: int(not steps)})
+    run = _Run(target, setup, streams, steps)
+    try:
+        run.go(screenshot)
+    except ProgramError as error:
+        raise run.with_source_line(error) from None
+    finally:
+        if not run.status:
+            run.pass_on_errors()
+    if run.status:
+        run.pass_on_errors(run.find_traceback())
+    return run.status
+
+
+def read_on(emulator: Emulator, name: str) -> None:
+    """Turn the console's pages until the script asks for something else, or has ended."""
+    seen = b""
+    while emulator.status is Status.KEY:
+        seen, before = emulator.files().get(log_path(name), b""), seen
+        if seen == before or not seen.endswith(bytes([PAUSES]) + b"\r\n"):
+            return
+        emulator.press(_GO_ON)
+
+
+class _Run:
+    def __init__(
+        self, target: Target, setup: Setup, streams: Streams, steps: Sequence[Step]
+    ) -> None:
+        self._target, self._streams, self._steps = target, streams, steps
+        self._setup = replace(setup, report=self._note_traceback)
+        self._machine: Machine | None = None
+        self._read = 0  # bytes of the log
+        self._last = Record(EVENT, "")
+        self._answers: list[str] = []
+        self._errors = ""  # held back, as the last of them may want a traceback before it
+        self._traceback = ""
+        self.status: int | None = None
+
+    def _note_traceback(self, text: str) -> None:
+        self._traceback = text
+
+    def _note_machine(self, machine: Machine) -> None:
+        self._machine = machine
+
+    def go(self, screenshot: Path | None) -> None:
+        try:
+            with start(self._target, self._setup, self._note_machine) as emulator:
+                try:
+                    self._serve(emulator)
+                except ProgramError:
+                    self._take(emulator.files())
+                    raise
+                if screenshot:
+                    write_atomically(screenshot, png(emulator.frame()))
+        except (ProgramError, TimeLimit):
+            if self._machine:
+                self._take(self._machine.drives.disks["A"].files())
+            raise
+
+    def _serve(self, emulator: Emulator) -> None:
+        list(perform(emulator, self._steps))
+        is_patient = True
+        while True:
+            is_new = self._take(emulator.files())
+            if self.status is not None:
+                return
+            if emulator.status is Status.ENDED:
+                if self._last.text != END_MARKER:
+                    raise Problem("the script stopped, or printed more than its disk holds")
+                self.status = 0  # it was closed
+                return
+            self.pass_on_errors()
+            if is_new and self._last.kind == PAUSES:
+                emulator.press(_GO_ON)
+            elif is_new and self._last.kind == ASKS and not self._steps:
+                for key in self._next_answer():
+                    emulator.press(key)
+            elif is_patient and emulator.may_go_on:
+                is_patient = False
+                emulator.wait(PATIENCE)
+            else:
+                return
+
+    def _take(self, files: dict[str, bytes]) -> bool:
+        """Pass on what is new in the log, and say whether there was any."""
+        new = files.get(log_path(self._target.name), b"")[self._read :]
+        self._read += len(new)
+        for self._last in records(new):
+            kind, text = self._last
+            if kind == OUTPUT:
+                self.pass_on_errors()
+                self._streams.output.write(text)
+            elif kind == ERROR:
+                self._errors += text
+            elif kind == EXIT:
+                self.status = int(text)
+        self._streams.output.flush()
+        return bool(new)
+
+    def _next_answer(self) -> list[KeyPress]:
+        try:
+            line = self._streams.input.readline()
+        except UnicodeDecodeError as error:
+            raise Problem(f"standard input is not {error.encoding}") from None
+        self._answers.append(line)
+        text = line.replace("\r\n", "\n").removeprefix("\ufeff")
+        keys = []
+        for each in text:
+            try:
+                keys.append(parse_key(_KEY_NAMES.get(each, each)))
+            except Problem:
+                where = f"line {len(self._answers)} of standard input"
+                raise Problem(f"{where}: the Psion has no key for {each!r}") from None
+        return keys if text.endswith("\n") else [*keys, _END_OF_INPUT]
+
+    def pass_on_errors(self, traceback: str = "") -> None:
+        if self._errors or traceback:
+            self._streams.output.flush()
+            self._streams.error.write(traceback + self._errors)
+            self._errors = ""
+
+    def _again(self, on: str) -> "_Run":
+        streams = Streams(io.StringIO("".join(self._answers)), io.StringIO(), io.StringIO())
+        return _Run(self._target, replace(self._setup, on=on), streams, self._steps)
+
+    def find_traceback(self) -> str:
+        """The device knows no lines. Python does, if it comes to the same exception."""
+        if self._setup.on == "reference" or self._setup.mounts or not self._errors:
+            return self._traceback
+        python = self._again("reference")
+        with suppress(Problem):
+            python.go(None)
+        is_same = python._errors.partition(":")[0] == self._errors.partition(":")[0]
+        return python._traceback if is_same else ""
+
+    def with_source_line(self, error: ProgramError) -> ProgramError:
+        """The ROM names only a procedure, so the run is repeated on our emulator."""
+        if self._setup.on == "mame" and not self._setup.mounts:
+            try:
+                self._again("embedded").go(None)
+            except ProgramError as ours:
+                if ours.code == error.code:
+                    return ProgramError(f"{error}\n{ours}", error.code)
+            except TimeLimit:
+                pass
+        return error

@@ -1,0 +1,101 @@
+"""CPython's text streams, on the console and the disk of the simulated machine."""
+
+import errno
+import io
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from opl_export.language import charset
+from opl_export.portable import PsionError
+from opl_export.stdlib.runtime import console
+from opl_export.stdlib.runtime.filenames import device_name
+from s3a.device.storage.drives import Drives
+
+_HOME = "A:\\OPD\\"
+
+
+class DeviceLimit(BaseException):
+    """A limit of the device, which no `except` of the script may hide."""
+
+
+def _encoded(text: str) -> bytes:
+    try:
+        return charset.encode(text)
+    except UnicodeEncodeError as error:
+        raise DeviceLimit(f"the Psion has no {text[error.start]!r}") from None
+
+
+class ConsoleOutput(io.TextIOBase):
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._write(_encoded(text).decode("cp850"))  # which is how `opl` takes bytes
+        return len(text)
+
+
+class ConsoleInput(io.TextIOBase):
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return console.read_line()
+
+    def read(self, size: int | None = -1, /) -> str:
+        return "".join(iter(console.read_line, ""))
+
+
+class Folder:
+    """The script's working folder, which is the app's OPD folder."""
+
+    def __init__(self, drives: Drives, script: Path) -> None:
+        self._drives, self._script = drives, script
+
+    def _path(self, file: str | Path) -> str:
+        name = os.fspath(file)
+        if Path(name).is_relative_to(self._script.parent):  # by way of __file__
+            name = Path(name).relative_to(self._script.parent).as_posix()
+        return _HOME + device_name(name)
+
+    def exists(self, file: str | Path) -> bool:
+        return self._drives.exists(self._path(file))
+
+    def remove(self, file: str | Path) -> None:
+        self._require(file)
+        self._drives.delete(self._path(file))
+
+    def _require(self, file: str | Path) -> None:
+        if not self.exists(file):
+            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(file))
+
+    def open(self, file: str | Path, mode: str = "r", *_: Any, **options: Any) -> IO[str]:
+        if "b" in mode or "+" in mode:
+            raise DeviceLimit(f"the Psion opens text files to read or write, not as {mode!r}")
+        path = self._path(file)
+        if "r" in mode:
+            self._require(file)
+            text = charset.decode(self._drives.read(path))
+            return io.StringIO(text, newline=None)
+        if "x" in mode and self.exists(file):
+            raise OSError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(file))
+        with suppress(PsionError):  # it is usually there
+            self._drives.make_folder(_HOME)
+        old = self._drives.read(path) if "a" in mode and self.exists(file) else b""
+        return _Written(lambda data: self._drives.write(path, old + data))
+
+
+class _Written(io.StringIO):
+    """All that is written reaches the disk at once, since a script need not close its files."""
+
+    def __init__(self, store: Callable[[bytes], None]) -> None:
+        super().__init__()
+        self._store, self._data = store, bytearray()
+        store(b"")
+
+    def write(self, text: str) -> int:
+        size = super().write(text)
+        self._data += _encoded(text.replace("\r\n", "\n").replace("\n", "\r\n"))
+        self._store(bytes(self._data))
+        return size
