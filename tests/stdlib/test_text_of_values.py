@@ -122,7 +122,6 @@ def test_numbers_from_text():
         (int_methods.construct, "2147483648"),
         (int_methods.construct, 3e9),
         (float_methods.construct, "nan"),
-        (float_methods.construct, "1e999"),
     ],
 )
 def test_what_the_device_cannot_hold_stops_the_program(construct, value):

@@ -1,6 +1,6 @@
 """Floats to decimal digits and back, by arithmetic alone.
 
-OPL's own FIX$ and SCI$ round a tie away from zero, and stop at an exponent of 99. Here fifteen
+OPL's own FIX$ and SCI$ round a tie away from zero, and 2.675 up. Here fifteen
 significant digits are worked out, and any more are zeros.
 """
 
@@ -88,7 +88,7 @@ def significant(value: float, count: int) -> tuple[str, int]:
 
 def fixed(value: float, places: int) -> str:
     """A value that is not negative, with this many digits after the point."""
-    if places < 200 and value < 1e15 and shifted(value, places) < 1e15:
+    if places < 80 and value < 1e15 and shifted(value, places) < 1e15:
         digits = whole_digits(nearest(value, places))
     else:
         digits, exponent = significant(value, 15)

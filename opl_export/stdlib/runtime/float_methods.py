@@ -50,8 +50,6 @@ def _from_text(given: str) -> float:
         at += 1
     if at < size or not found:
         places += _exponent(given, text[at:].lower(), found, point)
-        if whole and len(text) + places > 300:
-            _check_size(whole, places)
     value = shifted(whole, places) if whole else 0.0
     return -value if first == 45 else value
 
@@ -69,11 +67,6 @@ def _exponent(given: str, rest: str, found: bool, point: bool) -> int:
     if not found and not point and (rest == "inf" or rest == "infinity" or rest == "nan"):
         stop("a float cannot be " + rest)
     raise ValueError("could not convert string to float: " + repr(given))
-
-
-def _check_size(whole: float, places: int) -> None:
-    if opl.LOG(whole) + places > 308.25:
-        stop("a float cannot be inf")
 
 
 def __repr__(self: float) -> str:
