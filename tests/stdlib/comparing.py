@@ -1,25 +1,18 @@
 """Holds the library of scripts, running as Python, against the real thing."""
 
-import math
 from contextlib import contextmanager
 
 from opl_export.portable import host
+from s3a.qcode.numbers import elementary
 
-KEYWORDS = {
-    "INTF": lambda value: float(int(value)),
-    "INT": int,
-    "ABS": abs,
-    "LOG": math.log10,
-    "LN": math.log,
-    "SQR": math.sqrt,
-}
+KEYWORDS = {"INTF": lambda value: float(int(value)), "INT": int, "ABS": abs, "SQR": elementary.sqrt}
 
 
 class Calculator:
-    """OPL's arithmetic keywords. test_compiled_library.py runs the machine's own."""
+    """OPL's arithmetic keywords, with the machine's own errors in the last digits."""
 
     def call(self, keyword, arguments):
-        return (KEYWORDS.get(keyword) or getattr(math, keyword.lower()))(*arguments)
+        return (KEYWORDS.get(keyword) or getattr(elementary, keyword.lower()))(*arguments)
 
 
 @contextmanager
@@ -40,3 +33,8 @@ def agree(ours, real, *arguments, **named):
     with calculator():
         got = outcome(ours, *arguments, **named)
     assert got == outcome(real, *arguments, **named), (real, arguments, named)
+
+
+def calls(text):
+    """The expressions of a table that has semicolons or line ends between them."""
+    return [call.strip() for call in text.strip().replace("\n", ";").split(";")]

@@ -10,7 +10,7 @@ from opl_export.stdlib.runtime.dicts import Dict
 from opl_export.stdlib.runtime.lists import List
 from opl_export.stdlib.runtime.ranges import Range
 from opl_export.stdlib.runtime.sets import FrozenSet, Set
-from tests.stdlib.comparing import agree, outcome
+from tests.stdlib.comparing import agree, calls, outcome
 
 LIST_STEPS = """
     x.append(a); x.append(b); x.append(c); x.extend(y); x.extend(iter(y)); x.insert(a, b); x.pop()
@@ -48,8 +48,7 @@ def some(chance):
 )
 def test_runs_of_operations(ours, real, steps, shown):
     chance = random.Random(1)
-    steps = [step.strip() for step in steps.strip().replace("\n", ";").split(";")]
-    steps = [(step, compile(step, step, "eval")) for step in steps]
+    steps = [(step, compile(step, step, "eval")) for step in calls(steps)]
     for _ in range(60):
         mine, theirs = ours(), real()
         for _ in range(120):
@@ -126,6 +125,6 @@ CALLS = """
 """
 
 
-@pytest.mark.parametrize("call", CALLS.strip().replace("\n", ";").split(";"))
+@pytest.mark.parametrize("call", calls(CALLS))
 def test_functions(call):
-    agree(lambda: eval(call.strip(), dict(vars(names))), lambda: eval(call.strip()))
+    agree(lambda: eval(call, dict(vars(names))), lambda: eval(call))

@@ -61,9 +61,7 @@ def islice(items: Any, start: Any, stop: Any = MISSING, step: Any = None, /) -> 
             "Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize."
         )
     if start is not None and start < 0:
-        raise ValueError(
-            "Indices for islice() must be None or an integer: 0 <= x <= sys.maxsize."
-        )
+        raise ValueError("Indices for islice() must be None or an integer: 0 <= x <= sys.maxsize.")
     if step is not None and step < 1:
         raise ValueError("Step for islice() must be a positive integer or None.")
     first = 0 if start is None else start

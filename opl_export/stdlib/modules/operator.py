@@ -30,7 +30,7 @@ def mod(a: Any, b: Any, /) -> Any:
 
 
 def pow(a: Any, b: Any, /) -> Any:
-    return a ** b
+    return a**b
 
 
 def and_(a: Any, b: Any, /) -> Any:
