@@ -1,4 +1,5 @@
 """The standard modules of scripts, running as Python, against the real ones."""
+# ruff: noqa: E501
 
 import importlib
 import math
@@ -84,7 +85,7 @@ TABLES = {
         datetime(2024, 1, 1, a * 5, b * 11); datetime(2024, 1, 9) - datetime(2024, 1, 9 + a, 3)
         datetime(2024, 1, 1) == date(2024, 1, 1); date(2024, 1, 9 + a) >= date(2024, 1, 9)
         datetime(2024, 1, 31, 1).replace(month=b).isoformat(timespec='minutes')
-        datetime.fromisoformat(f'2024-01-02T0{a}:30'); datetime.fromisoformat('2024-01-02 03:04:05.6')
+        datetime.fromisoformat(f'2024-01-02T{abs(a) * 5}:30'); datetime.fromisoformat('2024-01-02 03:04:05.6')
         datetime.strptime(f'{a + 28}/{b}/{c + 70}', '%d/%m/%y'); datetime.strptime(t, '%H')
         datetime.strptime(f'march  {a} 12:05 AM', '%B %d %I:%M %p'); datetime.strptime('2024x', '%Y')
     """,
@@ -126,7 +127,8 @@ def test_a_module_agrees_with_pythons(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["exp", "log", "log2", "log10", "sin", "cos", "tan", "atan", "asin", "acos", "sinh", "tanh"]
+    "name",
+    ["exp", "log", "log2", "log10", "sin", "cos", "tan", "atan", "asin", "acos", "sinh", "tanh"],
 )
 def test_functions_of_floats_are_right_to_thirteen_digits(name):
     chance = random.Random(7)

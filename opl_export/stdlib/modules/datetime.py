@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.modules import time as _time
+import opl_export.stdlib.modules.time as _time
 from opl_export.stdlib.primitives import stop
 from opl_export.stdlib.runtime.indexing import integer
 

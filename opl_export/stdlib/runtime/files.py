@@ -23,7 +23,7 @@ def exists(file: Any) -> bool:
 
 def check(error: int, path: str) -> None:
     """Raise Python's exception for OPL's error."""
-    if error == _NO_FILE or error == _NO_FOLDER:
+    if error == _NO_FILE or error == _NO_FOLDER:  # noqa: SIM109
         raise FileNotFoundError(2, "No such file or directory", path)
     if error == _EXISTS:
         raise FileExistsError(17, "File exists", path)

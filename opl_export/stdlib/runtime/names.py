@@ -2,6 +2,7 @@
 # ruff: noqa: F401
 
 from opl_export.stdlib.runtime.dicts import Dict as dict
+from opl_export.stdlib.runtime.files import open
 from opl_export.stdlib.runtime.functions import (
     abs,
     all,
@@ -24,9 +25,8 @@ from opl_export.stdlib.runtime.functions import (
     sum,
     zip,
 )
-from opl_export.stdlib.runtime.files import open
-from opl_export.stdlib.runtime.printing import print
 from opl_export.stdlib.runtime.lists import List as list
+from opl_export.stdlib.runtime.printing import print
 from opl_export.stdlib.runtime.ranges import Range as range
 from opl_export.stdlib.runtime.sets import FrozenSet as frozenset
 from opl_export.stdlib.runtime.sets import Set as set

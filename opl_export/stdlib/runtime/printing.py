@@ -6,7 +6,11 @@ from opl_export.stdlib.runtime.console import write
 
 
 def print(
-    *values: Any, sep: str | None = None, end: str | None = None, file: Any = None, flush: Any = None
+    *values: Any,
+    sep: str | None = None,
+    end: str | None = None,
+    file: Any = None,
+    flush: Any = None,
 ) -> None:
     text = (" " if sep is None else sep).join([str(value) for value in values])
     text += "\n" if end is None else end
