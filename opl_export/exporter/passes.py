@@ -94,8 +94,13 @@ def generate(
     legend = pack(procs)
     table_filler(procs, data)
     done("pack")
-    procs = _without_entries(top)
-    modules = modules_of(Listing(procs, facts, data, legend, errors))
+    (entries,) = callees(top.body[-1:])
+    top.body = top.body[:-1]
+    for uses_files in dict.fromkeys([bool(data), True]):
+        procs = _linked(top, callees(entries.body), uses_files)
+        modules = modules_of(Listing(procs, facts, data, legend, errors))
+        if len(modules) == 1:
+            break
     texts = {name: "".join(f"{line.text}\n" for line in lines) for name, lines in modules.items()}
     library = {proc.place.file for proc in procs if proc.is_library}
     places = {
@@ -107,11 +112,10 @@ def generate(
     return Export(texts, data.contents(), places, errors)
 
 
-def _without_entries(top: Proc) -> list[Proc]:
-    """The entry points come first, since they are needed before any further module is loaded."""
-    (entries,) = callees(top.body[-1:])
-    top.body = top.body[:-1]
-    return list(dict.fromkeys([top, *reached(callees(entries.body)), *reached([top])]))
+def _linked(top: Proc, entries: list[Proc], uses_files: bool) -> list[Proc]:
+    """The listing calls `find` and `fatal` only for a data file or a further module."""
+    wanted = [proc for proc in entries if uses_files or proc.name not in ("find", "fatal")]
+    return reached([top, *wanted])
 
 
 @dataclass

@@ -27,6 +27,8 @@ def test_folder_archive_and_disk_hold_the_same_files(tmp_path):
         "BANGKOK.TXT",
         "APP/BANGKOK.OPA",
         "OPL/BANGKOK.OPL",
+        "OPD/BANGKOK1.OPO",
+        "OPL/BANGKOK1.OPL",
         *(f"OPD/BANGKOK.{kind}" for kind in ("PIC", "FON", "ICN", "DAT")),
         *(f"WVE/{sound}.WVE" for sound in ("DICE", "DIE", "WOODY")),
     }

@@ -26,8 +26,7 @@ def app(tmp_path):
 
 
 def own_code(main):
-    code = export(main, FACTS).modules["TEST"]
-    return code.partition("PROC begin:")[0] + code[code.index("PROC main:") :]
+    return export(main, FACTS).modules["TEST"].partition("PROC begin:")[0]
 
 
 def agrees(main):
@@ -117,7 +116,7 @@ def test_a_procedure_reads_as_if_typed(app):
 
 def test_a_trace_that_is_off_keeps_only_its_side_effects(app):
     code = own_code(app('psion.trace(f"{psion.wait_key()}")\npsion.trace(f"{z * z}")'))
-    assert re.search(r"=waitKey%: ?\n IF log%", code)
+    assert re.search(r"\n [^I].*waitKey%:.*\n IF log%", code)
     assert re.search(r"IF log% .*z%\*z%", code)
 
 
@@ -135,15 +134,68 @@ def test_a_large_app_is_split_into_modules(app):
     assert all(len(text) + text.count("\n") <= 38_900 for text in exported.modules.values())
 
 
-def test_many_globals_are_packed(app):
-    fields = "".join(f"    f{n}: int = {n}\n" for n in range(70))
-    bumps = "".join(f"    wide.f{n} += wide.row[{n % 3}]\n" for n in range(70))
-    module = f"""@dataclass\nclass Wide:\n    row: list[int]\n{fields}
-def bump(wide: Wide) -> None:\n{bumps}"""
-    traces = "\n".join(f"psion.trace(str(wide.f{n}))" for n in range(70))
-    text = agrees(app(f"wide = Wide([z, 5, -7])\nbump(wide)\n{traces}", module)).modules["TEST"]
-    assert "wide%(73)" in text
-    assert "71-73 row" in text
+def summarised(parts, lines):
+    body = "".join(f'    psion.trace("{n} {"x" * 150}")\n' for n in range(lines))
+    summary = f'    """Trace {"many " * 14}lines."""\n'
+    module = "".join(f"def part{n}(psion):\n{summary}{body}" for n in range(parts))
+    return "\n".join(f"part{n}(psion)" for n in range(parts)), module
+
+
+def test_an_app_is_split_before_it_loses_its_remarks(app):
+    modules = agrees(app(*summarised(100, 2))).modules
+    assert len(modules) == 2
+    assert "".join(modules.values()).count("Trace many") == 100
+
+
+def test_remarks_go_when_four_modules_are_too_few(app):
+    modules = agrees(app(*summarised(330, 2))).modules
+    assert len(modules) == 4
+    assert "Trace many" not in "".join(modules.values())
+
+
+def test_only_the_fields_of_a_busy_class_are_packed(app):
+    def declared(stem, count):
+        return "".join(f"    {stem}{n}: int = {n}\n" for n in range(count))
+
+    bumps = "".join(f"    busy.f{n} += busy.row[{n % 3}] + STEPS[busy.f0 % 5]\n" for n in range(40))
+    module = f"""STEPS = (3, 1, 4, 1, 5)
+@dataclass\nclass Busy:\n    row: list[int]\n{declared("f", 40)}
+@dataclass\nclass Calm:\n{declared("g", 4)}
+def bump(busy: Busy) -> None:\n{bumps}"""
+    body = [
+        "busy, calm = Busy([z, 5, -7]), Calm(z, z + 1, z + 2, z + 3)",
+        "for _ in range(3): bump(busy)",
+        *(f"psion.trace(str(busy.f{n} + calm.g{n % 4}))" for n in range(40)),
+    ]
+    text = agrees(app("\n".join(body), module)).modules["TEST"]
+    declarations = ",".join(re.findall("GLOBAL (.*)", text)).split(",")
+    assert {"busy%(40)", "row%(3)", "steps%(5)", "g0%", "g3%"} <= set(declarations)
+    assert "busy%(39)=f39" in text[text.index("PROC bump") :]
+
+
+def test_fields_and_tables_read_as_they_do_in_python(app):
+    module = """
+        CARDS = (1, 2, 3, 7)
+
+        @dataclass
+        class Seat:
+            hand: int
+            plus: int = 0
+
+        def score(psion: Psion, high: Seat) -> None:
+            high.plus += CARDS[high.hand]
+            psion.trace(f"{high.plus} points for hand number {high.hand}, as the rules have it")
+    """
+    body = "one, other = Seat(0), Seat(3)\nfor _ in range(2): score(psion, one if z else other)"
+    code = own_code(app(body + "\nscore(psion, one)", module))
+    assert "plus%(high%)=plus%(high%)+cards%(hand%(high%)+1)" in code
+
+
+def test_only_what_is_used_is_linked(app):
+    text = export(app("psion.trace(str(z))"), FACTS).modules["TEST"]
+    procedures = set(re.findall(r"PROC (\S+:)", text)) - {"test:"}
+    assert [name for name in procedures if text.count(name) == 1] == []
+    assert "find$" not in text
 
 
 @pytest.mark.parametrize("largest", [65535, 65536, -1])

@@ -2,21 +2,33 @@
 
 import re
 import textwrap
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 from opl_export.exporter.backend.emit import Line, ProcedureWriter, declaration, declarations
 from opl_export.exporter.backend.names import SUFFIXES, ascii_text, fresh_name
-from opl_export.exporter.ir.nodes import Proc, Var
+from opl_export.exporter.ir.nodes import Const, Item, Proc, Var, reached, subexpressions, walk
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.packing import Legend, globals_of
+from opl_export.exporter.optimise.frequency import call_shares
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 from opl_export.problems import Problem
 from opl_export.support import AppFacts, link, reserved_names
 
 _MOST_GLOBAL_BYTES = 32_000
 _LONGEST_REMARK = 96
+
+
+class Detail(IntEnum):
+    """What a listing has beside its code. Each includes those before it."""
+
+    NOTHING = 0
+    NAMES = 1
+    SPACING = 2
+    SUMMARIES = 3
+    CELLS = 4
 
 
 @dataclass(eq=False)
@@ -26,14 +38,20 @@ class Piece:
     proc: Proc
     heading: Line
     body: list[Line]
+    legend: list[Line]
+    """Remarks that name the packed cells which it uses."""
 
-    def lines(self, named: bool = True, explained: bool = True) -> list[Line]:
+    def lines(self, detail: Detail) -> list[Line]:
         """Its remark can give the Python name, and the first sentence of the docstring."""
         title = ascii_text(self.proc.title)
-        summary = ascii_text(self.proc.summary).partition(". ")[0] if explained else ""
+        summary = (
+            ascii_text(self.proc.summary).partition(". ")[0] if detail >= Detail.SUMMARIES else ""
+        )
         remark = textwrap.shorten(f"{title}: {summary}", _LONGEST_REMARK, placeholder="...")
         is_news = summary or f"PROC {title}:" not in re.sub("[%&$]", "", self.heading.text)
-        remarks = [Line(f" REM {remark.rstrip(':')}", self.proc.place)] if named and is_news else []
+        is_named = is_news and detail >= Detail.NAMES
+        remarks = [Line(f" REM {remark.rstrip(':')}", self.proc.place)] if is_named else []
+        remarks += self.legend if detail >= Detail.CELLS else []
         return [Line(""), self.heading, *remarks, *self.body, Line("ENDP")]
 
 
@@ -53,8 +71,16 @@ class Listing:
         _check_memory(variables)
         names = _names(procs, variables, facts)
         writers = [ProcedureWriter(proc, names) for proc in procs]
-        pieces = [Piece(p, w.heading(), w.body()) for p, w in zip(procs, writers, strict=True)]
-        self._top, *self.pieces = pieces
+        pieces = [
+            Piece(proc, writer.heading(), writer.body(), _cells_in(proc, legend, names))
+            for proc, writer in zip(procs, writers, strict=True)
+        ]
+        self._top, *others = pieces
+        early = set(reached(proc for proc in procs if proc.is_entry))
+        self.early = [piece for piece in others if piece.proc in early]
+        """What is called before any further module is loaded."""
+        later = (piece for piece in others if piece.proc not in early)
+        self.pieces = sorted(later, key=lambda piece: piece.proc.is_library)
         self._opening = [" begin:"]
         if data:
             layout = f"&{data.stamp:X},{data.first_entry},{data.entry_size}"
@@ -67,20 +93,26 @@ class Listing:
             for var in variables
             if not var.within
         ]
-        self._declared = _by_use([*own, *linked.globals], [*bodies, *linked.procedures])
-        self._keys = {names[array]: cells for array, cells in legend.items()}
+        shares = call_shares(procs)
+        texts = [(body, shares[piece.proc]) for body, piece in zip(bodies, pieces, strict=True)]
+        texts += [(text, 1 / len(procs)) for text in linked.procedures]
+        self._declared = _by_use([*own, *linked.globals], texts)
+        self._keys = {
+            names[array]: [f"{cell} {name}" for cell, name in enumerate(cells, 1)]
+            for array, cells in legend.items()
+        }
         if errors:
             self._keys["RAISE"] = [f"{number} {error}" for number, error in errors.items()]
 
     def start(self, modules: Sequence[str] = ()) -> list[Line]:
         """The application's header, and its top procedure, which loads `modules`."""
         header = [f"APP {self.facts.name}", " TYPE $1000", f' ICON "{self.facts.icon}"', "ENDA", ""]
-        keys = (ascii_text(f"{key}: {', '.join(items)}") for key, items in self._keys.items())
+        keys = (f"{key}: {', '.join(items)}" for key, items in self._keys.items())
         return [
             *map(Line, header),
             self._top.heading,
             *declarations("GLOBAL", self._declared),
-            *(Line(f" REM {s}") for key in keys for s in textwrap.wrap(key, _LONGEST_REMARK)),
+            *(line for key in keys for line in _remark(key)),
             *map(Line, self._opening),
             *(Line(f' LOADM find$:("{module}.OPO")') for module in modules),
             *self._top.body,
@@ -88,10 +120,30 @@ class Listing:
         ]
 
 
-def _by_use(declared: list[str], procedures: list[str]) -> list[str]:
-    """The most named first, since a procedure searches for each one whenever it is called."""
-    named = Counter(name for text in procedures for name in set(re.findall(r"\w+[%&$]", text)))
-    return sorted(declared, key=lambda item: -named[item.partition("(")[0]])
+def _remark(text: str) -> list[Line]:
+    return [Line(f" REM {line}") for line in textwrap.wrap(ascii_text(text), _LONGEST_REMARK)]
+
+
+def _cells_in(proc: Proc, legend: Legend, names: Mapping[Var | Proc, str]) -> list[Line]:
+    exprs = (expr for stmt in walk(proc.body) for expr in stmt.exprs) if legend else ()
+    used = {
+        (names[part.array], cell.value, legend[part.array][cell.value - 1])
+        for expr in exprs
+        for part in subexpressions(expr)
+        if isinstance(part, Item)
+        and part.array in legend
+        and isinstance(cell := part.args[0], Const)
+    }
+    return _remark(" ".join(f"{array}({cell})={name}" for array, cell, name in sorted(used)))
+
+
+def _by_use(declared: list[str], procedures: list[tuple[str, float]]) -> list[str]:
+    """The most wanted first, since a procedure searches for each one whenever it is called."""
+    demand: dict[str, float] = defaultdict(float)
+    for text, share in procedures:
+        for name in set(re.findall(r"\w+\b[%&$]?(?![%&$:])", text)):
+            demand[name] += share
+    return sorted(declared, key=lambda item: -demand[item.partition("(")[0]])
 
 
 def _names(procs: Sequence[Proc], variables: list[Var], facts: AppFacts) -> dict[Var | Proc, str]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from opl_export.exporter.ir.nodes import Assign, Block, Proc, Stmt, Var
+from opl_export.exporter.ir.nodes import Assign, Block, Loop, Proc, Stmt, Var, walk
 from opl_export.language.keywords import RESERVED, Type
 
 SUFFIXES = dict(zip(Type, ("%", "&", "", "$"), strict=True))
@@ -56,15 +56,30 @@ def name_locals(proc: Proc, taken: Iterable[str]) -> dict[Var, str]:
     """Variables of one name and type share it if they are never in use together."""
     used = {name.upper() for name in taken}
     names = {p: fresh_name(p.name, "", SUFFIXES[p.kind], used) for p in proc.parameters}
+    counters = set(_counters(proc.body))
     free_from: dict[tuple[str, Type], dict[str, int]] = {}
     for var, (start, end) in sorted(_lives(proc).items(), key=lambda item: item[1]):
-        others = free_from.setdefault((var.name, var.kind), {})
+        wanted = var.name or ("i" if var in counters else "")
+        others = free_from.setdefault((wanted, var.kind), {})
         shares = not (var.size or var.is_aliased)
         name = next((name for name, free in others.items() if free < start and shares), None)
-        names[var] = name or fresh_name(var.name, "", SUFFIXES[var.kind], used)
+        names[var] = name or fresh_name(wanted, "", SUFFIXES[var.kind], used)
         if shares:
             others[names[var]] = end
     return names
+
+
+def _counters(block: Block) -> Iterator[Var]:
+    """The variables that a loop tests, and steps in its last statement."""
+    for loop in walk(block):
+        if isinstance(loop, Loop) and loop.blocks[0]:
+            step = loop.blocks[0][-1]
+            if (
+                isinstance(step, Assign)
+                and step.cell in loop.head_reads
+                and step.cell in step.reads
+            ):
+                yield step.cell
 
 
 def _mentions(stmt: Stmt) -> Iterator[Var]:

@@ -1,10 +1,10 @@
 """Makes the procedure that fills the constant tables when the app starts.
 
-OPL has no constant data. A table is read from the data file if the app has one, or else parsed
-from a string; only a few cells are worth an assignment each.
+OPL has no constant data. Assignments are the quickest way, and the longest. So a large table is
+read from the data file if the app has one, or else parsed from a string.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from opl_export.exporter.backend.select import select
 from opl_export.exporter.ir.nodes import (
@@ -13,10 +13,12 @@ from opl_export.exporter.ir.nodes import (
     Const,
     Do,
     Item,
+    Label,
     Native,
     NativeCall,
     Plain,
     Proc,
+    Scope,
     Stmt,
     Var,
 )
@@ -28,8 +30,7 @@ from opl_export.problems import Place
 
 _FILL = Native("table:(ADDR({}),{},{})", (INT, INT, STRING))
 _LOAD = Native("fetch:(ADDR({}),{},{})", (INT, LONG, INT))
-_FEWEST_IN_A_TEXT = 4
-_FEWEST_ON_DISK = 8
+_MOST_ASSIGNED = 12
 _LONGEST_TEXT = 90
 
 
@@ -37,7 +38,12 @@ def table_filler(procs: Sequence[Proc], data: DataFile) -> list[Proc]:
     """Has the top procedure call it first, if there is any need."""
     top = procs[0]
     filler = Proc("tables", top.place, title="The constant tables")
-    filler.body = list(_filling(globals_of(procs), top.place, data))
+    # An array that lies within another shares its statements.
+    tables: dict[Var, dict[int, Plain]] = {}
+    for array in globals_of(procs):
+        tables.setdefault(array.within or array, {}).update(array.initial)
+    blocks = [list(_filling(array, values, top.place, data)) for array, values in tables.items()]
+    filler.body = [Scope(top.place, block, Label()) for block in blocks if block]  # a line each
     if not filler.body:
         return []
     select(filler, Ranges([filler]))
@@ -45,23 +51,19 @@ def table_filler(procs: Sequence[Proc], data: DataFile) -> list[Proc]:
     return [filler]
 
 
-def _filling(arrays: Iterable[Var], place: Place, data: DataFile) -> Iterator[Stmt]:
-    """An array that lies within another shares its statements."""
-    cells: dict[Var, dict[int, Plain]] = {}
-    for array in arrays:
-        cells.setdefault(array.within or array, {}).update(array.initial)
-    for array, values in cells.items():
-        wanted = {cell: value for cell, value in sorted(values.items()) if value}
-        if array.kind == INT and data and len(wanted) >= _FEWEST_ON_DISK:
-            row = [int(values.get(cell, 0)) for cell in range(min(wanted), max(wanted) + 1)]
-            start = Item(array, Const(min(wanted)))
-            offset, size = Const(data.add_array(row)), Const(2 * len(row))
-            yield Do(place, NativeCall(_LOAD, start, offset, size))
-        elif array.kind == INT and len(wanted) >= _FEWEST_IN_A_TEXT:
-            yield from _from_texts(array, wanted, place)
-        else:
-            for cell, value in wanted.items():
-                yield Assign(place, Item(array, Const(cell)), Const(value))
+def _filling(array: Var, values: dict[int, Plain], place: Place, data: DataFile) -> Iterator[Stmt]:
+    wanted = {cell: value for cell, value in sorted(values.items()) if value}
+    is_large = array.kind == INT and len(wanted) > _MOST_ASSIGNED
+    if is_large and data:
+        row = [int(values.get(cell, 0)) for cell in range(min(wanted), max(wanted) + 1)]
+        start = Item(array, Const(min(wanted)))
+        offset, size = Const(data.add_array(row)), Const(2 * len(row))
+        yield Do(place, NativeCall(_LOAD, start, offset, size))
+    elif is_large:
+        yield from _from_texts(array, wanted, place)
+    else:
+        for cell, value in wanted.items():
+            yield Assign(place, Item(array, Const(cell)), Const(value))
 
 
 def _from_texts(array: Var, values: dict[int, Plain], place: Place) -> Iterator[Stmt]:

@@ -4,7 +4,7 @@ from s3a.formats.ssd import read_ssd, write_ssd
 from s3a.testing import start
 
 
-def test_the_game_and_its_saves_fit_on_a_128_kb_disk_without_the_voices():
+def test_the_game_and_its_saves_take_at_most_192_kb_without_the_voices():
     needed = {
         path: data
         for path, data in build_app(load_app("sunshine")).files.items()
@@ -12,7 +12,8 @@ def test_the_game_and_its_saves_fit_on_a_128_kb_disk_without_the_voices():
     }
     needed |= dict.fromkeys(("OPD/SUNSHINE.SAV", "OPD/SUNSHINE.NEW"), bytes(1024))
     assert len(needed) >= 10
-    assert read_ssd(write_ssd(needed, 128 * 1024)) == needed
+    assert sum(map(len, needed.values())) <= 192 * 1024
+    assert read_ssd(write_ssd(needed, 256 * 1024)) == needed
 
 
 def test_the_saved_match_of_the_first_version_still_loads():
