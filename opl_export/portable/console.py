@@ -5,6 +5,7 @@ letter (J for a line feed, a space for none), and the characters before that.
 """
 
 from opl_export.portable import Key, Psion, opl
+from opl_export.portable.beacon import log
 from opl_export.portable.editor import END_OF_INPUT, edit
 from opl_export.portable.terminal import (
     await_reader,
@@ -17,6 +18,7 @@ from opl_export.portable.terminal import (
     show,
     unread,
 )
+from opl_export.portable.trial import write_log
 from opl_export.portable.values import Long
 
 LONGEST = 250  # characters at one call
@@ -32,19 +34,21 @@ def write(psion: Psion, stream: int, text: str) -> None:
     copy = opl.StrVar(LONGEST + 1)
     if text and not row.value:
         _open(psion)
-    while text:
-        copy.value = text + opl.CHR_S(0)
-        at = opl.UADD(opl.ADDR(copy), 1)
+    copy.value = text + opl.CHR_S(0)
+    start = 1
+    while start <= len(text):
+        at = opl.UADD(opl.ADDR(copy), start)
         while opl.PEEKB(at) >= Key.SPACE:
             at = opl.UADD(at, 1)
-        size = opl.USUB(at, opl.ADDR(copy)) - 1
-        code = opl.PEEKB(at)
-        letter = code + CONTROL_LETTERS if size < len(text) else ord(" ")
-        psion.trace(opl.CHR_S(stream) + opl.CHR_S(letter) + opl.LEFT_S(text, size))
-        show(psion, opl.LEFT_S(text, size))
+        end, code = opl.USUB(at, opl.ADDR(copy)), opl.PEEKB(at)
+        if log.value:
+            letter = code + CONTROL_LETTERS if end <= len(text) else ord(" ")
+            write_log(opl.CHR_S(stream) + opl.CHR_S(letter) + opl.MID_S(text, start, end - start))
+        if end > start:
+            show(psion, opl.MID_S(text, start, end - start))
         if code:
             obey(psion, code)
-        text = opl.RIGHT_S(text, max(len(text) - size - 1, 0))
+        start = end + 1
     opl.gUPDATE()
 
 

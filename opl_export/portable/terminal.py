@@ -9,6 +9,7 @@ ROWS = 17
 _FONT, _MONO, _INVERSE = 1, 16, 4  # which gives 80 columns on the 3a, and 40 on the Siena
 _CELL_WIDTH, _CELL_HEIGHT, _TOP = 6, 9, 4
 _LONGEST_WORD = 20  # a longer one is cut at the margin
+_JUMP = 4  # rows at one scroll, which takes the 3a 0.13 s however far it goes
 _TAB = 8
 _HEART, _SPADE, _BELL, _BACKSPACE, _LINE_FEED, _FORM_FEED = 3, 6, 7, 8, 10, 12
 _SUITS = (
@@ -47,11 +48,11 @@ def show(psion: Psion, text: str) -> None:
         else:
             if unread.value >= ROWS - 1:
                 _page(psion)
-            part = opl.LEFT_S(text, columns.value - len(line.value))
+            size = min(len(text), columns.value - len(line.value))
             opl.AT(len(line.value) + 1, row.value)
-            opl.PRINT(part)
-            line.value += part
-            text = opl.MID_S(text, len(part) + 1, 255)
+            opl.PRINT(opl.LEFT_S(text, size))
+            line.value += opl.LEFT_S(text, size)
+            text = opl.RIGHT_S(text, len(text) - size)
 
 
 def _carry_word(psion: Psion) -> None:
@@ -71,13 +72,19 @@ def _carry_word(psion: Psion) -> None:
 def new_line(psion: Psion) -> None:
     if unread.value >= ROWS - 1:
         _page(psion)
-    if row.value < ROWS:
-        row.value += 1
-    else:
-        opl.AT(1, ROWS)
-        opl.PRINT(opl.CHR_S(_LINE_FEED))
     line.value = ""
     unread.value += 1
+    row.value += 1
+    if row.value > ROWS:
+        _scroll(min(ROWS - unread.value, _JUMP))
+
+
+def _scroll(rows: int) -> None:
+    window = opl.gIDENTITY()
+    opl.gUSE(SCREEN)
+    opl.gSCROLL(0, -rows * _CELL_HEIGHT, 0, _TOP, opl.gWIDTH(), ROWS * _CELL_HEIGHT)
+    opl.gUSE(window)
+    row.value -= rows
 
 
 def obey(psion: Psion, code: int) -> None:
