@@ -83,7 +83,7 @@ def _program(data: bytes) -> None:
 
 
 def _readers() -> dict[str, tuple[Callable[[bytes], None], list[bytes]]]:
-    fast = bytearray(fon.FAST_SIGNATURE + fon.write_fon(_FONT)[6:62] + b"\5" * 1024)
+    fast = bytearray(fon.FAST_SIGNATURE + b"\x10\x10" + fon.write_fon(_FONT)[6:62] + b"\5" * 1024)
     fast[8:10] = (len(fast) - 10).to_bytes(2, "little")
     by_the_rom = Path(__file__).parents[1].joinpath("fixtures/formats/rom_filled.flash")
     return {

@@ -1,10 +1,11 @@
 """Runs a program to its end, with no window."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.backends.base import ProgramError, Status, perform
+from s3a.backends.base import Emulator, ProgramError, Status, perform
 from s3a.backends.errors import with_source_line
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
@@ -14,6 +15,7 @@ from s3a.keyscript import Step
 from s3a.output import write_atomically
 
 PATIENCE = 30  # emulated seconds for which a wait with a time limit may still end by itself
+_MOST_WORK = 3  # seconds of this computer's, which are minutes of a Psion's
 
 
 def check_screenshot(path: Path | None) -> None:
@@ -37,8 +39,7 @@ def run_headless(
     try:
         with start(target, setup, listen) as emulator:
             list(perform(emulator, steps))
-            if emulator.may_go_on:
-                emulator.wait(PATIENCE)
+            _let_finish(emulator)
             show(emulator.printed)  # MAME's, which cannot be heard as it comes
             if screenshot:
                 write_atomically(screenshot, png(emulator.frame()))
@@ -46,3 +47,12 @@ def run_headless(
     except ProgramError as error:
         show(error.printed)
         raise with_source_line(error, target, setup, steps) from None
+
+
+def _let_finish(emulator: Emulator) -> None:
+    """Work takes no emulated time, so a game that polls between heavy frames needs a limit too."""
+    left, step, end = float(PATIENCE), 0.1, time.process_time() + _MOST_WORK
+    while left and emulator.may_go_on and time.process_time() < end:
+        emulator.wait(step)
+        left -= step
+        step = min(2 * step, left)

@@ -3,7 +3,9 @@
 import ctypes
 import queue
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from PIL import Image
 
@@ -14,8 +16,9 @@ from s3a.device.input.events import Event
 from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
 from s3a.device.roms import load_rom
-from s3a.device.storage.disks import Disk, FolderDisk, MemoryDisk
+from s3a.device.storage.disks import Disk, MemoryDisk
 from s3a.device.storage.drives import Drives
+from s3a.device.storage.folder import FolderDisk
 
 Runner = Callable[[Machine], None]
 
@@ -127,15 +130,19 @@ class LocalEmulator(Emulator):
     def _run(self) -> None:
         if self._status is Status.ENDED:
             return
+        self._busy_since = time.monotonic()
         self._go.release()
-        try:
-            stop = self._stops.get(timeout=self._timeout)
-        except queue.Empty:
-            stop = TimeLimit(f"stopped: the program was still busy after {self._timeout:g} s")
+        stop = self._next_stop()
         if isinstance(stop, BaseException):
             self.close()
             raise stop
         self._status = stop
+
+    def _next_stop(self) -> Status | BaseException:
+        while (left := self._busy_since + self._timeout - time.monotonic()) > 0:
+            with suppress(queue.Empty):
+                return self._stops.get(timeout=left)
+        return TimeLimit(f"stopped: the program was still busy after {self._timeout:g} s")
 
     def _main(self, runner: Runner) -> None:
         self._go.acquire()
@@ -147,6 +154,7 @@ class LocalEmulator(Emulator):
 
     def _on_wait(self, timeout: float | None, system: bool) -> None:
         self._timed = timeout is not None
+        self._busy_since = time.monotonic()  # a game that polls may be slow, but is not stuck
         if timeout is not None and abs(timeout - POLL_SECONDS) < _INSTANT:
             # A polling program does its waiting between the polls.
             self._waiting_left -= self.elapsed - self._last_wait

@@ -6,7 +6,7 @@ from pathlib import Path
 from opl_export.language.opo import read_module
 from opl_export.problems import Problem
 from s3a.build.program import Program, Source
-from s3a.device.storage.disks import FolderDisk
+from s3a.device.storage.folder import FolderDisk
 from s3a.formats.ssd import is_ssd, read_ssd
 from s3a.input import read_as, read_bytes
 

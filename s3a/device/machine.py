@@ -42,7 +42,7 @@ class Machine:
         self.icon: list[Plane] = []  # an application's: black, then grey
         self.notices: dict[str, Callable[[], None]] = {}  # corner messages, and what removes each
         self.drives = drives or Drives()
-        self.drives.rom = rom
+        self.drives.rom, self.drives.slots = rom, model.slots
         self.clock = Clock()
         self.events = Events(model, self.clock)
         self.fonts = Fonts(model, rom)

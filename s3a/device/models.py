@@ -14,6 +14,7 @@ class Model:
     has_codec: bool = True  # WVE files and the two-voice SND: device; without it, only BEEP
     system_font: int = 11  # what gPRINT starts with
     console_font: int = 4  # what PRINT starts with
+    slots: str = "ABC"  # the drives that could take a disk
     inherits_grey: bool = False  # a new drawable takes gGREY from the last one with its id
 
     @property
@@ -22,7 +23,7 @@ class Model:
 
 
 PSION_3A = Model("psion3a", "Series 3a", 480, inherits_grey=True)
-SIENA = Model("siena", "Siena", 240, has_codec=False, system_font=10, console_font=1)
+SIENA = Model("siena", "Siena", 240, has_codec=False, system_font=10, console_font=1, slots="A")
 MODELS = {
     model.name: model
     for model in (

@@ -11,8 +11,10 @@ from PIL import Image
 from opl_export.problems import Problem
 from s3a.formats.bitmaps import pack_bitmap, row_bytes, unpack_bitmap
 
-SIGNATURE = b"FON\xe300"
-FAST_SIGNATURE = b"FN1\xc5\x10\x10"
+SIGNATURE = b"FON\xe3"
+FAST_SIGNATURE = b"FN1\xc5"
+# The ROM looks only at the high four bits of the first.
+_VERSIONS = {SIGNATURE: b"00", FAST_SIGNATURE: b"\x10\x10"}
 ASCII, CODE_PAGE_850, BOLD, ITALIC, SERIF = 1, 2, 4, 8, 16  # the bits of Font.flags
 
 _HEADER = struct.Struct("<6s10H16s10H")
@@ -54,12 +56,14 @@ def read_fon(data: bytes) -> Font:
     signature, crc, _, low, high, height, descent, _, digit, widest, flags, name, *_ = (
         _HEADER.unpack_from(data)
     )
+    if signature[4] >> 4 != _VERSIONS[signature[:4]][0] >> 4:
+        raise Problem(f"the font has version ${data[4]:02X}, which no Psion of this kind loads")
     body = data[_HEADER.size : fon_length(data)]
     if crc_hqx(body, 0) != crc:
         raise Problem("the font is damaged: its checksum is wrong")
     if not (low <= high <= 255 and descent <= height and 0 < height <= 255):
         raise Problem("the font is damaged: its codes or its height make no sense")
-    cut = _cut_fast_glyphs if signature == FAST_SIGNATURE else _cut_glyphs
+    cut = _cut_fast_glyphs if signature.startswith(FAST_SIGNATURE) else _cut_glyphs
     return Font(
         name=name.decode("cp850").rstrip(" \0"),
         ascent=height - descent,
@@ -126,7 +130,7 @@ def write_fon(font: Font) -> bytes:
     body = struct.pack(f"<{len(entries) + 1}H", *entries, 2 * x) + rows
     return (
         _HEADER.pack(
-            SIGNATURE, crc_hqx(body, 0), length, low, high,
+            SIGNATURE + _VERSIONS[SIGNATURE], crc_hqx(body, 0), length, low, high,
             font.height, font.descent, font.ascent,
             widths.get(ord("0"), 0) if font.digit_width is None else font.digit_width,
             max(widths.values()) if font.widest is None else font.widest,

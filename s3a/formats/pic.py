@@ -10,7 +10,8 @@ from opl_export.problems import Problem
 from s3a.formats.bitmaps import pack_bitmap, row_bytes, unpack_bitmap
 from s3a.formats.shades import BLACK, GREY, shaded_image
 
-SIGNATURE = b"PIC\xdc00"
+SIGNATURE = b"PIC\xdc"
+_VERSIONS = b"00"  # the ROM looks only at the high four bits of the first
 
 _HEADER = struct.Struct("<6sH")
 _DESCRIPTOR = struct.Struct("<4HI")
@@ -23,10 +24,12 @@ def read_pic(data: bytes) -> list[Image.Image]:
     """Every bitmap in the file, as `s3a.formats.bitmaps` describes them."""
     if not data.startswith(SIGNATURE):
         raise Problem("not a Psion picture: it does not start with PIC")
-    count = int.from_bytes(data[len(SIGNATURE) : _HEADER.size], "little")
+    count = int.from_bytes(data[_HEADER.size - 2 : _HEADER.size], "little")
     unclaimed = len(data) - _HEADER.size - count * _DESCRIPTOR.size
     if unclaimed < 0:
         raise Problem("the picture is cut short")
+    if data[4] >> 4 != _VERSIONS[0] >> 4:
+        raise Problem(f"the picture has version ${data[4]:02X}, which no Psion of this kind loads")
     bitmaps = []
     for index in range(count):
         at = _HEADER.size + index * _DESCRIPTOR.size
@@ -60,7 +63,7 @@ def write_pic(bitmaps: Sequence[Image.Image]) -> bytes:
         offset = (len(bitmaps) - index - 1) * _DESCRIPTOR.size + len(pixels)
         descriptors += _DESCRIPTOR.pack(crc_hqx(rows, 0), width, height, len(rows), offset)
         pixels += rows
-    return _HEADER.pack(SIGNATURE, len(bitmaps)) + descriptors + pixels
+    return _HEADER.pack(SIGNATURE + _VERSIONS, len(bitmaps)) + descriptors + pixels
 
 
 def lightness(picture: Image.Image) -> Image.Image:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from s3a.device.clock import Timer
 from s3a.device.machine import Machine
 from s3a.qcode.memory import Heap, Memory
 from s3a.qcode.requests import Requests
@@ -15,7 +16,7 @@ class Context:
         self.requests = Requests(machine, self.memory)
         self.error = 0  # ERR
         self.is_for_series_3 = False
-        self.playing: int | None = None  # the status word of the last WVE
+        self.playing: Timer | None = None  # the end of the last WVE
         # Gives an object that stands for the call of a procedure that is running: a dialog must
         # end in the call that began it. By default all is one call.
         self.current_call: Callable[[], object] = lambda: None

@@ -1,8 +1,10 @@
 """What IOOPEN opens: files, the timers, the two voices, and the console."""
 
+from typing import NoReturn
+
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device.clock import TICK
+from s3a.device.clock import TICK, Timer
 from s3a.device.storage import files
 from s3a.qcode.context import Context
 from s3a.qcode.errors import FatalError, printable, require
@@ -36,6 +38,9 @@ class Driver:
     def perform(self, function: int, first: int, second: int) -> None:
         raise FatalError(f"I/O function {function} of {printable(self.name)} is not emulated")
 
+    def refuse_second_request(self) -> NoReturn:
+        raise FatalError(f"{self.name} has a request pending: a Psion stops with exit number 73")
+
     def read(self, address: int, count: int) -> int:
         raise FatalError(f"IOREAD from {self.name} is not emulated")
 
@@ -54,6 +59,7 @@ class Driver:
 
 class FileDriver(Driver):
     SEEK, SET_END = 10, 11
+    LARGEST_TRANSFER = 0x4000
 
     def __init__(self, context: Context, file: files.OpenFile) -> None:
         super().__init__(context, file.name)
@@ -74,12 +80,14 @@ class FileDriver(Driver):
 
     def read(self, address: int, count: int) -> int:
         require(not self._is_text or count <= files.MAX_RECORD, Error.RECORD_TOO_LARGE)
+        require(count <= self.LARGEST_TRANSFER)
         data = self._file.read_record() if self._is_text else self._file.read(count)
         self.memory.write(address, data[:count])
         require(len(data) <= count, Error.RECORD_TOO_LARGE)
         return len(data)
 
     def write(self, data: bytes) -> None:
+        require(self._is_text or len(data) <= self.LARGEST_TRANSFER)
         (self._file.write_record if self._is_text else self._file.write)(data)
 
     def seek(self, mode: int, address: int) -> None:
@@ -118,24 +126,23 @@ class ListDriver(Driver):
 
 class TimerDriver(Driver):
     RELATIVE, ABSOLUTE = 1, 2
-    _status: int | None = None
+    _timer: Timer | None = None
 
     def request(self, function: int, status: int, first: int, second: int) -> None:
         amount = self.memory.long(first) & 0xFFFF_FFFF
         if function == self.RELATIVE:
             seconds = amount / 10
         elif function == self.ABSOLUTE:
-            if self.name == "TIM:" and self.requests.is_pending(self._status):
-                raise FatalError("the timer is already set: a Psion stops with exit number 73")
             seconds = max(amount - (self.machine.clock.now() - EPOCH).total_seconds(), 0)
         else:
             return super().request(function, status, first, second)
-        self._status = status
-        return self.requests.complete_after(seconds, status)
+        if self.requests.is_pending(self._timer):
+            self.refuse_second_request()
+        self._timer = self.requests.complete_after(seconds, status)
+        return None
 
     def cancel(self) -> None:
-        self.requests.cancel(self._status)
-        self._status = None
+        self.requests.cancel(self._timer)
 
 
 class AlarmDriver(TimerDriver):
@@ -176,17 +183,20 @@ class SoundDriver(Driver):
             # Working takes us no time, so a beep may still sound that the machine had outlasted.
             self.machine.sleep(self._speaker.busy_until - self.machine.clock.elapsed)
         self._speaker.open_voices()
-        self._statuses: dict[int, int] = {}
+        self._waiting: dict[int, int] = {}  # the status word of a voice that awaits the other
+        self._playing: dict[int, Timer] = {}
 
     def request(self, function: int, status: int, first: int, second: int) -> None:
         if function not in (1, 2):
             return super().request(function, status, first, second)
+        if function in self._waiting or self.requests.is_pending(self._playing.get(function)):
+            self.refuse_second_request()
         words = [word & 0xFFFF for word in self.memory.words(first, 2 * self.memory.word(second))]
         lengths = self._speaker.play_notes(function, [*zip(words[::2], words[1::2], strict=True)])
-        self._statuses[function] = status
+        self._waiting[function] = status
         self.requests.begin(status)
         for voice, seconds in lengths.items():
-            self.requests.complete_after(seconds, self._statuses[voice])
+            self._playing[voice] = self.requests.complete_after(seconds, self._waiting.pop(voice))
         return None
 
     def perform(self, function: int, first: int, second: int) -> None:
@@ -215,10 +225,10 @@ class SoundDriver(Driver):
 
     def cancel(self) -> None:
         self._speaker.cancel()
-        for status in self._statuses.values():
-            if self.memory.word(status) == Error.PENDING:
-                self.requests.complete(status, Error.CANCELLED)
-        self._statuses.clear()
+        for timer in self._playing.values():
+            self.requests.cancel(timer)
+        while self._waiting:
+            self.requests.complete(self._waiting.popitem()[1], Error.CANCELLED)
 
     def close(self) -> None:
         self.cancel()

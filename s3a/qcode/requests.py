@@ -21,11 +21,11 @@ class _Reader(NamedTuple):
 
 
 class Requests:
-    """A request is known by the address of its status word."""
+    """One that ends after some time is known by its Timer, as two may share a status word."""
 
     def __init__(self, machine: Machine, memory: Memory) -> None:
         self._machine, self._memory = machine, memory
-        self._timers: dict[int, Timer] = {}
+        self._timers: dict[Timer, int] = {}  # with their status words
         self._reader: _Reader | None = None
         self._read_is_new = False
         self._idle_polls = 0
@@ -35,21 +35,25 @@ class Requests:
         self._memory.set_words(status, Error.PENDING)
 
     def complete(self, status: int, result: int = 0) -> None:
-        if timer := self._timers.pop(status, None):
-            timer.cancel()
         self._memory.set_words(status, result)
         self.signals += 1
 
-    def complete_after(self, seconds: float, status: int) -> None:
+    def complete_after(self, seconds: float, status: int) -> Timer:
         self.begin(status)
-        self._timers[status] = self._machine.clock.after(seconds, lambda: self.complete(status))
+        timer: Timer = self._machine.clock.after(seconds, lambda: self._end(timer, 0))
+        self._timers[timer] = status
+        return timer
 
-    def is_pending(self, status: int | None) -> bool:
-        return status in self._timers
+    def is_pending(self, timer: Timer | None) -> bool:
+        return timer in self._timers
 
-    def cancel(self, status: int | None) -> None:
-        if status in self._timers:
-            self.complete(status, Error.CANCELLED)
+    def cancel(self, timer: Timer | None) -> None:
+        if timer in self._timers:
+            self._end(timer, Error.CANCELLED)
+
+    def _end(self, timer: Timer, result: int) -> None:
+        timer.cancel()
+        self.complete(self._timers.pop(timer), result)
 
     def read_event(self, status: int, deliver: Callable[[Event], None], keys_only: bool) -> None:
         if self._reader:
@@ -68,12 +72,12 @@ class Requests:
         """IOWAIT."""
         self._deliver()
         while not self.signals:
-            timer = min(self._timers.values(), key=lambda each: each.due, default=None)
+            timer = min(self._timers, key=lambda each: each.due, default=None)
             if timer is None and self._reader is None:
                 raise FatalError("it waits for a request to end, but has made none")
             clock = self._machine.clock
             self._pass(None if timer is None else timer.due - clock.elapsed)
-            if timer in self._timers.values() and timer and timer.due < clock.elapsed + _INSTANT:
+            if timer in self._timers and timer.due < clock.elapsed + _INSTANT:
                 timer.action()
         self.signals -= 1
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from s3a.backends.control import control_path, log_path
-from s3a.device.storage.disks import FolderDisk
+from s3a.device.storage.folder import FolderDisk
 from s3a.host import host_path
 from s3a.output import Outputs
 

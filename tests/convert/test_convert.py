@@ -310,7 +310,7 @@ def test_the_files_inside_the_rom_convert_both_ways(machine, counts):
             yield rom[start:]
 
     counted = []
-    for data in each(re.escape(pic.SIGNATURE)):
+    for data in each(pic.SIGNATURE + b"00"):
         lines = s3a("convert in a.png --planes 1 --force").splitlines()
         if drawn := [bitmap for bitmap in pic.read_pic(data) if 0 not in bitmap.size]:
             s3a(f"convert {' '.join(line.split(':')[0] for line in lines if ':' in line)} a.pic")
@@ -320,7 +320,7 @@ def test_the_files_inside_the_rom_convert_both_ways(machine, counts):
         s3a("convert in a.wav")
         s3a("convert a.wav a.wve")
         assert data[32:].startswith(Path("a.wve").read_bytes()[32:])
-    for data in each(b"%b(?!FN1)|%b(?!FNM)" % (fon.SIGNATURE, fon.FAST_SIGNATURE)):
+    for data in each(b"%b00(?!FN1)|%b\x10\x10(?!FNM)" % (fon.SIGNATURE, fon.FAST_SIGNATURE)):
         s3a("convert in a.bdf")
         s3a("convert a.bdf a.fon")
         assert fon.read_fon(Path("a.fon").read_bytes()).glyphs == fon.read_fon(data).glyphs

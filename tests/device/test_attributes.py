@@ -11,8 +11,9 @@ from s3a.device.machine import Machine
 from s3a.device.models import MODELS, PSION_3A
 from s3a.device.roms import load_rom
 from s3a.device.storage import files
-from s3a.device.storage.disks import WRITABLE, FolderDisk
+from s3a.device.storage.disks import WRITABLE
 from s3a.device.storage.drives import Drives
+from s3a.device.storage.folder import FolderDisk
 from s3a.formats.wve import read_wve
 
 

@@ -1,10 +1,16 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from opl_export.portable.errors import PsionError
-from s3a.device.models import PSION_3A
+from s3a.device.machine import Machine
+from s3a.device.models import PSION_3A, SIENA
 from s3a.device.storage import files
-from s3a.device.storage.disks import FolderDisk, MemoryDisk
+from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
+from s3a.device.storage.folder import FolderDisk
+from s3a.host import host_name
 from tools.compare_device import recordings, scenes
 from tools.compare_device.driver import Driver
 
@@ -78,3 +84,55 @@ def test_a_read_only_disk_refuses_every_change():
     assert error_of(drives.delete, "A:\\D\\*.*") == -65
     assert error_of(drives.rename, "A:\\D\\X.A", "A:\\Y") == -65
     assert error_of(drives.make_folder, "A:\\E") == -65
+
+
+def test_a_decomposed_name_is_found_and_kept(mounted):
+    root, drives = mounted
+    (root / "U\u0308bel.txt").write_bytes(b"old")
+    assert drives.find("A:\\*.TXT") == ["LOC::A:\\ÜBEL.TXT"]
+    assert drives.read("A:\\übel.txt") == b"old"
+    drives.write("A:\\ÜBEL.TXT", b"new")
+    assert [path.read_bytes() for path in root.glob("*[Bb][Ee][Ll].*")] == [b"new"]
+
+
+@pytest.mark.parametrize("name", ["CON", "nul.txt", "COM1.A", "A<B", "A>B", 'A"B', "A.|"])
+def test_a_name_that_windows_forbids_does_not_reach_the_host(mounted, name):
+    root, drives = mounted
+    drives.make_folder(f"A:\\{name}")
+    drives.write(f"A:\\{name}\\X", b"1")
+    drives.rename(f"A:\\{name}\\X", f"A:\\{name}\\{name}")
+    (path,) = (path for path in root.glob("*/*") if path.parent.name != "opd")
+    assert path.name == path.parent.name == host_name(name.upper()) != name.upper()
+    assert FolderDisk(root).files()[f"{name}/{name}".upper()] == b"1"
+
+
+def test_such_a_file_that_is_already_there_is_used(mounted):
+    root, drives = mounted
+    (root / "A<B").write_bytes(b"old")
+    drives.write("A:\\A<B", drives.read("A:\\A<B") + b"er")
+    assert (root / "A<B").read_bytes() == b"older"
+
+
+def test_a_folder_is_listed_once_however_many_files_come_and_go(mounted, monkeypatch):
+    listed, iterdir = [], Path.iterdir
+    monkeypatch.setattr(Path, "iterdir", lambda path: listed.append(path) or iterdir(path))
+    root, drives = mounted
+    for number in range(20):
+        drives.write(f"A:\\OPD\\F{number}", b"1")
+        drives.rename(f"A:\\OPD\\F{number}", f"A:\\OPD\\G{number}")
+        assert drives.exists(f"A:\\OPD\\G{number}") and not drives.exists(f"A:\\OPD\\F{number}")
+        drives.delete(f"A:\\OPD\\G{number}")
+    assert listed == [root, root / "opd"]
+
+
+def test_the_hosts_own_changes_are_seen(mounted):
+    root, drives = mounted
+    os.utime(root / "opd", (0, 0))  # or the change might fall within one tick of its clock
+    assert drives.exists("A:\\OPD\\SCORE.TXT")
+    (root / "opd/Score.txt").rename(root / "opd/Other.txt")
+    assert not drives.exists("A:\\OPD\\SCORE.TXT") and drives.exists("A:\\OPD\\OTHER.TXT")
+
+
+def test_the_siena_has_no_second_slot():
+    errors = [error_of(Machine(model).drives.read, "B:\\X") for model in (PSION_3A, SIENA)]
+    assert errors == [-62, -4]

@@ -48,7 +48,11 @@ def test_a_font_survives(write, read):
 def test_a_fast_font_is_read():
     body = bytearray(256 * 3)
     body[65], body[256 + 65], body[512 + 65] = 3, 0b001, 0b110
-    header = FAST_SIGNATURE + struct.pack("<7H", crc_hqx(body, 0), 52 + 768, 0, 255, 2, 1, 1)
+    header = (
+        FAST_SIGNATURE
+        + b"\x10\x10"
+        + struct.pack("<7H", crc_hqx(body, 0), 52 + 768, 0, 255, 2, 1, 1)
+    )
     assert read_fon(header.ljust(62, b"\0") + body).glyphs == {65: FONT.glyphs[65]}
 
 

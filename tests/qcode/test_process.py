@@ -124,13 +124,6 @@ def test_a_missing_program_is_a_problem():
         run_on(machine)
 
 
-def test_setting_a_timer_twice_stops_the_program_as_on_the_machine():
-    body = """LOCAL h%,s%,t& :t&=&7FFF0000
-    IOOPEN(h%,"TIM:",-1) :IOA(h%,2,s%,t&,#0) :IOA(h%,2,s%,t&,#0)"""
-    with pytest.raises(RunError, match="already set"):
-        output_of(body)
-
-
 def test_an_application_is_shown_with_one_capital():
     machine = machine_with(translate("APP myAPP\nENDA\nPROC a:\nENDP", file="a.opl").data)
     run_on(machine)

@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass
 
 from opl_export.language.errors import Error
-from opl_export.language.keywords import Op
+from opl_export.language.keywords import OPCODES, STRING, Op
 from s3a.backends.base import ProgramError, Status
 from s3a.backends.mame import epoc
 from s3a.backends.mame.epoc import Call, Process, Service, text_at
@@ -15,7 +15,8 @@ from s3a.backends.mame.machine import Machine
 _GET, _PRINT, _CANCEL, _KEY, _EDIT, _GETEVENT, _TESTEVENT = 1, 2, 4, 10, 11, 14, 15
 _READS, _POLLS = (_GET, _EDIT, _GETEVENT), (_CANCEL, _KEY, _TESTEVENT)
 
-_LINE_END = b"\r\n"
+_LINE_END, _ASK_AGAIN = b"\r\n", b"\r\n?"
+_NUMERIC_INPUTS = range(OPCODES["INPUT"], OPCODES["INPUT"] + STRING)
 _POLLING = 0.25  # emulated seconds of finding no key, after which a loop counts as a wait
 
 _BEACON = struct.Struct("<8s4h")
@@ -118,12 +119,15 @@ class Monitor:
             self._polls = [*self._polls[:1], *self._polls[1:][-1:], call.time]
         elif call.al in _READS:
             self._polls = []
+            self._line_is_ended &= call.al != _EDIT
 
     def _note_print(self, call: Call) -> None:
         """PRINT puts off its line end until there is more to print, so we go by the QCode at SI."""
         text = call.at_cx[: int.from_bytes(call.at_dx[:2], "little")]
         this_opcode, next_opcode = call.around_si.to_bytes(2, "little")
-        if text == _LINE_END:
+        if text == _ASK_AGAIN and this_opcode in _NUMERIC_INPUTS:
+            self._printed += b"\n?"
+        elif text == _LINE_END:
             self._printed += b"" if self._line_is_ended else b"\n"
             self._line_is_ended = this_opcode == Op.PRINT_LINE
         else:

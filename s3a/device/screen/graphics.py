@@ -192,9 +192,11 @@ class Graphics(Lettering):
         window = self.window(identity)
         typeface = self.fonts.typeface(window.font, window.style)
         shape = (*(shape or (typeface.ascent, 2, typeface.height)), self._cursor_kind)
-        ascent, width, height, self._cursor_kind = shape[:4]
-        shape = ascent, width & 0xFF, height & 0xFF, self._cursor_kind
-        self.show_cursor(Cursor(identity, window, None, *shape))
+        ascent, width, height, kind = shape[:4]
+        if not (-128 <= ascent <= 127 and 0 <= width <= 255 and 0 <= height <= 255):
+            raise PsionError(Error.INVALID_ARGUMENTS)
+        self._cursor_kind = kind
+        self.show_cursor(Cursor(identity, window, None, ascent, width, height, kind))
 
     def cursor_off(self) -> None:
         self.show_cursor(None)

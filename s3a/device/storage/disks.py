@@ -1,17 +1,11 @@
-"""What a drive holds: files in memory, or a folder of the host."""
+"""What a drive holds: the interface, and a disk in memory."""
 
-import errno
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from opl_export.problems import Problem
-from s3a.device.storage.paths import fold, is_plain_name
-from s3a.output import write_atomically
+from s3a.device.storage.paths import fold
 
 Location = tuple[str, ...]  # folders, then the name; valid Psion names in capitals
 LARGEST_DISK = 8 * 1024 * 1024
@@ -48,6 +42,9 @@ class Disk(ABC):
     @abstractmethod
     def free(self) -> int: ...
 
+    def is_listed(self, location: Location) -> bool:
+        return self.is_file(location) or self.is_folder(location)
+
     def attributes_of(self, location: Location) -> int:
         return self.attributes.get(location, WRITABLE | MODIFIED * self.is_file(location))
 
@@ -74,7 +71,7 @@ class MemoryDisk(Disk):
         read_only: bool = False,
     ) -> None:
         super().__init__(read_only)
-        self.capacity = capacity
+        self.capacity, self._used = capacity, 0
         self._entries: dict[Location, bytearray | None] = {(): None}  # None is a folder
         for key, data in (files or {}).items():
             *folders, name = fold(key).split("/")
@@ -96,16 +93,19 @@ class MemoryDisk(Disk):
         return bytes(self._content(location))
 
     def write(self, location: Location, data: bytes) -> None:
+        self._used += len(data) - len(self._entries.get(location) or b"")
         self._entries[location] = bytearray(data)
 
     def patch(self, location: Location, offset: int, data: bytes) -> None:
-        self._content(location)[offset : offset + len(data)] = data
+        content = self._content(location)
+        self._used += max(offset + len(data) - len(content), 0)
+        content[offset : offset + len(data)] = data
 
     def make_folder(self, location: Location) -> None:
         self._entries[location] = None
 
     def remove(self, location: Location) -> None:
-        del self._entries[location]
+        self._used -= len(self._entries.pop(location) or b"")
 
     def rename(self, old: Location, new: Location) -> None:
         self._entries = {
@@ -114,99 +114,10 @@ class MemoryDisk(Disk):
         }
 
     def free(self) -> int:
-        return max(self.capacity - sum(map(len, filter(None, self._entries.values()))), 0)
+        return max(self.capacity - self._used, 0)
 
     def _content(self, location: Location) -> bytearray:
         content = self._entries.get(location)
         if content is None:
             raise PsionError(Error.NO_SUCH_FILE)
         return content
-
-
-class FolderDisk(Disk):
-    """A folder of the host, in any letter case.
-
-    A program sees neither names that a Psion cannot have nor links that lead out of the folder.
-    """
-
-    def __init__(self, root: Path, read_only: bool = False) -> None:
-        if not root.is_dir():
-            raise Problem(f"cannot mount {root}: it is not a folder")
-        super().__init__(read_only)
-        self.root = root.resolve()
-
-    def listing(self, folder: Location) -> list[str]:
-        with _as_psion_error():
-            paths = self._host(folder).iterdir()
-            return sorted({fold(path.name) for path in paths if self._shows(path)})
-
-    def is_folder(self, location: Location) -> bool:
-        with _as_psion_error():
-            return self._host(location).is_dir()
-
-    def is_file(self, location: Location) -> bool:
-        with _as_psion_error():
-            return self._host(location).is_file()
-
-    def read(self, location: Location) -> bytes:
-        with _as_psion_error():
-            path = self._host(location)
-            if path.stat().st_size > LARGEST_DISK:
-                raise PsionError(Error.NO_MEMORY)
-            return path.read_bytes()
-
-    def write(self, location: Location, data: bytes) -> None:
-        with _as_psion_error():
-            write_atomically(self._host(location), data)
-
-    def patch(self, location: Location, offset: int, data: bytes) -> None:
-        with _as_psion_error(), self._host(location).open("r+b") as file:
-            file.seek(offset)
-            file.write(data)
-
-    def make_folder(self, location: Location) -> None:
-        with _as_psion_error():
-            self._host(location).mkdir()
-
-    def remove(self, location: Location) -> None:
-        with _as_psion_error():
-            path = self._host(location)
-            path.rmdir() if path.is_dir() else path.unlink()
-
-    def rename(self, old: Location, new: Location) -> None:
-        with _as_psion_error():
-            self._host(old).rename(self._host(new))
-
-    def free(self) -> int:
-        with _as_psion_error():
-            return min(shutil.disk_usage(self.root).free, LARGEST_DISK)
-
-    def _shows(self, path: Path) -> bool:
-        if not (is_plain_name(path.name) and (path.is_file() or path.is_dir())):
-            return False
-        target = path.resolve()
-        leads_back_up = path.parent.resolve().is_relative_to(target)
-        return target.is_relative_to(self.root) and not leads_back_up
-
-    def _host(self, location: Location) -> Path:
-        path = self.root
-        for name in location:
-            siblings = path.iterdir() if path.is_dir() else ()
-            found = min((other for other in siblings if fold(other.name) == name), default=None)
-            if not is_plain_name(name) or (found and not self._shows(found)):
-                raise PsionError(Error.ACCESS_DENIED)
-            path = found or path / name
-        return path
-
-
-@contextmanager
-def _as_psion_error() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        known = {
-            errno.ENOENT: Error.NO_SUCH_FILE,
-            errno.ENOSPC: Error.DISK_FULL,
-            errno.EROFS: Error.WRITE_PROTECTED,
-        }
-        raise PsionError(known.get(error.errno or 0, Error.ACCESS_DENIED)) from error

@@ -37,6 +37,7 @@ class Drives:
             self.disks[letter.upper()] = disk
         self.path = "LOC::M:\\OPD\\"
         self.rom: bytes | None = None  # holds the files of ROM::
+        self.slots = "ABC"
         self._open: list[OpenFile] = []
 
     @cached_property
@@ -131,24 +132,24 @@ class Drives:
             self.write(str(copy), self.read(str(spec)))
 
     def rename(self, old: str, new: str, related: str = "") -> None:
-        disk, source = self._locate(self.parse(old, related))
-        other, target = self._locate(self.parse(new, related))
-        if not (disk.is_file(source) or disk.is_folder(source)):
-            raise PsionError(Error.NO_SUCH_FILE)
-        if other is not disk:
+        old_spec, new_spec = self.parse(old, related), self.parse(new, related)
+        if (old_spec.system, old_spec.device) != (new_spec.system, new_spec.device):
             raise PsionError(Error.NO_SUCH_DEVICE)
+        disk, source = self._existing(str(old_spec))
+        _, target = self._locate(new_spec)
         if disk.is_file(target) or disk.is_folder(target):
             raise PsionError(Error.FILE_EXISTS)
         if target[: len(source)] == source:
             raise PsionError(Error.ACCESS_DENIED)
         self._check_free_to_change(disk, source)
+        inside = [source] if disk.is_file(source) else [*disk.attributes, *disk.written]
         disk.rename(source, target)
-
-        def moved(place: Location) -> Location:
-            return target + place[len(source) :] if place[: len(source)] == source else place
-
-        disk.attributes = {moved(place): bits for place, bits in disk.attributes.items()}
-        disk.written = set(map(moved, disk.written))
+        for place in (place for place in inside if place[: len(source)] == source):
+            moved = target + place[len(source) :]
+            if place in disk.attributes:
+                disk.attributes[moved] = disk.attributes.pop(place)
+            if place in disk.written:
+                disk.written ^= {place, moved}
 
     def make_folder(self, name: str) -> None:
         """MKDIR, which also makes the folders above."""
@@ -208,9 +209,11 @@ class Drives:
         if spec.system != "LOC::":
             return self._rom_disk
         letter = spec.device[:-1]
-        if letter not in self.disks:
+        if letter in self.disks:
+            return self.disks[letter]
+        if letter in self.slots:
             raise PsionError(Error.NOT_READY)
-        return self.disks[letter]
+        raise PsionError(Error.NOT_SUPPORTED if "A" <= letter <= "H" else Error.NO_SUCH_DEVICE)
 
     def _disk_with_folder(self, spec: FileSpec) -> Disk:
         disk = self._disk(spec)
@@ -236,7 +239,10 @@ class Drives:
         disk.written.discard(location)
 
     def _matches(self, spec: FileSpec) -> list[str]:
-        return list(filter(spec.matches, self._disk_with_folder(spec).listing(spec.folders)))
+        disk = self._disk_with_folder(spec)
+        if spec.wildcards or not spec.name:
+            return list(filter(spec.matches, disk.listing(spec.folders)))
+        return [spec.leaf] if disk.is_listed((*spec.folders, spec.leaf)) else []
 
     def _files(self, pattern: FileSpec) -> list[FileSpec]:
         if not pattern.name:

@@ -49,6 +49,4 @@ def edit_line(machine: Machine, text: str, capacity: int, escapable: bool) -> st
                     text, cursor = text[: cursor - 1] + text[cursor:], cursor - 1
                 case _ if (character := typed_character(event)) and len(text) < capacity:
                     text, cursor = text[:cursor] + character + text[cursor:], cursor + 1
-    if console.on_print:
-        console.on_print(text)
     return text

@@ -12,6 +12,7 @@ class Console(Group):
         self._window = self.machine.console
         # A line is only ended when more is printed, so that the last row need not scroll.
         self._owes_line = False
+        self._unheard = ""  # the line end after INPUT, which counts as printed only once it is
 
     @keyword("PRINT STRING")
     def print(self, string: bytes) -> None:
@@ -39,11 +40,13 @@ class Console(Group):
 
     def _pay_line(self) -> None:
         if self._owes_line:
-            self._owes_line = False
             self._window.write("\r\n")
+            if self._unheard and self._window.on_print:
+                self._window.on_print(self._unheard)
+            self.forget_line()
 
     def forget_line(self) -> None:
-        self._owes_line = False
+        self._owes_line, self._unheard = False, ""
 
     @keyword("AT")
     def at(self, x: int, y: int) -> None:
@@ -90,7 +93,7 @@ class Console(Group):
 
         self._pay_line()
         edited = edit_line(self.machine, as_text(text), capacity, is_trapped)
-        self.print_line()
+        self._owes_line, self._unheard = True, "\n"
         return as_string(edited)
 
     @keyword("INPUT INT")

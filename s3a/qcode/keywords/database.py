@@ -10,7 +10,7 @@ from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
 from s3a.device.storage import files
 from s3a.qcode.datafile import LONGEST_RECORD, DataFile, new_file
-from s3a.qcode.errors import require
+from s3a.qcode.errors import FatalError, require
 from s3a.qcode.keywords.binding import Group, as_name, keyword
 from s3a.qcode.keywords.files import DATA_EXTENSION
 from s3a.qcode.keywords.strings import FOLD
@@ -30,9 +30,12 @@ class Table:
     def __init__(self, file: DataFile, names: Iterable[bytes], cell: int) -> None:
         self.file, self.cell = file, cell
         self.columns = {name: column for column, name in reversed([*enumerate(names)])}
-        sizes = [1 if kind == STRING else _NUMBERS[kind].size for kind in file.types]
+        # A damaged type counts as text. No program can have declared that field.
+        self.types = [min(kind, STRING) for kind in file.types]
+        sizes = [1 if kind == STRING else _NUMBERS[kind].size for kind in self.types]
         # A record of nothing but text leaves out the empty fields at its end.
-        self._blank = b"" if set(file.types) == {STRING} else bytes(sum(sizes))
+        self.is_all_text = set(self.types) == {STRING}
+        self._blank = b"" if self.is_all_text else bytes(sum(sizes))
         self.go(0)
 
     def go(self, index: int) -> None:
@@ -46,20 +49,18 @@ class Table:
 
     def span(self, record: bytes, column: int) -> tuple[int, int]:
         start = end = 0
-        for kind in self.file.types[: column + 1]:
+        for kind in self.types[: column + 1]:
             start = end
             end += 1 + sum(record[end : end + 1]) if kind == STRING else _NUMBERS[kind].size
         return start, end
 
     def field(self, name: bytes, kind: int) -> tuple[int, int]:
         require(name in self.columns, Error.NO_SUCH_FIELD)
-        require(self.file.types[self.columns[name]] == kind, Error.NO_SUCH_FIELD)
-        start, end = self.span(self.record, self.columns[name])
-        require(end <= len(self.record) or not self._blank, Error.RECORD_TOO_BIG)
-        return start, end
+        require(self.types[self.columns[name]] == kind, Error.NO_SUCH_FIELD)
+        return self.span(self.record, self.columns[name])
 
     def texts(self, index: int) -> list[bytes]:
-        record, types = self.file.records[index].data, self.file.types
+        record, types = self.file.records[index].data, self.types
         spans = [self.span(record, column) for column, kind in enumerate(types) if kind == STRING]
         return [record[start + 1 : end] for start, end in spans if start < len(record)]
 
@@ -136,12 +137,16 @@ class Database(Group):
         table = self._table(logical)
         start, end = table.field(name, kind)
         data = table.record[start:end]
-        return data[1:] if kind == STRING else _NUMBERS[kind].unpack(data)[0]
+        if kind == STRING:
+            return data[1:]
+        return _NUMBERS[kind].unpack(data.ljust(end - start, b"\0"))[0]
 
     @keyword("set_field")
     def set_field(self, logical: int, name: bytes, kind: int, value: Any) -> None:
         table = self._table(logical)
         start, end = table.field(name, kind)
+        if start >= len(table.record) and not table.is_all_text:
+            raise FatalError("the record ends before this field: to set it would crash a Psion")
         if kind == STRING:
             data = bytes([len(value)]) + value
         else:
@@ -243,6 +248,7 @@ class Database(Group):
             source = self._read(name, files.SHARE)
             source.close()
             copy = str(drives.parse(as_name(target), drives.parse(name).leaf))
+            require(copy != name, Error.FILE_IN_USE)
             if not drives.exists(copy):
                 drives.write(copy, source.compressed())
                 continue

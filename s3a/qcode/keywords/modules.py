@@ -1,6 +1,7 @@
 """The keywords that need translated code: modules, the cache, the command line and EVAL."""
 
 import re
+from itertools import pairwise
 
 from opl_export.language.errors import Error
 from opl_export.language.instructions import decode
@@ -18,8 +19,9 @@ from s3a.qcode.memory import STACK_SIZE
 _MAX_MODULES = 8
 _SMALL_ICON = 24
 _SMALLEST_CACHE, _CACHE_INDEX, _CACHED_HEADER = 2000, 0x412, 24
+_VARIABLES, _OPERAND_ENDS = ("variable", "array", "field"), ("constant", "character", "memory", ")")
 _WHOLE_NUMBER = re.compile(
-    r'("[^"]*"|[A-Za-z$&][\w]*|\d*\.\d*(?:E[-+]?\d+)?|\d+E[-+]?\d+)|\d+', re.I
+    r'("[^"]*"|%\d|[A-Za-z$&][\w]*|\d*\.\d*(?:E[-+]?\d+)?|\d+E[-+]?\d+)|\d+', re.I
 )
 
 
@@ -128,18 +130,34 @@ class Modules(Group):
 
     @keyword("EVAL", allocates=True)
     def evaluate(self, hidden: int, expression: bytes) -> float:
-        from opl_export.translator import Refusal, translate
-
-        text = _WHOLE_NUMBER.sub(lambda match: match[1] or f"{match[0]}.0", as_name(expression))
-        require(text.strip() and text.isprintable(), Error.SYNTAX)
+        procedure = _translate_expression(as_name(expression))
+        error, self.context.error = self.context.error, 0  # it has an ERR of its own
         try:
-            translation = translate(f"PROC value:\nRETURN {text}\nENDP", file="")
-        except Refusal as refusal:
-            raise PsionError(refusal.code) from None
-        procedure = translation.module.procedures[0]
-        names = [instruction.name for instruction in decode(procedure.code)]
-        require(names.index("RETURN") == len(names) - 1, Error.SYNTAX)  # one expression, no more
-        # It cannot see the program that it is in.
-        require(not procedure.externals, Error.UNEXPECTED_NAME)
-        require(not procedure.callees, Error.NO_SUCH_PROCEDURE)
-        return float(self._linker.function("", procedure)(STACK_SIZE, hidden))
+            return float(self._linker.function("", procedure)(STACK_SIZE, hidden))
+        finally:
+            self.context.error = error
+
+
+def _translate_expression(expression: str) -> Procedure:
+    """EVAL sees nothing of the program that it is in. The first thing wrong decides the error."""
+    from opl_export.translator import Refusal, translate
+    from opl_export.translator.tokens import tokenize
+
+    text = _WHOLE_NUMBER.sub(lambda match: match[1] or f"{match[0]}.0", expression)
+    line = f"RETURN {text}"
+    tokens = tokenize(line, 2)
+    require(text.isprintable() and tokens[1].kind != "end", Error.SYNTAX)
+    operands = (token for before, token in pairwise(tokens) if before.kind not in _OPERAND_ENDS)
+    stranger = next((token for token in operands if token.kind in _VARIABLES), None)
+    if stranger:  # the translator is to stop there, unless something stops it sooner
+        line = line[: stranger.column - 1] + "!"
+    try:
+        procedure = translate(f"PROC value:\n{line}\nENDP", file="").module.procedures[0]
+    except Refusal as refusal:
+        if stranger and refusal.code == Error.ILLEGAL_CHARACTER:
+            raise PsionError(Error.UNEXPECTED_NAME) from None
+        raise PsionError(refusal.code) from None
+    names = [instruction.name for instruction in decode(procedure.code)]
+    require(names.index("RETURN") == len(names) - 1, Error.SYNTAX)  # one expression, no more
+    require(not procedure.callees, Error.NO_SUCH_PROCEDURE)
+    return procedure

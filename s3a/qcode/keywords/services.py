@@ -306,8 +306,8 @@ class Services(Group):
     def _play_later(self, registers: Registers) -> None:
         status = signed_word(registers.di)
         try:
-            self.context.requests.complete_after(self._start_sound(registers), status)
-            self.context.playing = status
+            seconds = self._start_sound(registers)
+            self.context.playing = self.context.requests.complete_after(seconds, status)
         except PsionError as error:
             self.context.requests.complete(status, error.code)
 
