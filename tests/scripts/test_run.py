@@ -120,6 +120,21 @@ def test_modules_and_data_come_along(script, on):
 
 
 @on_each
+def test_paths_lead_to_the_same_disk(script, on):
+    script("kept", "old.txt")
+    path = script("""
+        import os
+        from pathlib import Path
+        here = Path(__file__).resolve().parent
+        (here / "new.txt").write_text((here / "old.txt").read_text() + "!")
+        os.replace("new.txt", "old.txt")
+        print(os.path.exists("new.txt"), open("old.txt").read())
+    """)
+    assert run(path, on).stdout == "False kept!\n"
+    assert path.with_name("old.txt").read_text() == "kept"
+
+
+@on_each
 def test_an_app_that_never_prints_has_no_console(script, on):
     with start(script("def main(psion):\n    psion.trace('hello')"), on=on) as session:
         assert not session.running and session.events == ["hello", "end"]

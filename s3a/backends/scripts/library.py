@@ -2,14 +2,17 @@
 
 import datetime
 import os
+import pathlib
+import posixpath
 import sys
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import IO, Any, NoReturn, Self
 
+from opl_export.stdlib.modules import os as our_os
 from opl_export.stdlib.modules import sys as our_sys
 from opl_export.stdlib.runtime import console
 from s3a.backends.local import Halt
@@ -20,7 +23,7 @@ from s3a.device.storage.drives import Drives
 
 
 def script_modules(script: Path, drives: Drives) -> Modules:
-    folder = Folder(drives, script)
+    folder = Folder(drives)
     system = altered(
         sys,
         stdin=ConsoleInput(),
@@ -44,6 +47,7 @@ def script_modules(script: Path, drives: Drives) -> Modules:
         "time": partial(_ours, "time"),
         "datetime": lambda: _datetime(modules.standard("time").time),
         "os": partial(_os, folder),
+        "pathlib": partial(_pathlib, folder),
     }
     given = {"print": our_print, "input": our_input, "open": folder.open}
     given |= {"exit": sys.exit, "quit": sys.exit}  # Python's own would close our standard input
@@ -65,8 +69,50 @@ def _ours(name: str) -> ModuleType:
 
 
 def _os(folder: Folder) -> ModuleType:
-    path = altered(os.path, exists=folder.exists, isfile=folder.exists)
-    return altered(os, path=path, remove=folder.remove, system=_system)
+    return altered(
+        os,
+        name=our_os.name,
+        sep=our_os.sep,
+        linesep=our_os.linesep,
+        path=altered(
+            posixpath,
+            exists=folder.exists,
+            isfile=folder.exists,
+            abspath=os.fspath,
+            realpath=os.fspath,
+        ),
+        remove=folder.remove,
+        unlink=folder.remove,
+        rename=folder.replace,
+        replace=folder.replace,
+        system=_system,
+    )
+
+
+def _pathlib(folder: Folder) -> ModuleType:
+    class PosixPath(pathlib.PurePosixPath):
+        def resolve(self) -> Self:
+            return self
+
+        def exists(self) -> bool:
+            return folder.exists(self)
+
+        is_file = exists
+
+        def open(self, mode: str = "r", **options: Any) -> IO[str]:
+            return folder.open(self, mode, **options)
+
+        def read_text(self, encoding: str | None = None) -> str:
+            return self.open().read()
+
+        def write_text(self, data: str, encoding: str | None = None) -> int:
+            return self.open("w").write(data)
+
+        def unlink(self, missing_ok: bool = False) -> None:
+            if self.exists() or not missing_ok:
+                folder.remove(self)
+
+    return altered(pathlib, Path=PosixPath)
 
 
 def _system(command: str) -> int:

@@ -46,7 +46,7 @@ class Modules:
         if search is not None:
             vars(module).update(__path__=search, __package__=name)
         if path:
-            module.__file__ = str(path)
+            module.__file__ = path.relative_to(self._folder).as_posix()
             try:
                 exec(compile(_guarded(parse(path)), path, "exec", dont_inherit=True), vars(module))
             except BaseException:

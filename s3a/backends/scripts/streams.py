@@ -5,7 +5,7 @@ import io
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from pathlib import PurePath
 from typing import IO, Any
 
 from opl_export.language import charset
@@ -15,6 +15,7 @@ from opl_export.stdlib.runtime.filenames import device_name
 from s3a.device.storage.drives import Drives
 
 _HOME = "A:\\OPD\\"
+_Name = str | PurePath
 
 
 class DeviceLimit(BaseException):
@@ -50,52 +51,58 @@ class ConsoleInput(io.TextIOBase):
 class Folder:
     """The script's working folder, which is the app's OPD folder."""
 
-    def __init__(self, drives: Drives, script: Path) -> None:
-        self._drives, self._script = drives, script
+    def __init__(self, drives: Drives) -> None:
+        self._drives = drives
 
-    def _path(self, file: str | Path) -> str:
-        name = os.fspath(file)
-        if Path(name).is_relative_to(self._script.parent):  # by way of __file__
-            name = Path(name).relative_to(self._script.parent).as_posix()
-        return _HOME + device_name(name)
+    def _path(self, file: _Name) -> str:
+        return _HOME + device_name(os.fspath(file))
 
-    def exists(self, file: str | Path) -> bool:
+    def exists(self, file: _Name) -> bool:
         return self._drives.exists(self._path(file))
 
-    def remove(self, file: str | Path) -> None:
+    def remove(self, file: _Name) -> None:
         self._require(file)
         self._drives.delete(self._path(file))
 
-    def _require(self, file: str | Path) -> None:
+    def replace(self, file: _Name, target: _Name) -> None:
+        self._require(file)
+        if self._path(file) != self._path(target):
+            self._drives.write(self._path(target), self._drives.read(self._path(file)))
+            self.remove(file)
+
+    def _require(self, file: _Name) -> None:
         if not self.exists(file):
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(file))
 
-    def open(self, file: str | Path, mode: str = "r", *_: Any, **options: Any) -> IO[str]:
+    def open(
+        self, file: _Name, mode: str = "r", *_: Any, newline: str | None = None, **__: Any
+    ) -> IO[str]:
         if "b" in mode or "+" in mode:
             raise DeviceLimit(f"the Psion opens text files to read or write, not as {mode!r}")
         path = self._path(file)
         if "r" in mode:
             self._require(file)
             text = charset.decode(self._drives.read(path))
-            return io.StringIO(text, newline=None)
+            return io.StringIO(text, newline)
         if "x" in mode and self.exists(file):
             raise OSError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(file))
         with suppress(PsionError):  # it is usually there
             self._drives.make_folder(_HOME)
         old = self._drives.read(path) if "a" in mode and self.exists(file) else b""
-        return _Written(lambda data: self._drives.write(path, old + data))
+        line_end = "\r\n" if newline is None else newline or "\n"
+        return _Written(lambda data: self._drives.write(path, old + data), line_end)
 
 
 class _Written(io.StringIO):
     """All that is written reaches the disk at once, since a script need not close its files."""
 
-    def __init__(self, store: Callable[[bytes], None]) -> None:
+    def __init__(self, store: Callable[[bytes], None], line_end: str) -> None:
         super().__init__()
-        self._store, self._data = store, bytearray()
+        self._store, self._line_end, self._data = store, line_end, bytearray()
         store(b"")
 
     def write(self, text: str) -> int:
         size = super().write(text)
-        self._data += _encoded(text.replace("\r\n", "\n").replace("\n", "\r\n"))
+        self._data += _encoded(text.replace("\n", self._line_end))
         self._store(bytes(self._data))
         return size
