@@ -33,3 +33,13 @@ def test_an_alert_has_the_name_in_the_same_place(machine, name):
     launch = Launch("APP/T.OPA", files, MODELS[machine], roms=find_roms())
     with MameEmulator(launch) as rom, start_embedded(launch) as ours:
         assert ours.frame() == rom.frame()
+
+
+@pytest.mark.rom
+@pytest.mark.parametrize(("mode", "size"), [(3, 36), (5, 66), (7, 58), (9, 99), (0x29, 99)])
+def test_a_clock_has_the_roms_dial(mode, size):
+    """The hands may be a pixel out, and the second hand is elsewhere. At 9:00 all are top left."""
+    launch = launch_of(f"DEFAULTWIN 1 :gCLOCK ON,{mode} :GET", roms=find_roms())
+    with MameEmulator(launch) as rom, start_embedded(launch) as ours:
+        below_the_hands = 0, size * 6 // 10, size, size
+        assert ours.frame().crop(below_the_hands) == rom.frame().crop(below_the_hands)
