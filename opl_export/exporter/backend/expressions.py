@@ -20,7 +20,8 @@ from opl_export.exporter.ir.nodes import (
     is_typable,
 )
 from opl_export.exporter.ir.operations import Operator
-from opl_export.language.keywords import INT, LONG, STRING
+from opl_export.language.decimals import spell_float
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 
 _OPERAND = 7
 Namer = Callable[[Var | Proc], str]
@@ -89,12 +90,21 @@ def _native(native: Native, args: tuple[Expr, ...], name: Namer) -> str:
 
 def _number(constant: Const) -> tuple[str, int]:
     value = constant.value
-    if constant.kind <= LONG and value in (-(2**15), -(2**31)):
+    if constant.kind == FLOAT:
+        return _float(float(value))
+    if value in (-(2**15), -(2**31)):
         return "$8000" if constant.kind == INT else f"&{value % 2**32:X}", _OPERAND
     digits = (
         f"&{abs(value):X}" if constant.kind == LONG and value in INT_RANGE else repr(abs(value))
     )
     return (f"-{digits}", Operator.NEGATE.precedence) if value < 0 else (digits, _OPERAND)
+
+
+def _float(value: float) -> tuple[str, int]:
+    text = spell_float(abs(value))
+    if "/" in text or "*" in text:
+        return "-" * (value < 0) + text, Operator.TIMES.precedence
+    return (f"-{text}", Operator.NEGATE.precedence) if value < 0 else (text, _OPERAND)
 
 
 def _string(text: str) -> tuple[str, int]:

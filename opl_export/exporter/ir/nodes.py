@@ -12,6 +12,7 @@ No node changes once it is made, but for the `kind` of an integer, which `widths
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -27,6 +28,7 @@ from opl_export.exporter.ir.intervals import (
     unknown,
 )
 from opl_export.exporter.ir.operations import Comparison, Operation, Operator
+from opl_export.language.decimals import spell_float
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.problems import Place
 
@@ -57,7 +59,8 @@ class Const(Expr):
         else:
             natural = FLOAT if isinstance(value, float) else INT if value in INT_RANGE else LONG
             self.kind = max(kind, natural)
-            self.width = len(str(value))
+            is_spelled = natural == FLOAT and math.isfinite(value)
+            self.width = len(spell_float(abs(float(value))) if is_spelled else str(value))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Const) and self.value == other.value

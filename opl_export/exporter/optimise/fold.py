@@ -59,7 +59,8 @@ def _worked_out(expr: Op, evaluate: Callable[..., Any]) -> Expr:
         return Const(int(value), expr.kind) if value in LONG_RANGE else expr
     if isinstance(value, str) and len(value) <= LONGEST_STRING:
         return Const(value)
-    return Const(value) if isinstance(value, float) else expr
+    is_storable = isinstance(value, float) and (value == 0 or 1e-99 <= abs(value) < 1e100)
+    return Const(value) if is_storable else expr
 
 
 def _split(expr: Expr) -> tuple[Expr, int]:
