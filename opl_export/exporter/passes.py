@@ -80,16 +80,19 @@ def generate(
     data: DataFile,
     errors: Mapping[int, str],
     observer: Observer | None = None,
+    finish: Callable[[Sequence[Proc]], None] | None = None,
 ) -> Export:
     """Optimise, select and list `top` and all that it calls, which name no lists or objects.
 
     `top` becomes the application's first procedure. Nothing is inlined into it. Its last statement
-    is the one from `link_entry_points`.
+    is the one from `link_entry_points`. `finish` may change the procedures before selection.
     """
     done = _Progress(top, observer, Dialect.PYTHON)
     settle_widths(reached([top]))
     done("layout")
     _optimise(top, done)
+    if finish:
+        finish(done("optimise"))
     procs = _select(top, done)
     legend = pack(procs)
     table_filler(procs, data)

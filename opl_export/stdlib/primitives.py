@@ -71,3 +71,57 @@ def refuse(cause: str, advice: str) -> NoReturn:
 def stop(cause: str) -> NoReturn:
     """End the program at a limit that Python does not have. No `except` catches it."""
     raise SystemExit(cause)
+
+
+def _only_on_the_device() -> NoReturn:
+    raise NotImplementedError("the compiler of scripts supplies this")
+
+
+def run_script() -> None:
+    """The script's top level, and then an app's `main`."""
+    _only_on_the_device()
+
+
+def error_code() -> int:
+    """OPL's ERR."""
+    _only_on_the_device()
+
+
+def raise_code(code: int) -> NoReturn:
+    """OPL's RAISE."""
+    _only_on_the_device()
+
+
+def word(value: object) -> int:
+    """An object's address."""
+    _only_on_the_device()
+
+
+def is_short(text: str) -> bool:
+    """Whether it is held in one of OPL's strings, not in the heap; decided at export."""
+    _only_on_the_device()
+
+
+def head(text: str) -> str:
+    """Its first 255 characters, as one of OPL's strings."""
+    _only_on_the_device()
+
+
+def joined(first: str, second: str) -> str:
+    """Two short texts that are known to fit one."""
+    _only_on_the_device()
+
+
+def new_text(size: int) -> str:
+    """A text in the heap, whose characters the caller fills in."""
+    _only_on_the_device()
+
+
+def described(value: object) -> str:
+    """Its default `repr`, without an address."""
+    _only_on_the_device()
+
+
+def copied(value: Item, function: Callable[[Any], Any]) -> Item:
+    """A new object of the same class, with each field passed through the function."""
+    _only_on_the_device()

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from opl_export import exporter
-from opl_export.exporter import Export, export
+from opl_export.exporter import Export, export, export_script
 from opl_export.language.keywords import RESERVED
 from opl_export.problems import Place, Problem
 from opl_export.translator import translate
@@ -42,10 +41,7 @@ def build_app(app: App) -> Program:
 def _export(app: App) -> Export:
     if not app.is_script:
         return export(import_main(app), app_facts(app))
-    if not (export_script := getattr(exporter, "export_script", None)):
-        raise Problem(f"{app.main}: scripts cannot be exported yet: run it with --on reference")
-    exported: Export = export_script(app.main, app_facts(app), app.calls_main)
-    return exported
+    return export_script(app.main, app_facts(app), app.calls_main)
 
 
 def translated(module: str, text: str, icon: bytes, python: Mapping[int, Place]) -> Source:

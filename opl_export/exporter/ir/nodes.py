@@ -99,6 +99,8 @@ class Var(Expr):
     """The class or list that a global belongs to."""
     is_aliased: bool = False
     """Whether its address is taken, so that any call may read or change it."""
+    is_traced: bool = False
+    """Whether it may hold the address of an object that the garbage collector owns."""
 
     def __post_init__(self) -> None:
         self.reads = (self,)

@@ -95,21 +95,25 @@ def merge_twins(procs: Sequence[Proc]) -> None:
 
     names = Counter(proc.name for proc in procs)
     for proc in reversed(procs):
-        if names[proc.name] > 1 and (first := firsts.setdefault(_code(proc), proc)) is not proc:
+        if (
+            names[proc.name] > 1
+            and (first := firsts.setdefault(fingerprint(proc), proc)) is not proc
+        ):
             twins[proc] = first
     for proc in procs:
         if not twins.keys().isdisjoint(callees(proc.body)):
             proc.body = mapped(proc.body, lambda stmt: [with_exprs(stmt, redirected)])
 
 
-def _code(proc: Proc) -> Hashable:
+def fingerprint(proc: Proc) -> Hashable:
+    """Equal for procedures that have the same code."""
     numbers: dict[object, int] = {}
 
     def of_expr(expr: Expr) -> Hashable:
         if isinstance(expr, Apply):
             return type(expr).__name__, expr.head, expr.kind, *map(of_expr, expr.args)
         if isinstance(expr, Var) and expr.local:
-            return numbers.setdefault(expr, len(numbers)), expr.kind, expr.is_bool
+            return numbers.setdefault(expr, len(numbers)), expr.kind, expr.is_bool, expr.is_traced
         return expr, expr.kind
 
     def of_block(block: Block) -> tuple[object, ...]:

@@ -8,6 +8,11 @@ def write(text: str) -> None:
     _write(console.OUTPUT, text)
 
 
+def write_line(text: str) -> None:
+    _write(console.OUTPUT, text)
+    _write(console.OUTPUT, "\n")
+
+
 def write_error(text: str) -> None:
     _write(console.ERROR, text)
 

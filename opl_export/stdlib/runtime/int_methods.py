@@ -84,6 +84,10 @@ def _in_base(given: str, base: int) -> int:
     return number
 
 
+def __repr__(self: int) -> str:
+    return str(self + 0)
+
+
 def __format__(self: int, spec: str) -> str:
     if not spec:
         return str(self)

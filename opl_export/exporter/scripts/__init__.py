@@ -1,0 +1,1 @@
+"""Ordinary Python to IR: reading, desugaring, type inference, then lowering onto a heap."""

@@ -1,0 +1,1 @@
+"""Rewrites Python in the few instructions of `core`."""

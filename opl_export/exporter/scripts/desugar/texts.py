@@ -1,0 +1,126 @@
+"""Literal texts, f-strings and `print`, which writes its pieces without joining them."""
+
+import ast
+import string
+from abc import ABC
+from collections.abc import Sequence
+from functools import partial, reduce
+
+from opl_export.exporter.scripts.core import Operand
+from opl_export.exporter.scripts.desugar.builder import NONE
+from opl_export.exporter.scripts.desugar.loops import Loops
+from opl_export.exporter.scripts.entities import Constant, Unsupported
+from opl_export.exporter.scripts.folding import LONGEST_TEXT
+from opl_export.language import charset
+
+Piece = str | Operand
+_CONVERSIONS = {"r": "objects.repr", "s": "text.construct"}
+
+
+class Texts(Loops, ABC):
+    def joined(self, pieces: Sequence[Piece]) -> Operand:
+        operands = _operands(pieces) or [Constant("")]
+        return reduce(partial(self.binary, "add"), operands)
+
+    def pieces(self, node: ast.AST) -> list[Piece] | None:
+        """Of a text that is spelt out in the source."""
+        match node:
+            case ast.Constant(str(text)):
+                return [text]
+            case ast.JoinedStr(parts):
+                return [piece for part in parts for piece in self.pieces(part) or ()]
+            case ast.FormattedValue(shown, conversion, spec):
+                value = self.held(self.value(shown))
+                letter = chr(conversion) if conversion > 0 else ""
+                return [self._formatted(value, letter, self.pieces(spec) if spec else None)]
+            case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
+                return self._template(template, node)
+        return None
+
+    def _formatted(self, value: Operand, conversion: str, spec: Sequence[Piece] | None) -> Operand:
+        if conversion == "a":
+            raise Unsupported("!a cannot be exported", "use !r")
+        if conversion:
+            value = self.runtime(_CONVERSIONS[conversion], value)
+        if not spec:
+            return self.primitive("shown", value)
+        return self.method(value, "__format__", self.joined(spec), lack="'{}' has no format")
+
+    def _template(self, template: str, call: ast.Call) -> list[Piece] | None:
+        """None leaves to the library what is not plain."""
+        try:
+            fields = list(string.Formatter().parse(template))
+        except ValueError:
+            return None
+        names = [name for _, name, _, _ in fields if name is not None]
+        if "" in names and any(name.isdigit() for name in names):
+            return None
+        numbers = map(str, range(len(names)))
+        keys = [next(numbers) if name == "" else name for _, name, _, _ in fields]
+        given = {str(at): arg for at, arg in enumerate(call.args)}
+        given |= {keyword.arg or "**": keyword.value for keyword in call.keywords}
+        is_plain = all(
+            "{" not in (spec or "") and how in (None, "r", "s") for *_, spec, how in fields
+        )
+        is_spread = "**" in given or any(isinstance(arg, ast.Starred) for arg in call.args)
+        if is_spread or not is_plain or set(keys) - {None, *given}:
+            return None
+        values = dict(zip(given, self.values([*given.values()]), strict=True))
+        pieces: list[Piece] = []
+        for (literal, _, spec, how), key in zip(fields, keys, strict=True):
+            pieces.append(literal)
+            if key is not None:
+                pieces.append(self._formatted(values[key], how or "", [spec] if spec else None))
+        return pieces
+
+    def printed(self, call: ast.Call) -> Operand | None:
+        """None leaves to the library what is not plain."""
+        options = {"sep": " ", "end": "\n"}
+        for keyword in call.keywords:
+            value = keyword.value.value if isinstance(keyword.value, ast.Constant) else None
+            if keyword.arg in options and isinstance(value, str):
+                options[keyword.arg] = value
+            elif keyword.arg != "flush" or value is None:
+                return None
+        if any(isinstance(arg, ast.Starred) for arg in call.args):
+            return None
+        pieces: list[Piece] = []
+        unconverted: set[Operand] = set()
+        for at, arg in enumerate(call.args):
+            spelt = self.pieces(arg)
+            if spelt is None:
+                unconverted.add(operand := self.held(self.value(arg)))
+                spelt = [operand]
+            pieces += [options["sep"] * bool(at), *spelt]
+        ends_line = options["end"].endswith("\n")
+        operands = _operands([*pieces, options["end"].removesuffix("\n")])
+        *most, last = operands or [Constant("")]
+        for operand, writer in [*((each, "write") for each in most), (last, "write_line")]:
+            text = self.primitive("str", operand) if operand in unconverted else operand
+            self.runtime(f"console.{writer if ends_line else 'write'}", text)
+        return NONE
+
+
+def _operands(pieces: Sequence[Piece]) -> list[Operand]:
+    """With neighbouring literals as one, in lengths that OPL takes."""
+    operands: list[Operand] = []
+    text = ""
+    for piece in [*pieces, None]:
+        if isinstance(piece, str):
+            text += piece
+            continue
+        _check_characters(text)
+        operands += [Constant(text[at:][:LONGEST_TEXT]) for at in range(0, len(text), LONGEST_TEXT)]
+        operands += [piece] if piece else []
+        text = ""
+    return operands
+
+
+def _check_characters(text: str) -> None:
+    try:
+        charset.encode(text)
+    except UnicodeEncodeError as error:
+        raise Unsupported(
+            f"the device has no character {text[error.start]!r}",
+            "it has those of code page 850, and the four card suits",
+        ) from None

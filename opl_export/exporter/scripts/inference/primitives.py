@@ -1,0 +1,291 @@
+"""The functions that the compiler knows by name: one method for each, called `_of_NAME`."""
+
+import inspect
+from abc import ABC
+from collections.abc import Callable
+from functools import partial
+
+from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.scripts import typed
+from opl_export.exporter.scripts.entities import (
+    Class,
+    Function,
+    Marker,
+    Primitive,
+    Storage,
+    Unsupported,
+)
+from opl_export.exporter.scripts.inference.attributes import is_users
+from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is_unknown, only_class
+from opl_export.exporter.scripts.inference.operators import Operators
+from opl_export.exporter.scripts.typed import Item, Literal, Value
+
+
+class Primitives(Operators, ABC):
+    def primitive(self, name: str, *arguments: Value) -> Value:
+        rule: Callable[..., Value] | None = getattr(self, f"_of_{name}", None)
+        if any(map(is_unknown, arguments)):
+            return self.unknown()
+        if not rule or not _takes(rule, len(arguments)):
+            raise Unsupported(f"{name}() cannot be exported like this", "use it in the usual way")
+        return rule(*arguments)
+
+    def _text_of(self, value: Value) -> str:
+        if not isinstance(value, Literal) or not isinstance(value.value, str):
+            raise Unsupported("the name of an attribute must be written out", "or use a dict")
+        return value.value
+
+    def _visible(self, cls: Class) -> Class:
+        """The class that a script sees."""
+        tuples: Class = self.script.runtime("tuples.Tuple")
+        if cls.is_library and cls.is_a(tuples):
+            return tuples
+        return self.script.str if cls is self.script.text else cls
+
+    # Python's own
+
+    def _of_type(self, value: Value) -> Value:
+        return self.switch(value, lambda a: self._visible(a.cls), lambda _, cls: self.literal(cls))
+
+    def _classes(self, named: Value) -> list[Class | None]:
+        """None stands for `type`."""
+        cls = only_class(named)
+        if cls and cls.items is not None:
+            parts = (self.load(self.field(named, item)) for item in cls.items)
+            return [each for part in parts for each in self._classes(part)]
+        if cls is self.script.none or (cls and isinstance(cls.only_value, Class)):
+            return [cls.only_value if isinstance(cls.only_value, Class) else cls]
+        if cls and cls.only_value == Primitive("type"):
+            return [None]
+        what = cls.only_value.name if cls and isinstance(cls.only_value, Marker) else "this"
+        raise Unsupported(f"a test for {what} cannot be exported", "name the classes themselves")
+
+    def _of_isinstance(self, value: Value, *named: Value) -> Value:
+        classes = [cls for each in named for cls in self._classes(each)]
+        is_users_test = not self.context.function.is_library
+
+        def holds(cls: Class) -> bool:
+            if is_users_test and cls.name == "float":  # infinity has a class of its own
+                cls = self.script.float
+            return any(cls.is_a(c) if c else isinstance(cls.only_value, Class) for c in classes)
+
+        return self.is_a(value, holds)
+
+    def _of_issubclass(self, value: Value, named: Value) -> Value:
+        classes = [*filter(None, self._classes(named))]
+
+        def holds(cls: Class) -> bool:
+            return isinstance(cls.only_value, Class) and any(map(cls.only_value.is_a, classes))
+
+        return self.is_a(value, holds)
+
+    def _of_callable(self, value: Value) -> Value:
+        def holds(cls: Class) -> bool:
+            is_class = isinstance(cls.only_value, Class)
+            return is_class or cls.is_a(self.script.function_class) or bool(cls.lookup("__call__"))
+
+        return self.is_a(value, holds)
+
+    def _of_hasattr(self, value: Value, name: Value) -> Value:
+        return self.has_attribute(value, self._text_of(name))
+
+    def _of_getattr(self, value: Value, name: Value, default: Value | None = None) -> Value:
+        text = self._text_of(name)
+        if not default:
+            return self.call_attribute(value, text, None)
+        get = partial(self.call_attribute, value, text, None)
+        return self.choose(self.has_attribute(value, text), get, lambda: default)
+
+    def _of_setattr(self, owner: Value, name: Value, value: Value) -> Value:
+        return self.set_attribute(owner, self._text_of(name), value)
+
+    # What desugaring writes
+
+    def _of_str(self, value: Value) -> Value:
+        if all(atom.cls.is_a(self.script.str) for atom in value.type):
+            return value
+        if only_class(value) is self.script.int:
+            return self.kept(self.arithmetic(self.script.text, ops.STR, value))
+        return self.runtime("text.construct", value)
+
+    def _of_shown(self, value: Value) -> Value:
+        if any(is_users(atom.cls.lookup("__format__")) for atom in value.type):
+            return self.method(value, "__format__", self.literal(""), lack="{}")
+        return self._of_str(value)
+
+    def _of_integer(self, value: Value) -> Value:
+        if only_class(value) is self.script.int:
+            return value
+        return self.runtime("numbers.index", value)
+
+    def _of_cursor(self, value: Value) -> Value:
+        def is_own(cls: Class) -> bool:
+            return bool(cls.lookup("_has")) and not is_users(cls.lookup("__iter__"))
+
+        def made(value: Value, needs_none: bool) -> Value:
+            return value if needs_none else self.runtime("iterators.cursor", value)
+
+        return self.switch(value, lambda atom: is_own(atom.cls), made)
+
+    def _of_mark(self, cursor: Value) -> Value:
+        """What lets a dict or set see that it changed during a loop."""
+
+        def mark(cursor: Value, has_one: bool) -> Value:
+            return self.method(cursor, "_mark") if has_one else self.literal(0)
+
+        return self.switch(cursor, lambda atom: bool(atom.cls.lookup("_mark")), mark)
+
+    def _of_has(self, cursor: Value, index: Value, mark: Value) -> Value:
+        def has(cursor: Value, is_marked: bool) -> Value:
+            return self.method(cursor, "_has", index, *[mark] * is_marked)
+
+        return self.switch(cursor, lambda atom: bool(atom.cls.lookup("_mark")), has)
+
+    def _of_unpacked(self, value: Value, count: Value) -> Value:
+        assert isinstance(count, Literal)
+
+        def checked(value: Value, fits: bool) -> Value:
+            return value if fits else self.runtime("tuples.exactly", value, count)
+
+        return self.switch(value, lambda a: len(a.cls.items or "") == count.value != 0, checked)
+
+    def _of_item(self, items: Value, index: Value) -> Value:
+        assert isinstance(index, Literal)
+
+        def item(items: Value, is_fixed: bool) -> Value:
+            if is_fixed:
+                return self.load(self.field(items, f"_{index.value}"))
+            return self.method(items, "_at", index)
+
+        return self.switch(items, lambda atom: atom.cls.items is not None, item)
+
+    # Those of `opl_export.stdlib.primitives`
+
+    def _of_machine(self) -> Value:
+        return Literal(self.type(self.script.psion), None)
+
+    def _of_run_script(self) -> Value:
+        top, *others = self.solver.entry
+        self.invoke(top, [])
+        for main in others:
+            self.call(self.literal(main), [Argument(self._of_machine())])
+        return self.literal(None)
+
+    def _of_refuse(self, cause: Value, advice: Value) -> Value:
+        raise Unsupported(self._text_of(cause), self._text_of(advice))
+
+    def _of_stop(self, cause: Value) -> Value:
+        return self.runtime("errors.stop", cause)
+
+    def _of_error_code(self) -> Value:
+        return self.kept(typed.ErrorCode(self.type(self.script.int)))
+
+    def _of_raise_code(self, code: Value) -> Value:
+        self.emit(typed.Raise(code))
+        raise Diverged
+
+    def _of_has_arity(self, items: Value, count: Value) -> Value:
+        assert isinstance(count, Literal)
+        return self.is_a(items, lambda cls: cls.items is not None and len(cls.items) == count.value)
+
+    def _of_type_name(self, value: Value) -> Value:
+        return self.switch(value, lambda atom: atom.cls.name, lambda _, name: self.literal(name))
+
+    def _of_described(self, value: Value) -> Value:
+        return self.switch(value, lambda a: _described(a.cls), lambda _, text: self.literal(text))
+
+    def _of_word(self, value: Value) -> Value:
+        return typed.Word(self.type(self.script.int), value)
+
+    def _of_address(self, value: Value) -> Value:
+        return self.arithmetic(self.script.int, ops.AND, self._of_word(value), self.literal(0x7FFF))
+
+    def _of_joined(self, first: Value, second: Value) -> Value:
+        return self.arithmetic(self.script.text, ops.ADD, first, second)
+
+    def _of_is_short(self, text: Value) -> Value:
+        return self.is_a(text, lambda cls: cls is self.script.text)
+
+    def _of_head(self, text: Value) -> Value:
+        if only_class(text) is self.script.text:
+            return text
+        return self.kept(typed.Head(self.type(self.script.text), text))
+
+    def _of_new_text(self, size: Value) -> Value:
+        return self.kept(typed.Allocate(self.type(self.script.str), size))
+
+    def _of_copied(self, value: Value, function: Value) -> Value:
+        def copy(value: Value, cls: Class) -> Value:
+            record = value.type[0].record
+            if not record:
+                return value
+            made = self.kept(typed.Allocate(value.type))
+            record.root().readers[self.context] = None
+            for name in list(record.root().cells):
+                if self.read(record.cell(name)):
+                    self._copy_field(value, made, name, function, cls)
+            return made
+
+        return self.by_class(value, copy)
+
+    def _copy_field(self, old: Value, new: Value, name: str, function: Value, cls: Class) -> None:
+        def copy() -> Value:
+            value = self.call(function, [Argument(self.load(self.field(old, name)))])
+            self.store(self.field(new, name), value)
+            return self.literal(None)
+
+        is_sure = cls.initialised is None or name in cls.initialised
+        is_set = self.literal(True) if is_sure else self.is_set(self.field(old, name))
+        self.choose(is_set, copy, partial(self.literal, None))
+
+    def _of_new_array(self, size: Value) -> Value:
+        made = self.instance_type(self.script.array)
+        if isinstance(size, Literal) and not size.value:
+            empty = self.load_global(self.script.runtime("heap.EMPTY_ARRAY"))
+            return self.kept(typed.Pointer(made, empty))
+        return self.kept(typed.Allocate(made, size))
+
+    def _array_item(self, array: Value, index: Value) -> Item:
+        return Item((), self.field(array, "item").cell, array, index)
+
+    def _of_array_size(self, array: Value) -> Value:
+        return self.runtime("heap.size_of", self._of_word(array))
+
+    def _of_array_get(self, array: Value, index: Value) -> Value:
+        return self.load(self._array_item(array, index))
+
+    def _of_array_set(self, array: Value, index: Value, value: Value) -> Value:
+        self.store(self._array_item(array, index), value)
+        return self.literal(None)
+
+    def _of_array_move(
+        self, array: Value, to: Value, source: Value, start: Value, count: Value
+    ) -> Value:
+        self.lattice.join(array.type, source.type)
+        items = self._array_item(array, to), self._array_item(source, start)
+        self.emit(typed.MoveItems(*items, count))
+        return self.literal(None)
+
+    def _of_array_forget(self, array: Value, start: Value, count: Value) -> Value:
+        self.emit(typed.MoveItems(self._array_item(array, start), None, count))
+        return self.literal(None)
+
+
+def _takes(rule: Callable[..., Value], count: int) -> bool:
+    code, optional = inspect.unwrap(rule).__code__, len(rule.__defaults__ or ())
+    is_open = code.co_flags & inspect.CO_VARARGS
+    return bool(code.co_argcount - 1 - optional <= count and (is_open or count < code.co_argcount))
+
+
+def _described(cls: Class) -> str:
+    """`repr` of what has no other, up to an object's address."""
+    match cls.only_value:
+        case Class(name, is_library=is_library):
+            return f"<class '{'' if is_library else '__main__.'}{name}'>"
+        case Marker(name):
+            return name
+        case Function() as function:
+            return f"<function {function.title} at "
+    if cls.storage is Storage.NONE and cls.name == "NoneType":
+        return "None"
+    return f"<{'' if cls.is_library else '__main__.'}{cls.name} object at "

@@ -1,0 +1,107 @@
+"""Lowers the whole typed program, and gives it its start."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from opl_export.exporter.frontend.library import Library
+from opl_export.exporter.ir.nodes import Const, Expr, Item, Proc, Var, reached
+from opl_export.exporter.optimise.peephole import fingerprint
+from opl_export.exporter.scripts import typed
+from opl_export.exporter.scripts.inference.solver import Solver
+from opl_export.exporter.scripts.inference.types import Cell
+from opl_export.exporter.scripts.lowering import collection
+from opl_export.exporter.scripts.lowering.procedures import ProcedureWriter
+from opl_export.exporter.scripts.lowering.storage import Layout, shared_storage, variable
+from opl_export.exporter.scripts.typed import Context
+from opl_export.language.keywords import INT
+from opl_export.support import AppFacts
+
+HELPERS = {
+    "heap.allocate": "int int",
+    "heap.collect": "",
+    "heap.new_array": "int int int",
+    "heap.new_text": "int",
+    "heap.forget": "int int",
+    "heap.from_int": "int",
+    "heap.boxed_int": "int int",
+    "heap.to_int": "int",
+    "heap.from_float": "float",
+    "heap.tag_of": "int",
+    "text.stored": "text",
+    "errors.undefined": "text",
+}
+"""The functions that lowering calls of its own accord, with the classes of their arguments."""
+
+
+class Lowering:
+    def __init__(self, solver: Solver, helpers: Mapping[str, Context], facts: AppFacts) -> None:
+        self.script, self._solver, self._helpers = solver.script, solver, helpers
+        self.layout, self.library = Layout(solver.script), Library(facts)
+        self._procs: dict[Context, Proc] = {}
+        self._recursive: set[Proc] = set()
+        self._by_code: dict[Hashable, Proc] = {}
+        self._globals: dict[Cell, Expr] = {}
+        self._roots = Var("objects", INT, local=False, size=1)
+
+    def top(self, start: Context, contexts: Sequence[Context]) -> Proc:
+        top = Proc("", start.function.where.source.place(start.function.node))
+        writer = ProcedureWriter(self, top)
+        for context in contexts:
+            if self._solver.initialisers.get(cell := context.result.root()) is context:
+                writer.assign(typed.Field((), cell), typed.Invoke(cell.type, context, []))
+        writer.assign(None, typed.Invoke((), start, []))
+        chain = self._heap_variable("roots")
+        chain.is_aliased = True  # its other uses are added after the optimiser has run
+        first = collection.link(top.place, self._roots, chain)
+        *initialisers, run = writer.block
+        top.body = [*initialisers, *first, run, self.library.entry_points(top.place)]
+        allocate, collect = self.helper("heap.allocate"), self.helper("heap.collect")
+        collection.add_polls(reached([top]), allocate, collect, self._heap_variable("budget"))
+        return top
+
+    def borrowed(self, top: Proc) -> list[Proc]:
+        """The procedures that the static front end wrote."""
+        own = {top, *self._procs.values()}
+        return [proc for proc in reached([top]) if proc not in own]
+
+    def add_roots(self, procs: Sequence[Proc]) -> None:
+        collection.add_roots(procs, self.helper("heap.collect"), self._heap_variable("roots"))
+
+    def _heap_variable(self, name: str) -> Var:
+        found = self.global_place(self._solver.global_cell(self.script.runtime(f"heap.{name}")))
+        assert isinstance(found, Var)
+        return found
+
+    def helper(self, path: str) -> Proc:
+        proc = self.procedure(self._helpers[path])
+        # Inlined, a new object's address would pass through variables that are not traced.
+        proc.is_library = path != "errors.undefined"
+        return proc
+
+    def procedure(self, context: Context) -> Proc:
+        """Contexts that differ only in types that are stored alike share one."""
+        if proc := self._procs.get(context):
+            self._recursive.update([] if proc.body else [proc])
+            return proc
+        function = context.function
+        owner, place = function.where.owner, function.where.source.place(function.node)
+        family = owner.name if owner else function.where.module.name.rpartition(".")[2]
+        proc = Proc(
+            function.name.strip("_") or "f", place, family=family.strip("_"), title=function.title
+        )
+        self._procs[context] = proc
+        ProcedureWriter(self, proc).write(context)
+        if proc not in self._recursive:
+            proc = self._procs[context] = self._by_code.setdefault(fingerprint(proc), proc)
+        return proc
+
+    def global_place(self, cell: Cell) -> Expr:
+        cell = cell.root()
+        if cell not in self._globals:
+            if shared_storage(cell)[1]:
+                self._roots.size += 1
+                self._globals[cell] = Item(self._roots, Const(self._roots.size))
+            else:
+                found = variable(cell.name, cell.type)
+                assert found
+                found.local, self._globals[cell] = False, found
+        return self._globals[cell]

@@ -1,0 +1,1 @@
+"""Finds the modules, classes and functions of a script, without running any of it."""

@@ -1,0 +1,86 @@
+"""Finds the fields that `__init__` sets before anything can read them. The others are checked."""
+
+import ast
+import contextlib
+from collections.abc import Sequence
+
+from opl_export.exporter.scripts.entities import Class, Function, Global, Method
+
+
+class _Escapes(Exception):
+    """From here on other code may see the object."""
+
+
+def initialised_fields(cls: Class) -> set[str]:
+    survey = _Survey(cls)
+    done = set(cls.aliases.values())
+    with contextlib.suppress(_Escapes):
+        survey.method(cls.lookup("__init__"), done)
+    return done - survey.read_early
+
+
+class _Survey:
+    def __init__(self, cls: Class) -> None:
+        self._cls = cls
+        self.read_early: set[str] = set()
+
+    def method(self, member: object, done: set[str]) -> None:
+        if not isinstance(member, Method) or not isinstance(member.function.node, ast.FunctionDef):
+            raise _Escapes
+        self._block(member.function.node.body, member.function, done)
+
+    def _block(self, body: Sequence[ast.stmt], function: Function, done: set[str]) -> None:
+        this = next(iter(function.signature.parameters), "")
+        for node in body:
+            match node:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")), name)) as call):
+                    self._check([*call.args, *call.keywords], this, done)
+                    self.method(self._cls.lookup(name, after=function.where.owner), done)
+                case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), "__post_init__"), [])) if (
+                    owner == this
+                ):
+                    self.method(self._cls.lookup("__post_init__"), done)
+                case ast.If(test, then, otherwise):
+                    self._check([test], this, done)
+                    first, second = set(done), set(done)
+                    self._block(then, function, first)
+                    self._block(otherwise, function, second)
+                    done |= first & second
+                case _:
+                    self._check([node], this, done)
+                    done.update(_assigned(node, this))
+
+    def _check(self, nodes: Sequence[ast.AST], this: str, done: set[str]) -> None:
+        for node in nodes:
+            match node:
+                case ast.Return() | ast.Name("super"):
+                    raise _Escapes
+                case ast.Name(name) if name == this:
+                    raise _Escapes
+                case ast.AugAssign(ast.Attribute(ast.Name(owner), name), _, value) if owner == this:
+                    self._read(name, done)
+                    self._check([value], this, done)
+                case ast.Attribute(ast.Name(owner), name, context) if owner == this:
+                    if isinstance(context, ast.Load):
+                        self._read(name, done)
+                    elif not isinstance(self._cls.lookup(name), Global | None):
+                        raise _Escapes  # a property's setter
+                case _:
+                    self._check(list(ast.iter_child_nodes(node)), this, done)
+
+    def _read(self, name: str, done: set[str]) -> None:
+        if name not in done:
+            self.read_early.add(name)
+            if not isinstance(self._cls.lookup(name), Global):
+                raise _Escapes
+
+
+def _assigned(node: ast.AST, this: str) -> list[str]:
+    match node:
+        case ast.Assign(parts) | ast.Tuple(parts):
+            return [name for part in parts for name in _assigned(part, this)]
+        case ast.AnnAssign(target, _, ast.expr()):
+            return _assigned(target, this)
+        case ast.Attribute(ast.Name(owner), name) if owner == this:
+            return [name]
+    return []

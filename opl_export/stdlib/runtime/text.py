@@ -1,0 +1,289 @@
+"""The operators of str.
+
+A text is one of OPL's strings where it is sure to fit 255 characters, and else in the heap.
+Each function here serves both, and `is_short` picks its way at export.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from opl_export.portable import opl
+from opl_export.stdlib.primitives import head, is_short, joined, new_text, stop, type_name, word
+from opl_export.stdlib.runtime.codepage import code_of, unicode_of
+from opl_export.stdlib.runtime.heap import allocate
+from opl_export.stdlib.runtime.indexing import bound, end_of, first_of, from_end, steps
+from opl_export.stdlib.runtime.layout import FIELDS, ITEMS, STR
+
+_CHARACTERS = ITEMS + 1
+_COPY_BYTES = 0xA1
+_PIECE = 255
+
+
+def construct(value: object = "", /) -> Any:
+    return value if isinstance(value, str) else value.__str__()
+
+
+def __str__(self: str) -> str:
+    return self
+
+
+def stored(text: str) -> int:
+    """The address of a copy of a short text in the heap."""
+    size = opl.LEN(text)
+    cell = allocate(size + _CHARACTERS, STR)
+    opl.POKEW(opl.UADD(cell, FIELDS), size)
+    opl.POKE_S(opl.UADD(cell, ITEMS), text)
+    return cell
+
+
+def short(text: str) -> str:
+    if len(text) > _PIECE:
+        stop("a text of over 255 characters was given to the machine")
+    return head(text)
+
+
+def __len__(self: str) -> int:
+    return opl.LEN(self) if is_short(self) else opl.PEEKW(opl.UADD(word(self), FIELDS))
+
+
+def _byte(text: str, index: int) -> int:
+    if is_short(text):
+        return opl.ASC(opl.MID_S(text, index + 1, 1))
+    return opl.PEEKB(opl.UADD(word(text), index + _CHARACTERS))
+
+
+def _piece(text: str, start: int, count: int) -> str:
+    """At most 255 characters, as a short text. A length byte is lent to them."""
+    if is_short(text):
+        return opl.MID_S(text, start + 1, count)
+    at = opl.UADD(word(text), start + ITEMS)
+    covered = opl.PEEKB(at)
+    opl.POKEB(at, count)
+    piece = opl.PEEK_S(at)
+    opl.POKEB(at, covered)
+    return piece
+
+
+def _put(text: str, start: int, part: str) -> None:
+    at = opl.UADD(word(text), start + ITEMS)
+    if is_short(part):
+        covered = opl.PEEKB(at)
+        opl.POKE_S(at, part)
+        opl.POKEB(at, covered)
+    else:
+        opl.CALL(_COPY_BYTES, 0, len(part), 0, opl.UADD(word(part), _CHARACTERS), opl.UADD(at, 1))
+
+
+def _part(text: str, start: int, count: int) -> str:
+    if is_short(text):
+        return opl.MID_S(text, start + 1, count)
+    part = new_text(count)
+    source = opl.UADD(word(text), start + _CHARACTERS)
+    opl.CALL(_COPY_BYTES, 0, count, 0, source, opl.UADD(word(part), _CHARACTERS))
+    return part
+
+
+def _has(self: str, index: int) -> bool:
+    return index < len(self)
+
+
+def _at(self: str, index: int) -> str:
+    return opl.MID_S(self, index + 1, 1) if is_short(self) else opl.CHR_S(_byte(self, index))
+
+
+def __iter__(self: str) -> Iterator[str]:
+    yield from self
+
+
+def __getitem__(self: str, index: int) -> str:
+    if not isinstance(index, int):
+        raise TypeError("string indices must be integers, not '" + type_name(index) + "'")
+    if index < 0 or index >= len(self):
+        index = from_end(index, len(self), "string index out of range")
+    return _at(self, index)
+
+
+def code_at(text: Any, index: Any) -> int:
+    """`ord(text[index])`"""
+    if isinstance(text, str) and isinstance(index, int) and 0 <= index < len(text):
+        code = _byte(text, index)
+        if 6 < code < 128:
+            return code
+    return ord(text[index])
+
+
+def _slice(self: str, start: int | None, stop: int | None, step: int | None) -> str:
+    size = len(self)
+    if step is None:
+        at = 0 if start is None else bound(start, size, 0)
+        end = size if stop is None else bound(stop, size, size)
+        return _part(self, at, end - at if end > at else 0)
+    at = first_of(start, step, size)
+    part = new_text(steps(at, end_of(stop, step, size), step))
+    for number in range(len(part)):
+        opl.POKEB(opl.UADD(word(part), number + _CHARACTERS), _byte(self, at + number * step))
+    return part
+
+
+def __add__(self: str, other: Any) -> Any:
+    if not isinstance(other, str):
+        return NotImplemented
+    size = len(self) + len(other)
+    both = new_text(size)
+    if size <= _PIECE:
+        opl.POKE_S(opl.UADD(word(both), ITEMS), joined(head(self), head(other)))
+    else:
+        _put(both, 0, self)
+        _put(both, len(self), other)
+    return both
+
+
+def __mul__(self: str, times: Any) -> Any:
+    if not isinstance(times, int):
+        return NotImplemented
+    size = len(self)
+    whole = new_text(size * times if times > 0 else 0)
+    if 0 < len(whole) <= _PIECE:
+        opl.POKE_S(opl.UADD(word(whole), ITEMS), opl.REPT_S(head(self), times))
+    else:
+        at = 0
+        while at < len(whole):
+            _put(whole, at, self)
+            at += size
+    return whole
+
+
+def __rmul__(self: str, times: Any) -> Any:
+    return __mul__(self, times)
+
+
+def _holds(text: str, start: int, part: str) -> bool:
+    """Whether `part` stands there; it is known to fit."""
+    if is_short(part):
+        return _piece(text, start, len(part)) == part
+    done = 0
+    while done < len(part):
+        count = min(len(part) - done, _PIECE)
+        if _piece(text, start + done, count) != _piece(part, done, count):
+            return False
+        done += count
+    return True
+
+
+def __eq__(self: str, other: object) -> bool:
+    if not isinstance(other, str):
+        return NotImplemented
+    if head(self) != head(other) or len(self) != len(other):
+        return False
+    return is_short(self) or is_short(other) or len(self) <= _PIECE or _holds(self, 0, other)
+
+
+def _order(one: str, other: str) -> int:
+    """Below, at or above 0. The device's codes are not in Unicode's order."""
+    for at in range(min(len(one), len(other))):
+        if _byte(one, at) != _byte(other, at):
+            return code_at(one, at) - code_at(other, at)
+    return len(one) - len(other)
+
+
+def __lt__(self: str, other: Any) -> Any:
+    return _order(self, other) < 0 if isinstance(other, str) else NotImplemented
+
+
+def __le__(self: str, other: Any) -> Any:
+    return _order(self, other) <= 0 if isinstance(other, str) else NotImplemented
+
+
+def __gt__(self: str, other: Any) -> Any:
+    return _order(self, other) > 0 if isinstance(other, str) else NotImplemented
+
+
+def __ge__(self: str, other: Any) -> Any:
+    return _order(self, other) >= 0 if isinstance(other, str) else NotImplemented
+
+
+def __hash__(self: str) -> int:
+    """Of its length and four of its characters, since each costs a step."""
+    size = len(self)
+    if size == 0:
+        return 0
+    code = _byte(self, 0) * 961 + _byte(self, size >> 1) * 131 + _byte(self, size - 1) * 7
+    return code + _byte(self, size - 2 if size > 1 else 0) * 31 + size
+
+
+def _search(text: str, part: str, at: int, end: int) -> int:
+    """OPL's LOC ignores case, so it only proposes places."""
+    size = len(part)
+    lead = opl.LEFT_S(head(part), 16)
+    while at + size <= end:
+        count = end - at if end - at < _PIECE else _PIECE
+        found = opl.LOC(_piece(text, at, count), lead)
+        if found == 0:
+            at += _PIECE - 16
+        elif at + found - 1 + size <= end and _holds(text, at + found - 1, part):
+            return at + found - 1
+        else:
+            at += found
+    return -1
+
+
+def find(self: str, part: Any, start: int | None = None, end: int | None = None, /) -> int:
+    if not isinstance(part, str):
+        raise TypeError("must be str, not " + type_name(part))
+    size = len(self)
+    at = 0 if start is None else start + 0 if start >= 0 else bound(start, size, 0)
+    stop = size if end is None else bound(end, size, size)
+    if not part:
+        return at if at <= stop else -1
+    return _search(self, part, at, stop)
+
+
+def __contains__(self: str, part: Any) -> bool:
+    if not isinstance(part, str):
+        raise TypeError("'in <string>' requires string as left operand, not " + type_name(part))
+    return not part or _search(self, part, 0, len(self)) >= 0
+
+
+def _in_case(text: str, is_upper: bool) -> str:
+    if is_short(text):
+        return opl.UPPER_S(text) if is_upper else opl.LOWER_S(text)
+    changed = new_text(len(text))
+    for at in range(0, len(text), _PIECE):
+        _put(changed, at, _in_case(_piece(text, at, min(len(text) - at, _PIECE)), is_upper))
+    return changed
+
+
+def upper(self: str) -> str:
+    """The machine leaves ß alone. The capitals of the others here are not on it."""
+    changed = _in_case(self, True)
+    for odd in "ßÿµƒı":
+        if odd in self:
+            if odd != "ß":
+                stop("a capital letter is not in code page 850")
+            return _with_double_s(changed)
+    return changed
+
+
+def _with_double_s(text: str) -> str:
+    at = text.find("ß")
+    while at >= 0:
+        text = text[:at] + "SS" + text[at + 1 :]
+        at = text.find("ß")
+    return text
+
+
+def lower(self: str) -> str:
+    return _in_case(self, False)
+
+
+def ord(char: Any, /) -> int:
+    if not isinstance(char, str) or len(char) != 1:
+        raise TypeError("ord() expected a character")
+    code = _byte(char, 0)
+    return code if code < 3 or 6 < code < 128 else unicode_of(code)
+
+
+def chr(code: Any, /) -> str:
+    if not isinstance(code, int):
+        raise TypeError("'" + type_name(code) + "' object cannot be interpreted as an integer")
+    return opl.CHR_S(code if 6 < code < 128 or 0 <= code < 3 else code_of(code))
