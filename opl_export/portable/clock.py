@@ -7,14 +7,14 @@ from opl_export.portable.terminal import close, row
 from opl_export.portable.values import Long
 
 START = "clock"  # the option that sets the virtual clock, in seconds since 1970
-_DEFAULT_START = 833_792_400  # 9:00 on 3 June 1996, as the emulators' own clocks
+DEFAULT_START = 833_792_400  # 9:00 on 3 June 1996, as the emulators' own clocks
 
 
 def virtual_start(psion: Psion) -> Long:
     """Where the virtual clock starts; 0 in a run without a seed, which has the real one."""
     if psion.seed() != psion.option("seed"):
         return 0
-    return psion.option(START) or _DEFAULT_START
+    return psion.option(START) or DEFAULT_START
 
 
 def seconds(psion: Psion) -> float:

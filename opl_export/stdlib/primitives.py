@@ -73,6 +73,21 @@ def stop(cause: str) -> NoReturn:
     raise SystemExit(cause)
 
 
+def head(text: str) -> str:
+    """Its first 255 characters, as one of OPL's strings."""
+    return text[:255]
+
+
+def piece(text: str, start: int, count: int) -> str:
+    """At most 255 characters that it is known to have, as one of OPL's strings."""
+    return text[start : start + count]
+
+
+def joined(first: str, second: str) -> str:
+    """Two short texts that are known to fit one."""
+    return first + second
+
+
 def _only_on_the_device() -> NoReturn:
     raise NotImplementedError("the compiler of scripts supplies this")
 
@@ -99,16 +114,6 @@ def word(value: object) -> int:
 
 def is_short(text: str) -> bool:
     """Whether it is held in one of OPL's strings, not in the heap; decided at export."""
-    _only_on_the_device()
-
-
-def head(text: str) -> str:
-    """Its first 255 characters, as one of OPL's strings."""
-    _only_on_the_device()
-
-
-def joined(first: str, second: str) -> str:
-    """Two short texts that are known to fit one."""
     _only_on_the_device()
 
 

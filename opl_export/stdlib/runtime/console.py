@@ -2,6 +2,7 @@
 
 from opl_export.portable import console
 from opl_export.stdlib.machine import machine
+from opl_export.stdlib.primitives import head, joined, piece
 
 
 def write(text: str) -> None:
@@ -9,8 +10,11 @@ def write(text: str) -> None:
 
 
 def write_line(text: str) -> None:
-    _write(console.OUTPUT, text)
-    _write(console.OUTPUT, "\n")
+    if len(text) < console.LONGEST:
+        console.write(machine(), console.OUTPUT, joined(head(text), "\n"))
+    else:
+        _write(console.OUTPUT, text)
+        console.write(machine(), console.OUTPUT, "\n")
 
 
 def write_error(text: str) -> None:
@@ -18,19 +22,23 @@ def write_error(text: str) -> None:
 
 
 def _write(stream: int, text: str) -> None:
-    while len(text) > console.LONGEST:
-        console.write(machine(), stream, text[: console.LONGEST])
-        text = text[console.LONGEST :]
-    console.write(machine(), stream, text)
+    at = 0
+    while len(text) - at > console.LONGEST:
+        console.write(machine(), stream, piece(text, at, console.LONGEST))
+        at += console.LONGEST
+    console.write(machine(), stream, piece(text, at, len(text) - at))
 
 
 def read_line() -> str:
     """With its line end. It is empty at the end of the input."""
-    line = part = console.read(machine())
-    while len(part) == console.LONGEST and part[-1] != "\n":
-        part = console.read(machine())
+    line = console.read(machine())
+    while line and not _is_whole(line) and (part := console.read(machine())):
         line += part
     return line
+
+
+def _is_whole(line: str) -> bool:
+    return len(line) % console.LONGEST != 0 or piece(line, len(line) - 1, 1) == "\n"
 
 
 def input(prompt: object = "") -> str:
@@ -38,7 +46,7 @@ def input(prompt: object = "") -> str:
     line = read_line()
     if not line:
         raise EOFError("EOF when reading a line")
-    return line[:-1] if line[-1] == "\n" else line
+    return line[: len(line) - 1] if piece(line, len(line) - 1, 1) == "\n" else line
 
 
 def finish(status: int, message: str) -> None:

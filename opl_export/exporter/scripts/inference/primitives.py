@@ -211,6 +211,9 @@ class Primitives(Operators, ABC):
             return text
         return self.kept(typed.Head(self.type(self.script.text), text))
 
+    def _of_piece(self, text: Value, start: Value, count: Value) -> Value:
+        return self.runtime("text._piece", text, start, count)
+
     def _of_new_text(self, size: Value) -> Value:
         return self.kept(typed.Allocate(self.type(self.script.str), size))
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 
 from opl_export.exporter.frontend.library import Library
-from opl_export.exporter.ir.nodes import Const, Expr, Item, Proc, Var, reached
+from opl_export.exporter.ir.nodes import Call, Const, Do, Expr, Item, Proc, Var, callees, reached
 from opl_export.exporter.optimise.peephole import fingerprint
 from opl_export.exporter.scripts import typed
 from opl_export.exporter.scripts.inference.solver import Solver
@@ -43,24 +43,28 @@ class Lowering:
         self._roots = Var("objects", INT, local=False, size=1)
 
     def top(self, start: Context, contexts: Sequence[Context]) -> Proc:
-        top = Proc("", start.function.where.source.place(start.function.node))
-        writer = ProcedureWriter(self, top)
+        place = start.function.where.source.place(start.function.node)
+        top, prepare = Proc("", place), Proc("prepare", place, title="prepare")
+        writer = ProcedureWriter(self, prepare)
         for context in contexts:
             if self._solver.initialisers.get(cell := context.result.root()) is context:
                 writer.assign(typed.Field((), cell), typed.Invoke(cell.type, context, []))
-        writer.assign(None, typed.Invoke((), start, []))
+        prepare.body = writer.block
         chain = self._heap_variable("roots")
         chain.is_aliased = True  # its other uses are added after the optimiser has run
-        first = collection.link(top.place, self._roots, chain)
-        *initialisers, run = writer.block
-        top.body = [*initialisers, *first, run, self.library.entry_points(top.place)]
+        top.body = [
+            Do(place, Call(prepare)),
+            *collection.link(place, self._roots, chain),
+            Do(place, Call(self.procedure(start))),
+            self.library.entry_points(place),
+        ]
         allocate, collect = self.helper("heap.allocate"), self.helper("heap.collect")
         collection.add_polls(reached([top]), allocate, collect, self._heap_variable("budget"))
         return top
 
     def borrowed(self, top: Proc) -> list[Proc]:
         """The procedures that the static front end wrote."""
-        own = {top, *self._procs.values()}
+        own = {top, *callees(top.body[:1]), *self._procs.values()}
         return [proc for proc in reached([top]) if proc not in own]
 
     def add_roots(self, procs: Sequence[Proc]) -> None:

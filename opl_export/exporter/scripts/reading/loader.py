@@ -113,6 +113,10 @@ def _binders(body: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
                 yield node.name, node
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name), _, ast.expr()):
                 yield name, node
+            case ast.Assign([ast.Tuple(names)], ast.Tuple(values)) if len(names) == len(values):
+                if not any(isinstance(each, ast.Starred) for each in (*names, *values)):
+                    pairs = zip(names, values, strict=True)
+                    yield from _binders([ast.Assign([name], value) for name, value in pairs])
             case ast.Import() | ast.ImportFrom():
                 yield from ((imported_name(alias), node) for alias in node.names)
             case ast.If():

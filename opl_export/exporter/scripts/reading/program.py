@@ -98,7 +98,7 @@ class Program(ABC):
             ):
                 variable.constant = self._bound_by(binders[0], name, where)
         elif not binders:
-            pass
+            assert name == "raised", f"nothing gives {module.name}.{name} its first value"
         elif isinstance(binder := binders[-1], ast.ImportFrom):
             return self.imported(binder, name, module)
         elif isinstance(binder, ast.Assign | ast.AnnAssign) and binder.value:

@@ -1,0 +1,1 @@
+"""Compares whole console scripts on the device with the same scripts on CPython."""

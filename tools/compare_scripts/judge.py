@@ -1,0 +1,83 @@
+"""Plays one script on CPython and on the device, and compares what it prints."""
+
+import io
+import json
+import os
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from opl_export.problems import Problem
+from s3a.backends.scripts.piped import Streams, run_piped
+from s3a.backends.start import Setup
+from s3a.backends.target import Target
+from s3a.device.models import PSION_3A
+from tools.compare_scripts.cpython import Outcome, Run, statement_lines
+from tools.compare_scripts.explore import Session, explore
+
+_LIMIT = "Stopped at a limit of the device"
+
+
+class Verdict(NamedTuple):
+    word: str
+    coverage: float
+    detail: str
+
+
+def _sessions(script: Path, folder: Path, tries: int) -> list[Session]:
+    kept = folder / f"{script.stem}.json"
+    if not kept.exists():
+        kept.write_text(json.dumps(explore(script, tries)))
+    return [Session(*each) for each in json.loads(kept.read_text())]
+
+
+def _on_cpython(script: Path, session: Session) -> tuple[Outcome, set[int]]:
+    answers = iter(session.answers)
+    run = Run(script, session.seed, lambda _: next(answers, None))
+    return run.outcome(), run.lines
+
+
+def _differences(target: Target, on: str, session: Session, wanted: Outcome) -> Iterator[str]:
+    """The first word of each is "stops", if the device says that it gave up, or else "differs"."""
+    answers = io.StringIO("".join(f"{answer}\n" for answer in session.answers))
+    output, errors = io.StringIO(), io.StringIO()
+    mame, roms = (
+        os.environ.get(f"S3A_{name}") if on == "mame" else "" for name in ("MAME", "ROMS")
+    )
+    paths = {"mame": Path(mame) if mame else None, "roms": Path(roms) if roms else None}
+    setup = Setup(on, PSION_3A, {"seed": session.seed}, timeout=600, **paths)  # type: ignore[arg-type]
+    try:
+        status = run_piped(target, setup, Streams(answers, output, errors))
+    except Problem as problem:
+        status, errors = 1, io.StringIO(f"{_LIMIT}: {problem}")
+    printed, stopped = output.getvalue(), _LIMIT in errors.getvalue()
+    if stopped and wanted.output.startswith(printed):
+        yield f"stops {errors.getvalue().partition(_LIMIT)[2]}"
+    elif printed != wanted.output:
+        pairs = zip_longest(*(text.split("\n") for text in (wanted.output, printed)))
+        at, lines = next((at, pair) for at, pair in enumerate(pairs, 1) if pair[0] != pair[1])
+        yield f"differs in line {at}: {lines[0]!r} is {lines[1]!r} {errors.getvalue()[-200:]}"
+    elif status != wanted.status or wanted.error not in errors.getvalue():
+        yield f"differs in its end: {wanted.error} is {errors.getvalue()[-200:]}"
+
+
+def judge(folder: Path, on: str, tries: int, most: int, script: Path) -> Verdict:
+    sessions = _sessions(script, folder, tries)[:most]
+    runs = [_on_cpython(script, session) for session in sessions]
+    lines = statement_lines(script)
+    coverage = len(lines & set[int]().union(*(ran for _, ran in runs))) / len(lines)
+    target = Target(script)
+    try:
+        size = sum(len(source.text) for source in target.program.sources.values())
+    except Problem as refusal:
+        return Verdict("refused", coverage, str(refusal).replace(f"{script.parent}{os.sep}", ""))
+    found = [
+        (difference, f" (session {number})")
+        for number, (session, (wanted, _)) in enumerate(zip(sessions, runs, strict=True))
+        for difference in _differences(target, on, session, wanted)
+    ]
+    if not found:
+        return Verdict("agrees" if sessions else "untried", coverage, f"{size:,} bytes of OPL")
+    word, _, detail = "".join(min(found)).partition(" ")
+    return Verdict(word, coverage, detail)
