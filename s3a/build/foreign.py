@@ -44,8 +44,8 @@ def _companions(path: Path) -> dict[str, bytes]:
         return {}
     disk = FolderDisk(folder.parent)
     return {
-        "/".join(location): disk.read(location)
+        key: data
         for name in _COMPANION_FOLDERS
         if disk.is_folder((name,))
-        for location in disk.walk((name,))
+        for key, data in disk.files((name,)).items()
     }

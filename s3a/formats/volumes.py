@@ -14,8 +14,9 @@ SLASH = "\N{FULLWIDTH SOLIDUS}"  # in a path, a / that is part of a name
 
 UNDATED = datetime(1994, 1, 1)  # fixed, so that a build is reproducible
 _EARLIEST, _LATEST = datetime(1980, 1, 1), datetime(2107, 12, 31, 23, 59, 58)
-_NAME_CHARACTER = r"[^\0 *./?\\]"  # the ROM takes any other, even a control code
-_NAME = re.compile(rf"{_NAME_CHARACTER}{{1,8}}(\.{_NAME_CHARACTER}{{1,3}})?")
+NAME_CHARACTER = r"[^\0 *.?\\]"  # the ROM takes any other, even a control code
+_NAME = re.compile(rf"{NAME_CHARACTER}{{1,8}}(\.{NAME_CHARACTER}{{1,3}})?")
+_ODD_CAPITALS = {"ÿ": "Y"} | {each: each for each in "ßµıƒ"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,18 @@ def damaged(cause: str) -> Problem:
     return Problem(f"the SSD image is damaged: {cause}")
 
 
+def is_plain_name(name: str) -> bool:
+    """Whether a file or folder can have this name on a Psion."""
+    return bool(_NAME.fullmatch(name))
+
+
+def fold(name: str) -> str:
+    """In the ROM's capitals. ª and º stay, since the Siena tells them from A and O."""
+    if name.isascii():
+        return name.upper()
+    return "".join(_ODD_CAPITALS.get(letter) or letter.upper() for letter in name)
+
+
 def stored_path(folder: str, stored: bytes) -> str:
     """The path of an entry, from its eleven bytes. It cannot lead out of `folder`."""
     name = (stored[:8].rstrip(b" ") + b"." + stored[8:].rstrip(b" ")).decode("cp850")
@@ -64,14 +77,14 @@ def stored_name(name: str) -> bytes:
 
 
 def disk_path(path: str) -> str:
-    """`path` as the disk spells it: in capitals, where code page 850 has them."""
+    """`path` as the disk spells it."""
     if len(path) > MAX_PATH:
         raise Problem(f"{path} is too long: a path on a Psion has {MAX_PATH} characters")
     for name in path.removesuffix("/").split("/"):
         stored = name.replace(SLASH, "/").encode("cp850", "ignore")
         if not _NAME.fullmatch(name) or len(stored) < len(name):
             raise Problem(f"{path!r} cannot go on an SSD: names are like EIGHTMAX.EXT")
-    return "".join(c.upper() if len(c.upper().encode("cp850", "ignore")) == 1 else c for c in path)
+    return fold(path)
 
 
 def tree(files: Mapping[str, bytes], dates: Mapping[str, datetime]) -> Folder:

@@ -48,8 +48,7 @@ def test_a_host_folder_takes_any_case_and_each_write_at_once(mounted):
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["A:\\..\\other.txt", "A:..\\other.txt", "A:\\../other.txt", "A:/tmp/x", "A:\\..", "A:\\\0"],
+    "name", ["A:\\..\\other.txt", "A:..\\other.txt", "A:\\../other.txt", "A:\\..", "A:\\\0"]
 )
 def test_no_name_leads_out_of_a_folder(mounted, name):
     _, drives = mounted
@@ -95,7 +94,17 @@ def test_a_decomposed_name_is_found_and_kept(mounted):
     assert [path.read_bytes() for path in root.glob("*[Bb][Ee][Ll].*")] == [b"new"]
 
 
-@pytest.mark.parametrize("name", ["CON", "nul.txt", "COM1.A", "A<B", "A>B", 'A"B', "A.|"])
+def test_a_slash_is_part_of_a_name(mounted):
+    root, drives = mounted
+    drives.write("A:/tmp/x", b"1")
+    assert (root / "opd" / host_name("/TMP/X")).read_bytes() == b"1"
+    copy = Drives({"A": MemoryDisk(drives.disks["A"].files())})
+    assert copy.find("A:/*") == ["LOC::A:\\OPD\\/TMP/X"]
+
+
+@pytest.mark.parametrize(
+    "name", ["CON", "nul.txt", "COM1.A", "A<B", "A>B", 'A"B', "A.|", "C:X", "A\t"]
+)
 def test_a_name_that_windows_forbids_does_not_reach_the_host(mounted, name):
     root, drives = mounted
     drives.make_folder(f"A:\\{name}")

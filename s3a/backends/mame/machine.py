@@ -217,7 +217,10 @@ class Machine:
         self.run_for(_DOOR)
 
     def written_disk(self, drive: str) -> dict[str, bytes]:
-        return read_ssd(self._image(drive).read_bytes(), empty_folders=True)
+        return read_ssd(self.written_image(drive), empty_folders=True)
+
+    def written_image(self, drive: str) -> bytes:
+        return self._image(drive).read_bytes()
 
     def _image(self, drive: str) -> Path:
         return self._link.folder / f"{self._slots[drive]}.bin"

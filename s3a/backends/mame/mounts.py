@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.formats.ssd import SIZES, disk_path, write_ssd
+from s3a.formats.ssd import SIZES, disk_path, read_ssd
 from s3a.formats.volumes import SLASH
 from s3a.host import host_name, psion_name
 from s3a.output import Outputs, holds
@@ -28,14 +28,15 @@ class Mount:
         self.files = {path: b"" for path in self._places if path.endswith("/")}
         self.files |= {path: place.read_bytes() for path, place in found.items()} | dict(overlay)
 
-    def write_back(self, now: Mapping[str, bytes]) -> None:
+    def write_back(self, image: bytes) -> None:
         """Do to the folder all that the program did to the disk, or else keep the disk aside."""
         try:
+            now = read_ssd(image, empty_folders=True)
             self._changes(now).commit()
         except (OSError, Problem) as error:
             cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else error
-            raise Problem(f"{cause}\n{self._places['']} is as it was; {_rescued(now)}") from None
-        self.files = dict(now)
+            raise Problem(f"{cause}\n{self._places['']} is as it was; {_rescued(image)}") from None
+        self.files = now
 
     def _changes(self, now: Mapping[str, bytes]) -> Outputs:
         outputs = Outputs()
@@ -69,26 +70,25 @@ class Mount:
         return place
 
 
-def write_back_all(mounts: Mapping[str, Mount], disk: Callable[[str], Mapping[str, bytes]]) -> None:
+def write_back_all(mounts: Mapping[str, Mount], image: Callable[[str], bytes]) -> None:
     """One drive's failure must not lose what the program wrote to another."""
     failures = []
     for drive, mount in mounts.items():
         try:
-            mount.write_back(disk(drive))
+            mount.write_back(image(drive))
         except Problem as problem:
             failures.append(str(problem))
     if failures:
         raise Problem("\n".join(failures))
 
 
-def _rescued(files: Mapping[str, bytes]) -> str:
+def _rescued(image: bytes) -> str:
     try:
-        image = write_ssd(files)
         with tempfile.NamedTemporaryFile(prefix="s3a-", suffix=".SSD", delete=False) as file:
             file.write(image)
-    except (OSError, Problem) as error:
+    except OSError as error:
         return f"the program's disk could not be kept either ({error})"
-    return f"the program's disk is kept as {file.name}, which `s3a convert` unpacks"
+    return f"the program's disk is kept as {file.name}, for `s3a convert` or MAME"
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:

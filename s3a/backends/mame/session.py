@@ -92,6 +92,6 @@ class Session:
             if has_disks and self._mounts:
                 if not self.machine.power_down():
                     raise Problem("MAME failed, so the mounted folders were left as they were")
-                write_back_all(self._mounts, self.machine.written_disk)
+                write_back_all(self._mounts, self.machine.written_image)
         finally:
             self.machine.close()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device.storage.paths import fold
+from s3a.formats.volumes import SLASH, fold
 
 Location = tuple[str, ...]  # folders, then the name; valid Psion names in capitals
 LARGEST_DISK = 8 * 1024 * 1024
@@ -56,9 +56,12 @@ class Disk(ABC):
             else:
                 yield inner
 
-    def files(self) -> dict[str, bytes]:
-        """Every file, under a key like "APP/X.OPA"."""
-        return {"/".join(location): self.read(location) for location in self.walk()}
+    def files(self, folder: Location = ()) -> dict[str, bytes]:
+        """Every file under `folder`, with a key like "APP/X.OPA"."""
+        return {
+            "/".join(name.replace("/", SLASH) for name in location): self.read(location)
+            for location in self.walk(folder)
+        }
 
 
 class MemoryDisk(Disk):
@@ -74,7 +77,7 @@ class MemoryDisk(Disk):
         self.capacity, self._used = capacity, 0
         self._entries: dict[Location, bytearray | None] = {(): None}  # None is a folder
         for key, data in (files or {}).items():
-            *folders, name = fold(key).split("/")
+            *folders, name = (each.replace(SLASH, "/") for each in fold(key).split("/"))
             for depth in range(len(folders)):
                 self.make_folder(tuple(folders[: depth + 1]))
             if name:

@@ -11,7 +11,7 @@ from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.storage.disks import LARGEST_DISK, Disk, Location
-from s3a.device.storage.paths import fold, is_plain_name
+from s3a.formats.volumes import fold, is_plain_name
 from s3a.host import host_name, psion_name
 from s3a.output import write_atomically
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
+from s3a.formats.volumes import NAME_CHARACTER, fold, is_plain_name
 
 MAX_LENGTH = 127
 _PARTS = re.compile(r"(?s)([^:\\]{3}::)?([^:\\]*:)?(.*\\)?([^.]*)(\..*)?")
-_LETTER = r"[^\x00-\x20*./:?\\]"  # the ROM allows "/" too, but to the host that is a path
-_PLAIN_NAME = re.compile(rf"{_LETTER}{{1,8}}(\.{_LETTER}{{1,3}})?")
-_WILD_NAME = re.compile(rf"({_LETTER}|[*?]){{0,8}}(\.({_LETTER}|[*?]){{0,3}})?")
+_WILD_NAME = re.compile(rf"({NAME_CHARACTER}|[*?]){{0,8}}(\.({NAME_CHARACTER}|[*?]){{0,3}})?")
 
 
 class FileSpec(NamedTuple):
@@ -54,18 +53,6 @@ class FileSpec(NamedTuple):
             fnmatchcase(part, pattern.replace("[", "[[]"))
             for part, pattern in ((name, self.name), (extension, self.extension[1:]))
         )
-
-
-def is_plain_name(leaf: str) -> bool:
-    """Whether a file or folder can have this name on a Psion."""
-    return bool(_PLAIN_NAME.fullmatch(leaf))
-
-
-def fold(name: str) -> str:
-    """Capitals, for the letters that have one in code page 850."""
-    if name.isascii():
-        return name.upper()
-    return "".join(letter if letter in "ßÿµıƒ" else letter.upper() for letter in name)
 
 
 def parse(name: str, *related: str) -> FileSpec:

@@ -5,8 +5,9 @@ import pytest
 
 from opl_export.problems import Problem
 from s3a.backends.mame.mounts import Mount, write_back_all
-from s3a.formats.ssd import read_ssd
+from s3a.formats.ssd import read_ssd, write_ssd
 from s3a.host import host_name
+from s3a.qcode.keywords.strings import UPPER
 from tests.commands import s3a
 from tests.faults import fail_each_step, state
 
@@ -20,7 +21,7 @@ def test_only_what_the_program_changed_comes_back(tmp_path):
     mount = Mount(tmp_path, {"OPO/T.OPO": b"program"})
     assert set(mount.files) == {"DATA/", "DATA/SCORE.TXT", "EMPTY/", "GONE.TXT", "OPO/T.OPO"}
     mount.write_back(
-        {"DATA/SCORE.TXT": b"9", "DATA/NEW": b"", "OPO/T.OPO": b"program", "OPD/": b""}
+        write_ssd({"DATA/SCORE.TXT": b"9", "DATA/NEW": b"", "OPO/T.OPO": b"program", "OPD/": b""})
     )
     names = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*")}
     assert names == {"OPD", "a long name.txt", "data", "data/NEW", "data/score.txt"}
@@ -36,7 +37,7 @@ def test_a_link_is_neither_read_nor_written_through(tmp_path):
     mount = Mount(inside, {})
     assert mount.files == {}
     with pytest.raises(Problem, match="is a link"):
-        mount.write_back({"LINK/mine": b"changed"})
+        mount.write_back(write_ssd({"LINK/mine": b"changed"}))
     assert (outside / "mine").read_bytes() == b"mine"
 
 
@@ -61,7 +62,9 @@ def test_each_write_of_the_write_back_fails_in_turn(folder):
 
     def write_back():
         with suppress(Problem):
-            mount.write_back({"NEW/DATA.TXT": b"precious", "OLD": b"1", "CHANGED": b"2", "E/": b""})
+            mount.write_back(
+                write_ssd({"NEW/DATA.TXT": b"precious", "OLD": b"1", "CHANGED": b"2", "E/": b""})
+            )
             return True
         return False
 
@@ -73,7 +76,7 @@ def test_a_rename_onto_a_link_loses_nothing(folder):
     (folder / "LOG.TXT").symlink_to("elsewhere")
     mount, before = Mount(folder, {}), state(folder)
     with pytest.raises(Problem, match="is a link") as refusal:
-        mount.write_back({"LOG.TXT": b"precious"})
+        mount.write_back(write_ssd({"LOG.TXT": b"precious"}))
     (rescued,) = folder.parent.glob("*.SSD")
     assert str(rescued) in str(refusal.value)
     assert (state(folder), read_ssd(rescued.read_bytes())) == (before, {"LOG.TXT": b"precious"})
@@ -83,8 +86,8 @@ def test_what_the_user_saved_meanwhile_stays(folder):
     mount = Mount(folder, {})
     (folder / "DATA.TXT").write_bytes(b"newer")
     with pytest.raises(Problem, match="has not seen"):
-        mount.write_back({"DATA.TXT": b"the program's"})
-    mount.write_back({})
+        mount.write_back(write_ssd({"DATA.TXT": b"the program's"}))
+    mount.write_back(write_ssd({}))
     assert state(folder) == {"DATA.TXT": b"newer"}
 
 
@@ -92,16 +95,47 @@ def test_one_drives_failure_spares_the_other(folder):
     (folder / "LOG").symlink_to("elsewhere")
     mounts = {"A": Mount(folder, {}), "B": Mount(folder / "old", {})}
     with pytest.raises(Problem, match="is a link"):
-        write_back_all(mounts, lambda _: {"LOG": b"1"})
+        write_back_all(mounts, lambda _: write_ssd({"LOG": b"1"}))
     assert state(folder / "old") == {"LOG": b"1"}
 
 
 def test_names_suit_the_host(tmp_path):
     (tmp_path / "U\u0308BEL.TXT").touch()
     files = {"ÜBEL.TXT": b"1", "CON": b"2", "A|B": b"3"}
-    Mount(tmp_path, {}).write_back(files)
+    Mount(tmp_path, {}).write_back(write_ssd(files))
     assert set(state(tmp_path)) == {"U\u0308BEL.TXT", "\uff23ON", "A\uff5cB"}
     assert Mount(tmp_path, {}).files == files
+
+
+def test_a_disk_that_we_cannot_read_is_kept(folder):
+    torn = write_ssd({"A": b"1", "B": b"2"}).replace(b"B".ljust(11), b"A".ljust(11))
+    with pytest.raises(Problem, match="is on it twice"):
+        Mount(folder, {}).write_back(torn)
+    assert [path.read_bytes() for path in folder.parent.glob("*.SSD")] == [torn]
+
+
+EVERY_CHARACTER = r"""PROC main:
+LOCAL code%,h%
+MKDIR "A:\D"
+WHILE code%<255
+  code%=code%+1
+  IF IOOPEN(h%,"A:\D\X"+CHR$(code%)+"Y",$102)=0 :IOWRITE(h%,ADDR(code%),1) :IOCLOSE(h%) :ENDIF
+ENDWH
+ENDP
+"""
+
+
+@pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
+def test_every_character_in_a_name_is_as_on_the_rom(tmp_path, on):
+    (tmp_path / "t.opl").write_text(EVERY_CHARACTER)
+    assert s3a("run", tmp_path / "t.opl", "--on", on, "--drive", f"A={tmp_path}").exit_code == 0
+    capitals = UPPER[:0xA6] + b"\xa6\xa7" + UPPER[0xA8:]  # the Siena leaves ª and º
+    expected = {
+        host_name(f"X{bytes([capitals[code]]).decode('cp850')}Y"): bytes([code])
+        for code in range(1, 256)
+        if chr(code) not in " *?\\"
+    }
+    assert state(tmp_path / "D") == expected
 
 
 @pytest.mark.rom
