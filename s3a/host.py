@@ -39,6 +39,11 @@ def psion_name(name: str) -> str:
     return original if host_name(original) == name else name
 
 
+def with_home(path: str | Path) -> Path:
+    """Expands `~`. As in a shell, the name of an unknown user stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib would raise)
+
+
 def command_line(words: Iterable[str], *, windows: bool = os.name == "nt") -> str:
     """A command for the user to paste into a POSIX shell or, on Windows, into cmd.exe."""
     return " ".join(map(_cmd_word, words)) if windows else shlex.join(words)

@@ -16,6 +16,7 @@ from s3a.build.program import Program
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA, Model
 from s3a.device.roms import find_rom
+from s3a.host import with_home
 from s3a.input import read_bytes
 
 BACK_ENDS = ("reference", "embedded", "mame")
@@ -37,7 +38,7 @@ class Setup:
     stop: Event = field(default_factory=Event)  # another thread sets it to break off a run in MAME
 
     def __post_init__(self) -> None:
-        if self.roms and not self.roms.expanduser().is_dir():
+        if self.roms and not with_home(self.roms).is_dir():
             raise Problem(f"{self.roms} is not a folder: check --roms and S3A_ROMS")
 
     @property

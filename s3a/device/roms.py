@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from opl_export.problems import Problem
 from s3a.device.models import Model
+from s3a.host import with_home
 
 _MEGABYTE = 1 << 20
 _DEPTH = 3  # of folders, which also ends a circle of links
@@ -49,7 +50,7 @@ class Rom(NamedTuple):
 def find_rom(model: Model, roms: Path) -> Rom | None:
     """The model's ROM under any name, loose or in a ZIP."""
     wanted = ROM_FILES[model.name]
-    for path in _files(roms.expanduser(), model, _DEPTH):
+    for path in _files(with_home(roms), model, _DEPTH):
         with suppress(*_UNREADABLE):  # what else the folder holds is not our concern
             for image in _images(path, wanted.size):
                 if hashlib.sha1(image, usedforsecurity=False).hexdigest() == wanted.sha1:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral, Real
 from pathlib import Path
+from types import NoneType
 from typing import Self, TypeVar
 
 from PIL import Image
@@ -182,6 +183,8 @@ def start(
     every computer, and MAME looks in S3A_ROMS.
     """
     target = Target(_of_kind("program", program, str, os.PathLike))
+    for what, mapping in (("options", options), ("files", files)):
+        _of_kind(what, mapping or {}, Mapping)
     numbers = {
         _of_kind("an option's name", name, str): int(_of_kind(name, number, int, Integral))
         for name, number in {"seed": seed, **(options or {})}.items()
@@ -190,7 +193,8 @@ def start(
     for what, name in (("screen", screen), ("machine", machine)):
         _of_kind(what, name or "", str)
     for path, data in (files or {}).items():
-        _of_kind(_of_kind("a file's path", path, str), data or b"", bytes, bytearray, memoryview)
+        _of_kind("a file's path", path, str)
+        _of_kind(path, data, bytes, bytearray, memoryview, NoneType)
     roms = roms or (os.environ.get("S3A_ROMS") if on == "mame" else None)
     setup = starting.Setup(
         on,
@@ -198,6 +202,6 @@ def start(
         numbers if target.is_app else None,
         files or {},
         timeout=_time_limit(timeout),
-        roms=Path(roms) if roms else None,
+        roms=Path(_of_kind("roms", roms, str, os.PathLike)) if roms else None,
     )
     return Session(target, setup)

@@ -10,6 +10,7 @@ from s3a.cli import main
 from s3a.device.models import SIENA
 from s3a.device.roms import load_rom
 from tests.backends.mame.programs import launch_of
+from tests.commands import s3a
 
 
 def stand_in(folder, version):
@@ -96,3 +97,11 @@ def test_a_mame_in_this_folder_is_not_the_one_on_the_path(tmp_path, monkeypatch)
     monkeypatch.setenv("S3A_MAME", "./mame")
     with pytest.raises(Problem, match="is not a program"):
         find_mame()
+
+
+@pytest.mark.parametrize("option", ["--mame", "--roms"])
+def test_the_home_of_an_unknown_user_is_just_a_missing_path(option, monkeypatch):
+    monkeypatch.delenv("S3A_ROMS", raising=False)
+    result = s3a("doctor", option, "~no-such-user/x")
+    assert result.exit_code == 1
+    assert "~no-such-user" in result.output

@@ -61,7 +61,12 @@ def test_bad_input_is_a_problem():
         {"screen": 480},
         {"seed": 1.5},
         {"options": {"level": "high"}},
+        {"options": ["level"]},
         {"files": {"A.TXT": "text"}},
+        {"files": {"A.TXT": ""}},
+        {"files": ["A.TXT"]},
+        {"roms": "~no-such-user"},
+        {"roms": 3},
     ],
     ids=lambda arguments: str(arguments)[:30],
 )

@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path
 
 from opl_export.problems import Problem
+from s3a.host import with_home
 
 OLDEST_VERSION = 276  # 0.276
 
 
 def program_path(name: str | Path) -> Path:
     """A name with a folder is made absolute, as a Path would drop the `./` of `./mame`."""
-    path = Path(name).expanduser()
+    path = with_home(name)
     return path if path.name == os.fspath(name) else path.absolute()
 
 
@@ -59,4 +60,4 @@ def find_roms(given: Path | None = None) -> Path:
     name = given or os.environ.get("S3A_ROMS")
     if not name:
         raise Problem("no folder of ROMs: name it with --roms or S3A_ROMS (see `s3a doctor`)")
-    return Path(name).expanduser()
+    return with_home(name)
