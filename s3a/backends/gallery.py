@@ -59,8 +59,8 @@ def write_gallery(
     for name, data in files.items():
         outputs.offer(folder / name, data, is_ours)
     record = {"program": program, "files": {name: _digest(data) for name, data in files.items()}}
-    outputs.offer(folder / CONTACT_SHEET, _sheet_png(shown, scale, record), _looks_like_a_sheet)
-    if _looks_like_a_sheet(folder / CONTACT_SHEET):
+    outputs.offer(folder / CONTACT_SHEET, _sheet_png(shown, scale, record), looks_like_a_sheet)
+    if looks_like_a_sheet(folder / CONTACT_SHEET):
         for path in folder.iterdir():
             is_step = _NUMBERED.fullmatch(path.name) and (path.name in digests or not digests)
             is_stale = is_step or (path.name in digests and last_program == program)
@@ -110,7 +110,7 @@ def _looks_like_a_screen(path: Path) -> bool:
     return False
 
 
-def _looks_like_a_sheet(path: Path) -> bool:
+def looks_like_a_sheet(path: Path) -> bool:
     with suppress(*_UNREADABLE), PngImageFile(path) as picture:
         return picture.mode == "RGB" and any(
             picture.width % ((width + _GAP) * scale) == _GAP * scale

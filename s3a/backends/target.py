@@ -14,7 +14,7 @@ class Target:
     """Builds no sooner than it must, so the reference runs even what cannot be exported yet."""
 
     def __init__(self, given: str | Path, encoding: str = "utf-8") -> None:
-        self.given, self._encoding = str(given), encoding
+        self.given, self.encoding = str(given), encoding
         path = Path(given)
         is_file = path.is_file() or (path.suffix.upper() in _PROGRAM_SUFFIXES and not path.is_dir())
         is_app = not is_file or path.name == MANIFEST or is_python(path)
@@ -57,4 +57,4 @@ class Target:
             return build_app(self._app)
         from s3a.build.foreign import load_program
 
-        return load_program(Path(self.given), self._encoding)
+        return load_program(Path(self.given), self.encoding)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -13,8 +14,9 @@ import pytest
 from PIL import Image, ImageChops, ImageSequence
 
 from s3a.backends.film import Film
-from s3a.build import apps
+from s3a.build import apps, exports
 from s3a.build.manifest import load_app
+from s3a.formats.pic import read_pic, write_pic
 from s3a.formats.ssd import read_ssd, write_ssd
 from s3a.host import host_name
 from tests.commands import s3a
@@ -155,6 +157,52 @@ def test_an_export_replaces_only_its_own_icon():
     old = Path("STARS.ICN").read_bytes()
     assert works("export", "stars", "-o", "b.opl")
     assert Path("STARS.ICN").read_bytes() != old
+
+
+@pytest.fixture
+def export(monkeypatch):
+    """Gives the arguments that export stars with further modules, each of them a remark."""
+    program = apps.build_app(load_app("stars"))
+
+    def with_modules(*remarks):
+        texts = {f"OPL/STARS{n}.OPL": f"REM {each}\r\n" for n, each in enumerate(remarks, 1)}
+        main = program.sources[program.entry]
+        sources = program.sources | {file: replace(main, file=file) for file in texts}
+        files = program.files | {file: text.encode() for file, text in texts.items()}
+        monkeypatch.setattr(
+            exports, "build_app", lambda _: replace(program, files=files, sources=sources)
+        )
+        return "export", "stars", "-o", "out/main.opl"
+
+    return with_modules
+
+
+@pytest.mark.parametrize("name", ["STARS1.OPL", "STARS.ICN"])
+def test_an_export_spares_what_was_edited(export, name):
+    assert works(*export("old"))
+    assert works("convert", "stars/icon.png", "mine.pic", "--mask")
+    Path("out", name).write_bytes(write_pic(read_pic(Path("mine.pic").read_bytes())[1:]))
+    assert refused(*export("new"))
+
+
+def test_an_export_removes_its_unchanged_old_modules(export):
+    assert works(*export("a", "b", "c"))
+    edit("out/STARS3.OPL", "c", "mine")
+    Path("out/STARS1.OPL").write_bytes(b"REM a\n")
+    Path("out/main.opl").unlink()
+    assert works(*export("new"))
+    assert {path.name: path.read_text() for path in Path("out").glob("STARS?.OPL")} == {
+        "STARS1.OPL": "REM new\n",
+        "STARS3.OPL": "REM mine\n",
+    }
+
+
+def test_an_export_of_the_first_release_is_ours(export):
+    assert works(*export("old"))
+    Path("out/.s3a-export-STARS.json").unlink()
+    assert not works(*export("new"))
+    edit("out/main.opl", "ENDP", 'LOADM "STARS1.OPO"\nENDP')
+    assert works(*export("new"))
 
 
 @pytest.mark.parametrize("other", ["b.opl", "b.txt", "count.OPO"])

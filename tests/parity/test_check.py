@@ -16,9 +16,12 @@ from s3a.build.manifest import Scene
 from s3a.cli import main
 from s3a.device.models import PSION_3A, SIENA
 from s3a.formats.pic import read_pic, write_pic
+from s3a.formats.shades import shaded_image
 from s3a.keyscript import parse_script
 from s3a.parity.check import Check, Choice
-from s3a.parity.report import Mismatch
+from s3a.parity.compare import Difference, difference_picture
+from s3a.parity.report import Mismatch, keep_picture
+from s3a.parity.report import mismatch as reported
 from s3a.parity.runs import run_case, run_cases
 from tests.tour import ROOT, TOUR, copy_of_tour, edit
 
@@ -70,6 +73,24 @@ def test_a_changed_rule_is_named(tmp_path):
     changed = translated("BANGKOK", text, program.files["OPD/BANGKOK.ICN"], {})
     with pytest.raises(Mismatch, match=r"event \d+ differs(.|\n)*reference: .*\n *embedded: "):
         checked(with_file(target, program.entry, changed.translation.data), tmp_path, games=2)
+
+
+def test_a_picture_of_a_difference_replaces_only_another(tmp_path):
+    panels = difference_picture(dict.fromkeys("ab", shaded_image((240, 160), bytes(240 * 160))))
+    path = tmp_path / "a.png"
+    assert keep_picture(panels, path) == keep_picture(panels, path) == f"picture: {path}"
+    Image.new("RGB", (640, 480)).save(path)
+    mine = path.read_bytes()
+    assert keep_picture(panels, path).startswith("no picture")
+    assert keep_picture(panels, path / "b.png").startswith("no picture")
+    assert path.read_bytes() == mine
+
+
+def test_the_command_that_repeats_a_difference_has_the_users_options(tmp_path):
+    target, setup = Target(TOUR, "cp850"), Setup("mame", mame=Path("m"), roms=tmp_path)
+    with_options = f"--encoding cp850 --mame m --roms {tmp_path} --only walk"
+    report = reported(target, setup, Scene("walk"), Difference("it differs"), tmp_path)
+    assert str(report).endswith(with_options)
 
 
 def test_a_changed_pixel_is_named_and_shown(tmp_path):
