@@ -39,6 +39,11 @@ def psion_name(name: str) -> str:
     return original if host_name(original) == name else name
 
 
+def is_write_protected(path: Path) -> bool:
+    """A swap would replace such a file all the same, since it writes only to the folder."""
+    return path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
 def with_home(path: str | Path) -> Path:
     """Expands `~`. As in a shell, the name of an unknown user stays as it is."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib would raise)

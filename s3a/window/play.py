@@ -106,7 +106,7 @@ def play_in_mame(
         play_in_window(launch, setup.mame, scale, mute)
     else:
         saves = Saves(target.name, "A", launch.files)
-        saves.store(play_in_window(replace(launch, files=saves.files), setup.mame, scale, mute))
+        play_in_window(replace(launch, files=saves.files), setup.mame, scale, mute, saves.store)
 
 
 def _restore(name: str, machine: Machine) -> dict[str, Saves]:

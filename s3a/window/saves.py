@@ -7,12 +7,12 @@ from platformdirs import user_data_path
 
 from s3a.backends.control import control_path, log_path
 from s3a.device.storage.folder import FolderDisk
-from s3a.host import host_path
+from s3a.host import host_name, host_path
 from s3a.output import Outputs
 
 
 def saves_folder(name: str) -> Path:
-    return user_data_path("s3a", appauthor=False) / "saves" / name
+    return user_data_path("s3a", appauthor=False) / "saves" / host_name(name)
 
 
 class Saves:

@@ -85,6 +85,14 @@ def test_a_read_only_disk_refuses_every_change():
     assert error_of(drives.make_folder, "A:\\E") == -65
 
 
+def test_a_read_only_file_of_the_host_is_not_lost(mounted):
+    root, drives = mounted
+    (root / "opd/Score.txt").chmod(0o444)
+    assert error_of(drives.open, "A:\\OPD\\SCORE.TXT", files.REPLACE | files.UPDATE) == -39
+    assert error_of(drives.delete, "A:\\OPD\\*.*") == -39
+    assert drives.read("A:\\OPD\\SCORE.TXT") == b"12"
+
+
 def test_a_decomposed_name_is_found_and_kept(mounted):
     root, drives = mounted
     (root / "U\u0308bel.txt").write_bytes(b"old")

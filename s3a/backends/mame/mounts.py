@@ -7,7 +7,7 @@ from pathlib import Path
 from opl_export.problems import Problem
 from s3a.formats.ssd import SIZES, disk_path, read_ssd
 from s3a.formats.volumes import SLASH
-from s3a.host import host_name, psion_name
+from s3a.host import host_name, is_write_protected, psion_name
 from s3a.output import Outputs, holds
 
 
@@ -44,7 +44,7 @@ class Mount:
         for path in (self.files.keys() - now.keys() - kept) & self._places.keys():
             place = self._places[path]
             if place.is_dir() if path.endswith("/") else holds(place, self.files[path]):
-                outputs.remove(place)
+                outputs.remove(_unprotected(place))
         for path, data in now.items():
             if self.files.get(path) == data:
                 continue
@@ -52,7 +52,7 @@ class Mount:
             if path.endswith("/"):
                 outputs.make_folder(place)
             elif not place.is_file() or holds(place, self.files.get(path)) or holds(place, data):
-                outputs.write(place, data)
+                outputs.write(_unprotected(place), data)
             else:
                 raise Problem(f"the program wrote to {place}, which holds what it has not seen")
         return outputs
@@ -80,6 +80,12 @@ def write_back_all(mounts: Mapping[str, Mount], image: Callable[[str], bytes]) -
             failures.append(str(problem))
     if failures:
         raise Problem("\n".join(failures))
+
+
+def _unprotected(place: Path) -> Path:
+    if is_write_protected(place):
+        raise Problem(f"the program changed {place}, which is read-only")
+    return place
 
 
 def _rescued(image: bytes) -> str:

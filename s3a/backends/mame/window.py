@@ -1,6 +1,7 @@
 """A launch in MAME's own window, for a person to use."""
 
 import math
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from opl_export.problems import Problem
 from s3a.backends.base import Launch
 from s3a.backends.mame.link import MameEnded
 from s3a.backends.mame.session import Session
+from s3a.formats.ssd import read_ssd
 
 _WINDOW = (
     *("-window", "-nomaximize", "-nounevenstretch"),
@@ -18,22 +20,29 @@ _WINDOW = (
 
 
 def play_in_window(
-    launch: Launch, mame: Path | None = None, scale: int | None = None, mute: bool = False
-) -> dict[str, bytes]:
-    """Run at normal speed until the program ends or the window is closed, and give drive A."""
+    launch: Launch,
+    mame: Path | None = None,
+    scale: int | None = None,
+    mute: bool = False,
+    keep: Callable[[Mapping[str, bytes]], None] = lambda _: None,
+) -> None:
+    """Run at normal speed until the program ends or the window is closed.
+
+    `keep` gets drive A however the play ends: after an error or a signal too.
+    """
     with closing(_open(replace(launch, timeout=math.inf), mame, scale or 2, mute)) as session:
         machine, monitor = session.machine, session.monitor
         session.start()
-        machine.go_live()
-        failure = None
-        with suppress(MameEnded):
-            machine.run_until(lambda: monitor.ended is not None)
-            failure = session.failure()
-        if not machine.power_down():
-            raise Problem("MAME failed, and did not write its disk back")
-        if failure:
-            raise failure
-        return {path: data for path, data in machine.written_disk("A").items() if path[-1] != "/"}
+        try:
+            with suppress(MameEnded):
+                machine.go_live()
+                machine.run_until(lambda: monitor.ended is not None)
+                if failure := session.failure():
+                    raise failure
+        finally:
+            if not machine.power_down():
+                raise Problem("MAME failed, and did not write its disk back")
+            keep(read_ssd(machine.written_image("A")))
 
 
 def _open(launch: Launch, mame: Path | None, scale: int, mute: bool) -> Session:

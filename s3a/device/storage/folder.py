@@ -12,7 +12,7 @@ from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.storage.disks import LARGEST_DISK, Disk, Location
 from s3a.formats.volumes import fold, is_plain_name
-from s3a.host import host_name, psion_name
+from s3a.host import host_name, is_write_protected, psion_name
 from s3a.output import write_atomically
 
 
@@ -70,6 +70,7 @@ class FolderDisk(Disk):
 
     def write(self, location: Location, data: bytes) -> None:
         with self._changing(location) as (path,):
+            _refuse_if_protected(path)
             write_atomically(path, data)
 
     def patch(self, location: Location, offset: int, data: bytes) -> None:
@@ -83,6 +84,7 @@ class FolderDisk(Disk):
 
     def remove(self, location: Location) -> None:
         with self._changing(location) as (path,):
+            _refuse_if_protected(path)
             path.rmdir() if path.is_dir() else path.unlink()
 
     def rename(self, old: Location, new: Location) -> None:
@@ -137,6 +139,11 @@ def _as_psion_error() -> Iterator[None]:
             errno.EROFS: Error.WRITE_PROTECTED,
         }
         raise PsionError(known.get(error.errno or 0, Error.ACCESS_DENIED)) from error
+
+
+def _refuse_if_protected(path: Path) -> None:
+    if is_write_protected(path):
+        raise PsionError(Error.ACCESS_DENIED)
 
 
 def _stamp(folder: Path) -> tuple[int, int]:

@@ -91,6 +91,15 @@ def test_what_the_user_saved_meanwhile_stays(folder):
     assert state(folder) == {"DATA.TXT": b"newer"}
 
 
+@pytest.mark.parametrize("files", [{}, {"DATA.TXT": b"new"}])
+def test_a_read_only_file_stays(folder, files):
+    (folder / "DATA.TXT").chmod(0o444)
+    before = state(folder)
+    with pytest.raises(Problem, match="is read-only"):
+        Mount(folder, {}).write_back(write_ssd(files))
+    assert state(folder) == before
+
+
 def test_one_drives_failure_spares_the_other(folder):
     (folder / "LOG").symlink_to("elsewhere")
     mounts = {"A": Mount(folder, {}), "B": Mount(folder / "old", {})}
