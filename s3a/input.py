@@ -21,8 +21,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """With LF for any line end."""
+    data = read_bytes(path).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        return without_end_mark(read_bytes(path).decode("utf-8-sig"))
+        return without_end_mark(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise Problem(f"{path}:{line}: this is not UTF-8: save the file as UTF-8") from None

@@ -15,6 +15,7 @@ from PIL import Image, ImageChops, ImageSequence
 
 from s3a.backends.film import Film
 from s3a.build import apps, exports
+from s3a.build.assets import asset_files
 from s3a.build.manifest import load_app
 from s3a.formats.pic import read_pic, write_pic
 from s3a.formats.ssd import read_ssd, write_ssd
@@ -270,6 +271,16 @@ def test_any_name_makes_an_app_that_builds(name):
 def test_a_keyword_as_an_apps_name_is_explained():
     edit("stars/app.toml", '"Stars"', '"Year"')
     assert "a keyword of OPL" in s3a("build", "stars").output
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_an_apps_texts_may_have_any_line_ends(line_end):
+    edit("stars/app.toml", "sounds =", 'tunes = ["a.tune"]\nsounds =')
+    Path("stars/a.tune").write_text("# A scale\nformat 1\ntempo 60\n1: C5 D5\n")
+    clean = asset_files(load_app("stars"))
+    for path in Path("stars/app.toml"), Path("stars/a.tune"):
+        path.write_text(path.read_text(), newline=line_end)
+    assert asset_files(load_app("stars")) == clean
 
 
 def test_a_pattern_matches_in_any_case():
