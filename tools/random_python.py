@@ -26,9 +26,9 @@ def grammar_of(seed: int) -> Grammar:
     return _GRAMMARS[seed // BATCH % len(_GRAMMARS)]
 
 
-class _Writer:
-    def __init__(self, seed: int) -> None:
-        self._random, self._grammar, self._seed = random.Random(seed), grammar_of(seed), seed
+class Writer:
+    def __init__(self, seed: int, grammar: Grammar) -> None:
+        self._random, self._grammar, self._seed = random.Random(seed), grammar, seed
 
     def case(self) -> str:
         grammar = self._grammar
@@ -173,7 +173,7 @@ def _runs_well(header: str, source: str, name: str) -> bool:
 
 def case(seed: int) -> str:
     """Defines `case<seed>(psion)`, and needs the header of its grammar."""
-    writer = _Writer(seed)
+    writer = Writer(seed, grammar_of(seed))
     while not _runs_well(grammar_of(seed).header, source := writer.case(), f"case{seed}"):
         pass
     return source

@@ -3,11 +3,15 @@
 The bodies say what each one means, and let the library's tests run on CPython.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
 Item = TypeVar("Item")
 Class = TypeVar("Class", bound=type)
+Function = TypeVar("Function", bound=Callable[..., Any])
+Count = int
+"""Declares a field that holds 0 to 32,000, and so needs only 16 bits."""
 
 
 class Array(Generic[Item]):
@@ -36,6 +40,36 @@ class Array(Generic[Item]):
         self._items[start : start + count] = [None] * count
 
 
+def shorts(size: int) -> Array[int]:
+    """An array of ints that fit 16 bits."""
+    return Array(size)
+
+
+def count(number: int) -> int:
+    """The number, which is known to be from 0 to 32,000."""
+    assert 0 <= number <= 32000
+    return number
+
+
+def inline(function: Function) -> Function:
+    """Has it written out wherever it is called."""
+    return function
+
+
+def hot(function: Function) -> Function:
+    """Has it written out where a loop calls it."""
+    return function
+
+
+def cold(function: Function) -> Function:
+    """Keeps it a procedure, since it is seldom called."""
+    return function
+
+
+def is_exactly(value: object, cls: type) -> bool:
+    return type(value) is cls
+
+
 def named(name: str) -> Callable[[Class], Class]:
     """Give a class the name that scripts know it by: `@named("list")`."""
 
@@ -44,6 +78,11 @@ def named(name: str) -> Callable[[Class], Class]:
         return cls
 
     return rename
+
+
+def total_ordering(cls: Class) -> Class:
+    functools.total_ordering(cls)
+    return cls
 
 
 def has_arity(items: tuple[object, ...], count: int) -> bool:
@@ -127,6 +166,21 @@ def described(value: object) -> str:
     _only_on_the_device()
 
 
-def copied(value: Item, function: Callable[[Any], Any]) -> Item:
-    """A new object of the same class, with each field passed through the function."""
+def is_record(value: object) -> bool:
+    """Whether it is an object with fields, other than a function or an array."""
+    _only_on_the_device()
+
+
+def blank(value: Item) -> Item:
+    """A new object of the same class, with no field set."""
+    _only_on_the_device()
+
+
+def copy_fields(old: Item, new: Item, function: Callable[[Any], Any]) -> None:
+    """Each that is set, passed through the function."""
+    _only_on_the_device()
+
+
+def like(value: Item, address: int) -> Item:
+    """The object at this address, which has the value's class."""
     _only_on_the_device()

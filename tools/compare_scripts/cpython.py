@@ -15,6 +15,7 @@ from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from opl_export.portable.clock import DEFAULT_START
+from s3a.backends.scripts.library import datetime_on
 
 MOST_STEPS = 150_000  # lines run; a Psion would take minutes
 MOST_OUTPUT = 40_000
@@ -72,6 +73,7 @@ class Run:
         sys.modules["opl_export.stdlib.machine"] = SimpleNamespace(machine=lambda: machine)  # type: ignore[assignment]
         ours = {name: self._ours(name) for name in ("random", "time")}
         del sys.modules["opl_export.stdlib.machine"]
+        ours["datetime"] = datetime_on(ours["time"].time)
         return lambda name, *more: ours.get(name) or __import__(name, *more)
 
     def outcome(self) -> Outcome:

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -32,13 +33,20 @@ def _sessions(script: Path, folder: Path, tries: int) -> list[Session]:
     return [Session(*each) for each in json.loads(kept.read_text())]
 
 
-def _on_cpython(script: Path, session: Session) -> tuple[Outcome, set[int]]:
+def on_cpython(script: Path, session: Session) -> tuple[Outcome, set[int]]:
     answers = iter(session.answers)
     run = Run(script, session.seed, lambda _: next(answers, None))
     return run.outcome(), run.lines
 
 
-def _differences(target: Target, on: str, session: Session, wanted: Outcome) -> Iterator[str]:
+def _rounded(text: str) -> str:
+    """Floats may differ after 12 digits."""
+    return re.sub(
+        r"\d+\.\d+", lambda found: f"{float(found[0]):.12g}" if found[0][13:] else found[0], text
+    )
+
+
+def differences(target: Target, on: str, session: Session, wanted: Outcome) -> Iterator[str]:
     """The first word of each is "stops", if the device says that it gave up, or else "differs"."""
     answers = io.StringIO("".join(f"{answer}\n" for answer in session.answers))
     output, errors = io.StringIO(), io.StringIO()
@@ -51,7 +59,8 @@ def _differences(target: Target, on: str, session: Session, wanted: Outcome) -> 
         status = run_piped(target, setup, Streams(answers, output, errors))
     except Problem as problem:
         status, errors = 1, io.StringIO(f"{_LIMIT}: {problem}")
-    printed, stopped = output.getvalue(), _LIMIT in errors.getvalue()
+    printed, stopped = _rounded(output.getvalue()), _LIMIT in errors.getvalue()
+    wanted = wanted._replace(output=_rounded(wanted.output))
     if stopped and wanted.output.startswith(printed):
         yield f"stops {errors.getvalue().partition(_LIMIT)[2]}"
     elif printed != wanted.output:
@@ -64,7 +73,7 @@ def _differences(target: Target, on: str, session: Session, wanted: Outcome) -> 
 
 def judge(folder: Path, on: str, tries: int, most: int, script: Path) -> Verdict:
     sessions = _sessions(script, folder, tries)[:most]
-    runs = [_on_cpython(script, session) for session in sessions]
+    runs = [on_cpython(script, session) for session in sessions]
     lines = statement_lines(script)
     coverage = len(lines & set[int]().union(*(ran for _, ran in runs))) / len(lines)
     target = Target(script)
@@ -75,7 +84,7 @@ def judge(folder: Path, on: str, tries: int, most: int, script: Path) -> Verdict
     found = [
         (difference, f" (session {number})")
         for number, (session, (wanted, _)) in enumerate(zip(sessions, runs, strict=True))
-        for difference in _differences(target, on, session, wanted)
+        for difference in differences(target, on, session, wanted)
     ]
     if not found:
         return Verdict("agrees" if sessions else "untried", coverage, f"{size:,} bytes of OPL")

@@ -187,6 +187,10 @@ def _native(s: Selector, call: NativeCall, interval: Interval, *args: Code) -> C
 
 def _keyword(s: Selector, call: KeywordCall | Reference, interval: Interval, *args: Code) -> Code:
     codes = [_converted(arg) for arg in args]
+    for at, letter in enumerate(call.letters if isinstance(call, KeywordCall) else ""):
+        # The upper half of memory is negative as an int, but OPL refuses that as a long.
+        if letter == "a" and codes[at].kind == LONG and codes[at].interval[0] < 0:
+            codes[at] = s.make(Operator.AND, LONG, (0, 0xFFFF), codes[at], constant(0xFFFF))
     return s.applied(lambda *exprs: call.with_args(exprs), interval, codes, safe=False)
 
 
@@ -286,5 +290,6 @@ _RULES: dict[Operation, Rule] = {
     ops.STR: _str,
     ops.FLOAT: _float,
     ops.LONG: lambda s, op, interval, a: a,
+    ops.BOUNDED: lambda s, op, interval, a, _: replace(a, interval=interval),
     ops.ORD: lambda s, op, interval, char: s.helper("ord%", interval, (char, STRING)),
 }

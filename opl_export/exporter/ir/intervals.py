@@ -92,7 +92,7 @@ def of_mod(a: Interval, b: Interval) -> Interval:
 
 
 def of_bits(a: Interval, b: Interval) -> Interval:
-    mask = 2 ** max(end.bit_length() for end in (*a, *b)) - 1
+    mask = 2 ** max(max(end, ~end).bit_length() for end in (*a, *b)) - 1
     return (0 if min(a[0], b[0]) >= 0 else ~mask), mask
 
 

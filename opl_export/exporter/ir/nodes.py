@@ -426,6 +426,7 @@ class Try(Stmt):
 
 
 JUMPS = (Leave, Again, Return, Raise)
+NEVER = 2
 
 
 @dataclass(eq=False)
@@ -440,6 +441,8 @@ class Proc(Callee):
     body: Block = ()
     is_library: bool = False
     """Of the device library. It is never inlined, so that an error in it is its caller's."""
+    inlined_from: int | None = None
+    """Overrules its size: 0 to inline it everywhere, 1 only in loops, or NEVER."""
     is_entry: bool = False
     """Whether the listing and the support OPL call it by its name."""
 

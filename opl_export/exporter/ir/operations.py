@@ -140,6 +140,11 @@ WITHIN = Operation("within", "ii", Type.INT, None, iv.of_within, is_subscript=Tr
 WRAP = Operation("wrap", "ii", Type.INT, None, iv.of_wrap, is_subscript=True)
 """The end of a slice, which counts from the end if it is negative."""
 
+BOUNDED = Operation(
+    "bounded", "ii", None, lambda a, _: a, lambda a, most: iv.clamp(a, (0, most[1])), is_free=True
+)
+"""A count or an index that the library of scripts knows to be from 0 to a constant."""
+
 LEN = Operation("len", "s", Type.INT, len, lambda text: text, "LEN")
 LOCATE = Operation("locate", "ss", Type.INT, None, lambda text, _: (0, max(text[1], 1)), "LOC")
 """Counts from 1, and ignores case."""

@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import replace
 
 from opl_export.exporter.ir.nodes import (
+    NEVER,
     Assign,
     Block,
     Call,
@@ -35,6 +36,8 @@ from opl_export.exporter.optimise.simplify import simplify
 _HEADING = 50  # characters of PROC, REM and ENDP
 _LONGEST_INLINED = 110
 _ALWAYS_INLINED = 30
+_LONGEST_HOT = 420
+_LONGEST_EXPANDED = 4000  # a longer procedure is seldom an inner loop, and would crowd the cache
 
 
 def inline(top: Proc) -> None:
@@ -44,11 +47,22 @@ def inline(top: Proc) -> None:
     recursive = set(recursive_among(procs))
     sites = Counter(callee for proc in procs for callee in callees(proc.body))
     bodies: dict[Proc, Block | None] = {}
+    hot: dict[Proc, Block | None] = {}
 
     def expand(stmt: Stmt) -> Block:
         call = call_in(stmt)
         body = bodies.get(call.proc) if call else None
         return [stmt] if call is None or body is None else _written_out(stmt, call, body)
+
+    def expand_hot(stmt: Stmt) -> Block:
+        call = call_in(stmt)
+        body = hot.get(call.proc) if call else None
+        if call is None or body is None:
+            return [stmt]
+        return mapped(_written_out(stmt, call, body), expand_hot)
+
+    def expand_in_loop(stmt: Stmt) -> Block:
+        return mapped([stmt], expand_hot) if isinstance(stmt, Loop) else expand(stmt)
 
     def visit(proc: Proc) -> None:
         bodies[proc] = None
@@ -56,10 +70,15 @@ def inline(top: Proc) -> None:
             if callee not in bodies:
                 visit(callee)
         if proc is not top:
-            proc.body = mapped(proc.body, expand)
+            is_huge = sum(stmt.width for stmt in proc.body) > _LONGEST_EXPANDED
+            proc.body = mapped(proc.body, expand_in_loop if hot and not is_huge else expand)
         simplify(proc, written)
-        if _is_small(proc, sites[proc]) and proc not in recursive:
+        if proc in recursive or proc.inlined_from == NEVER:
+            return
+        if _is_small(proc, sites[proc]) or proc.inlined_from == 0:
             bodies[proc] = _without_returns(proc.body, proc.result)
+        elif proc.inlined_from and sum(stmt.width for stmt in proc.body) <= _LONGEST_HOT:
+            hot[proc] = _without_returns(proc.body, proc.result)
 
     visit(top)
 

@@ -85,6 +85,8 @@ class Function:
     """Of the object that holds what it captures, which is then a hidden first argument."""
     resumes: Function | None = None
     """The generator function of which this runs one step."""
+    inlined_from: int | None = None
+    """As in `Proc`."""
 
     @property
     def is_library(self) -> bool:
@@ -100,6 +102,7 @@ class Storage(Enum):
     BOOL = "0 or 1"
     MEMBER = "a number for each member of an Enum"
     INT = "32 bits"
+    SHORT = "16 bits: of a field or an item, never of a class"
     FLOAT = "OPL's float"
     TEXT = "OPL's string"
     OBJECT = "a cell of the heap"
@@ -143,6 +146,8 @@ class Class:
     """The fields that are set before they can be read. None means all."""
     steps: list[tuple[Global, ast.AST] | Function] = field(default_factory=list)
     """What its body does when it runs: assignments, and definitions with their defaults."""
+    counts: set[str] = field(default_factory=set)
+    """The fields that the library declares as `Count`."""
     is_frozen: bool = False
     abstract: set[str] = field(default_factory=set)
 
@@ -200,6 +205,10 @@ Literal: TypeAlias = int | float | str | None
 Entity: TypeAlias = Module | Function | Class | Primitive | Foreign | Marker
 Static: TypeAlias = Literal | Entity | EnumMember
 Member: TypeAlias = Method | Property | Global
+
+
+def is_users(member: Member | None) -> bool:
+    return bool(member) and not (isinstance(member, Method) and member.function.is_library)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from opl_export.exporter.ir.operations import Operation
 from opl_export.exporter.scripts.core import Label, Variable
 from opl_export.exporter.scripts.entities import Class, Function, Global, Static
+from opl_export.exporter.scripts.folding import LONGEST_TEXT
 from opl_export.exporter.scripts.inference.types import Cell, Type
 from opl_export.problems import Place
 
@@ -35,6 +36,12 @@ class Context:
 @dataclass(eq=False)
 class Value:
     type: Type
+    longest: int = field(init=False, default=LONGEST_TEXT)
+    """Of a short text."""
+
+    def of_length(self, longest: int) -> Self:
+        self.longest = longest
+        return self
 
 
 @dataclass(eq=False)
@@ -116,6 +123,8 @@ class Allocate(Value):
     """A size is an array's number of items, or a str's of bytes."""
 
     size: Value | None = None
+    filled: frozenset[str] = frozenset()
+    """The fields that are given their values at once."""
 
 
 @dataclass(eq=False)

@@ -1,7 +1,8 @@
-"""Python's `collections`. The compiler makes named tuples itself."""
+"""Python's `collections`. The compiler makes a class of each call of `namedtuple`."""
 
 from collections.abc import Iterator
 from typing import Any
+from typing import NamedTuple as namedtuple  # noqa: F401
 
 from opl_export.stdlib.primitives import type_name
 from opl_export.stdlib.runtime.dicts import Dict
@@ -200,6 +201,9 @@ class deque(Watched):
     @property
     def maxlen(self) -> int | None:
         return self._maxlen
+
+    def _copy_items(self, copy_of: Any) -> None:
+        self._list = self._list.copy()
 
     def _mark(self) -> int:
         return self._changes

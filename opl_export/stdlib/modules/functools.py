@@ -3,6 +3,7 @@
 from typing import Any
 
 from opl_export.stdlib.primitives import has_arity
+from opl_export.stdlib.primitives import total_ordering as total_ordering
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
 

@@ -29,17 +29,17 @@ def _outside() -> ValueError:
 
 
 def trunc(x: float, /) -> int:
-    return x + 0 if isinstance(x, int) else int(_real(x))
+    return x + 0 if isinstance(x, int) else int(x if isinstance(x, Infinity) else _real(x))
 
 
 def floor(x: float, /) -> int:
     whole = trunc(x)
-    return whole - 1 if whole > x else whole
+    return whole - 1 if not isinstance(x, int) and whole > _real(x) else whole
 
 
 def ceil(x: float, /) -> int:
     whole = trunc(x)
-    return whole + 1 if whole < x else whole
+    return whole + 1 if not isinstance(x, int) and whole < _real(x) else whole
 
 
 def fabs(x: float, /) -> float:
@@ -47,16 +47,16 @@ def fabs(x: float, /) -> float:
 
 
 def copysign(x: float, y: float, /) -> float:
-    return -fabs(x) if y < 0 else fabs(x)
+    return -fabs(x) if _real(y) < 0 else fabs(x)
 
 
 def modf(x: float, /) -> tuple[float, float]:
     whole = opl.INTF(_real(x))
-    return x - whole, whole
+    return _real(x) - whole, whole
 
 
 def fmod(x: float, y: float, /) -> float:
-    if y == 0:
+    if _real(y) == 0:
         raise _outside()
     return copysign(fabs(x) % fabs(y), x)
 
@@ -78,7 +78,7 @@ def isfinite(x: Any, /) -> bool:
 def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
     if rel_tol < 0 or abs_tol < 0:
         raise ValueError("tolerances must be non-negative")
-    gap = fabs(_real(a) - b)
+    gap = fabs(_real(a) - _real(b))
     return gap <= abs_tol or gap <= rel_tol * max(fabs(a), fabs(b))
 
 
@@ -102,7 +102,7 @@ def _root(x: float) -> float:
 def hypot(*sides: float) -> float:
     total = 0.0
     for side in sides:
-        total += _real(side) * side
+        total += _real(side) ** 2
     return _root(total)
 
 
@@ -111,26 +111,28 @@ def dist(p: Any, q: Any, /) -> float:
         raise ValueError("both points must have the same number of dimensions")
     total = 0.0
     for at in range(len(p)):
-        gap = _real(p[at]) - q[at]
+        gap = _real(p[at]) - _real(q[at])
         total += gap * gap
     return _root(total)
 
 
 def pow(x: float, y: float, /) -> float:
-    if (x == 0 and y < 0) or (x < 0 and y != opl.INTF(_real(y))):
+    x, y = _real(x), _real(y)
+    if (x == 0 and y < 0) or (x < 0 and y != opl.INTF(y)):
         raise _outside()
-    power: float = _real(x) ** _real(y)
+    power: float = x**y
     return power
 
 
 def exp(x: float, /) -> float:
+    x = _real(x)
     if x > 709.782712893384:
         raise OverflowError("math range error")
     if x < -745.2:
         return 0.0
     if x < -227:
         stop("a float cannot be as small as 1e-99")
-    rough = opl.EXP(_real(x))
+    rough = opl.EXP(x)
     return rough + rough * (x - opl.LN(rough))
 
 
@@ -147,7 +149,7 @@ def log(x: float, base: float | None = None, /) -> float:
 def log10(x: float, /) -> float:
     rough = _ln(_real(x)) / 2.302585092994046
     whole = round(rough)
-    return whole + 0.0 if shifted(1.0, whole) == x else rough
+    return whole + 0.0 if shifted(1.0, whole) == _real(x) else rough
 
 
 def log2(x: float, /) -> float:
@@ -218,16 +220,19 @@ def _angle(y: float, x: float) -> float:
 
 
 def asin(x: float, /) -> float:
-    return _angle(_real(x), _root((1.0 - x) * (1.0 + x)))
+    x = _real(x)
+    return _angle(x, _root((1 - x) * (1 + x)))
 
 
 def acos(x: float, /) -> float:
-    return _angle(_root((1 - _real(x)) * (1.0 + x)), _real(x))
+    x = _real(x)
+    return _angle(_root((1 - x) * (1 + x)), x)
 
 
 def sinh(x: float, /) -> float:
+    x = _real(x)
     if fabs(x) < 0.03:
-        square = _real(x) * x
+        square = x * x
         return x + x * square / 6 * (1 + square / 20 * (1 + square / 42))
     return (exp(x) - 1 / exp(x)) / 2
 

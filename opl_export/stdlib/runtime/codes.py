@@ -2,6 +2,7 @@
 
 EXCEPTION = 127
 """Stands for any Python exception; `errors.raised` says which."""
+UNREACHABLE = 126
 OVERFLOW = -6
 DIVIDE_BY_ZERO = -8
 NO_MEMORY = -10

@@ -8,7 +8,7 @@ dict next grows or is walked.
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, named, type_name
+from opl_export.stdlib.primitives import Array, Count, count, named, shorts, type_name
 from opl_export.stdlib.runtime.indexing import Watched, listed
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 from opl_export.stdlib.runtime.sets import Set, SetBase
@@ -16,12 +16,16 @@ from opl_export.stdlib.runtime.sets import Set, SetBase
 
 @named("dict")
 class Dict(Watched):
+    _mask: Count  # the number of chains, less one
+    _used: Count  # entries and holes
+    _size: Count
+
     def __init__(self, items: Any = MISSING, /, **kwargs: Any) -> None:
         self._keys: Array[Any] = Array(0)
         self._values: Array[Any] = Array(0)
-        self._links: Array[int] = Array(0)  # -1 ends a chain, and -2 marks a hole
-        self._mask = 0  # the number of chains, less one
-        self._used = 0  # entries and holes
+        self._links = shorts(0)  # -1 ends a chain, and -2 marks a hole
+        self._mask = 0
+        self._used = 0
         self._size = 0
         if not isinstance(items, Missing):
             self._update(items)
@@ -46,10 +50,17 @@ class Dict(Watched):
         self._size = 0
         for at in range(used):
             if links.get(base + at) != -2:
-                self._add(keys.get(at), values.get(at))
+                self._append(keys.get(at), values.get(at))
+
+    def _copy_items(self, copy_of: Any) -> None:
+        self._reserve(self._size)
+        for at in range(self._size):
+            self._keys.set(at, copy_of(self._keys.get(at)))
+            self._values.set(at, copy_of(self._values.get(at)))
+        self._reserve(self._size)  # a key's copy may have another hash
 
     def _find(self, key: Any) -> int:
-        at = hash(key) & self._mask
+        at = count(hash(key) & self._mask)
         if self._size == 0:
             return -1
         at = self._links.get(at)
@@ -63,6 +74,9 @@ class Dict(Watched):
         """Add a key that is not there."""
         if self._used == self._keys.size():
             self._reserve(self._size + (self._size >> 1) + 4)
+        self._append(key, value)
+
+    def _append(self, key: Any, value: Any) -> None:
         at = self._used
         chain = hash(key) & self._mask
         self._keys.set(at, key)
@@ -243,11 +257,11 @@ def _mask_for(room: int) -> int:
     return mask
 
 
-def _empty_chains(count: int, room: int) -> Array[int]:
-    links: Array[int] = Array(count + room)
+def _empty_chains(chains: int, room: int) -> Array[int]:
+    links = shorts(chains + room)
     links.set(0, -1)
     done = 1
-    while done < count:
+    while done < chains:
         links.move(done, links, 0, done)
         done += done
     return links

@@ -115,7 +115,28 @@ class TypeError(Exception): ...
 class ValueError(Exception): ...
 
 
+class UnicodeError(ValueError): ...
+
+
+class UnicodeDecodeError(UnicodeError): ...
+
+
+class UnicodeEncodeError(UnicodeError): ...
+
+
 class OSError(Exception):
+    @property
+    def errno(self) -> Any:
+        return self.args[0] if len(self.args) > 1 else None
+
+    @property
+    def strerror(self) -> Any:
+        return self.args[1] if len(self.args) > 1 else None
+
+    @property
+    def filename(self) -> Any:
+        return self.args[2] if len(self.args) > 2 else None
+
     def __str__(self) -> str:
         args = self.args
         if has_arity(args, 3):
@@ -130,6 +151,12 @@ class FileExistsError(OSError): ...
 
 
 class PermissionError(OSError): ...
+
+
+class IsADirectoryError(OSError): ...
+
+
+class TimeoutError(OSError): ...
 
 
 class PsionError(Exception):
@@ -211,6 +238,14 @@ def unordered(sign: str, left: str, right: str) -> NoReturn:
 def check_arguments(count: int, function: str, wanted: int, takes_more: bool) -> None:
     if count < wanted or (count > wanted and not takes_more):
         raise TypeError(f"{function}() takes {wanted} more positional arguments, not {count}")
+
+
+def check_keywords(given: Any, function: str, known: Any) -> None:
+    if not isinstance(given, dict):
+        raise TypeError(f"{function}() argument after ** must be a mapping, not {type_name(given)}")
+    for name in given:
+        if name not in known:
+            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
 
 
 def divided_by_zero() -> NoReturn:

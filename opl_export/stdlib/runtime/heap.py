@@ -1,7 +1,7 @@
 """Objects in OPL's heap, and the collector that frees them: mark, then sweep."""
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import raise_code
+from opl_export.stdlib.primitives import count, inline, raise_code
 from opl_export.stdlib.runtime.codes import NO_MEMORY
 from opl_export.stdlib.runtime.layout import (
     ARRAY,
@@ -43,36 +43,50 @@ def _empty_array() -> int:
     return cell
 
 
-def allocate(size: int, header: int) -> int:
+@inline
+def made(size: int, header: int) -> int:
     global newest, budget
     cell = opl.ALLOC(size)
     if cell == 0:
         raise_code(NO_MEMORY)
     budget -= size
-    if header > 255:
-        # From the end, since each string's length byte falls just before its zeros.
-        while size > 255 + FIELDS:
-            size -= 255
-            opl.POKE_S(opl.UADD(cell, size - 1), opl.REPT_S(opl.CHR_S(0), 255))
-        opl.POKE_S(opl.UADD(cell, TRACED), opl.REPT_S(opl.CHR_S(0), size - FIELDS))
     opl.POKEW(cell, newest)
     opl.POKEW(opl.UADD(cell, TAG), header)
     newest = cell
     return cell
 
 
-def new_array(count: int, item_size: int, header: int) -> int:
-    if count > LARGEST or count * item_size > LARGEST:
+def allocate(size: int, header: int) -> int:
+    return made(size, header)
+
+
+def cleared(size: int, header: int) -> int:
+    """With zeros in its fields, of which it has at most 255 bytes that may be addresses."""
+    cell = made(size, header)
+    opl.POKE_S(opl.UADD(cell, TRACED), opl.REPT_S(opl.CHR_S(0), min(size - FIELDS, 255)))
+    opl.POKEW(opl.UADD(cell, TAG), header)
+    return cell
+
+
+def new_array(items: int, item_size: int, header: int) -> int:
+    if items > LARGEST or count(items) * item_size > LARGEST:
         raise_code(NO_MEMORY)
-    cell = allocate(count * item_size + ITEMS, header)
-    opl.POKEW(opl.UADD(cell, FIELDS), count)
+    size = count(items * item_size)
+    cell = made(size + ITEMS, header)
+    if header:
+        # From the end, since each string's length byte falls just before its zeros.
+        while size > 255:
+            size -= 255
+            opl.POKE_S(opl.UADD(cell, size + ITEMS - 1), opl.REPT_S(opl.CHR_S(0), 255))
+        opl.POKE_S(opl.UADD(cell, ITEMS - 1), opl.REPT_S(opl.CHR_S(0), size))
+    opl.POKEW(opl.UADD(cell, FIELDS), items)
     return cell
 
 
 def new_text(size: int) -> int:
     if size > LARGEST:
         raise_code(NO_MEMORY)
-    cell = allocate(size + ITEMS + 1, STR)
+    cell = made(count(size) + ITEMS + 1, STR)
     opl.POKEW(opl.UADD(cell, FIELDS), size)
     opl.POKEB(opl.UADD(cell, ITEMS), size if size < 255 else 255)
     return cell
@@ -82,10 +96,10 @@ def size_of(cell: int) -> int:
     return opl.PEEKW(opl.UADD(cell, FIELDS))
 
 
-def forget(at: int, count: int) -> None:
-    while count:
-        count -= 1
-        opl.POKEW(opl.UADD(at, count + count), 0)
+def forget(at: int, items: int) -> None:
+    while items:
+        items -= 1
+        opl.POKEW(opl.UADD(at, count(items + items)), 0)
 
 
 def boxed_int(number: int, tag: int) -> int:
@@ -107,7 +121,7 @@ def to_int(word: int) -> int:
 
 
 def from_float(number: float) -> int:
-    cell = allocate(FIELDS + 8, FLOAT)
+    cell = made(FIELDS + 8, FLOAT)
     opl.POKEF(opl.UADD(cell, FIELDS), number)
     return cell
 
@@ -121,32 +135,32 @@ def tag_of(word: int) -> int:
     return 0
 
 
-def _mark(at: int, count: int) -> None:
+def _mark(at: int, left: int) -> None:
     """All that these words lead to, depth first. What the stack cannot hold is found later."""
     global _is_incomplete
     depth = 0
     while True:
-        while count:
+        while left:
             cell = opl.PEEKW(at)
             at = opl.UADD(at, 2)
-            count -= 1
+            left = count(left - 1)
             if cell & -LOWEST_ADDRESS and (cell | opl.PEEKW(cell)) & 1 == 0:
                 opl.POKEW(cell, opl.PEEKW(cell) | 1)
                 inner = opl.PEEKB(opl.UADD(cell, TRACED))
                 if inner:
-                    if count and depth == _STACK_SIZE:
+                    if left and depth == _STACK_SIZE:
                         _is_incomplete = True
-                    elif count:
+                    elif left:
                         opl.POKEW(opl.UADD(_STACK, depth), at)
-                        opl.POKEW(opl.UADD(_STACK, depth + 2), count)
-                        depth += 4
+                        opl.POKEW(opl.UADD(_STACK, depth + 2), left)
+                        depth = count(depth + 4)
                     at = opl.UADD(cell, ITEMS if inner == ARRAY else FIELDS)
-                    count = size_of(cell) if inner == ARRAY else inner
+                    left = size_of(cell) if inner == ARRAY else inner
         if depth == 0:
             return
-        depth -= 4
+        depth = count(depth - 4)
         at = opl.PEEKW(opl.UADD(_STACK, depth))
-        count = opl.PEEKW(opl.UADD(_STACK, depth + 2))
+        left = opl.PEEKW(opl.UADD(_STACK, depth + 2))
 
 
 def _mark_again() -> None:
@@ -182,7 +196,7 @@ def collect() -> None:
     global budget, _is_incomplete
     array = roots
     while array:
-        _mark(opl.UADD(array, 2), opl.PEEKW(opl.USUB(array, 2)) - 1)
+        _mark(opl.UADD(array, 2), count(opl.PEEKW(opl.USUB(array, 2)) - 1))
         array = opl.PEEKW(array)
     while _is_incomplete:
         _is_incomplete = False

@@ -44,7 +44,7 @@ def _by_index(items: Any) -> Any:
     while True:
         try:
             item = items[index]
-        except IndexError:
+        except (IndexError, StopIteration):
             return
         yield item
         index += 1
@@ -59,7 +59,10 @@ def iter(items: Any, sentinel: Any = MISSING, /) -> Any:
     if not isinstance(sentinel, Missing):
         return _until(items, sentinel)
     if hasattr(items, "__iter__"):
-        return items.__iter__()
+        iterator = items.__iter__()
+        if not hasattr(iterator, "__next__"):
+            raise TypeError("iter() returned non-iterator of type '" + type_name(iterator) + "'")
+        return iterator
     if hasattr(items, "__getitem__"):
         return _by_index(items)
     raise TypeError("'" + type_name(items) + "' object is not iterable")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, named, type_name
+from opl_export.stdlib.primitives import Array, Count, cold, hot, is_exactly, named, type_name
 from opl_export.stdlib.runtime.indexing import (
     Indexed,
     bound,
@@ -19,6 +19,8 @@ from opl_export.stdlib.runtime.missing import MISSING, Missing
 
 @named("list")
 class List(Indexed):
+    _size: Count
+
     def __init__(self, items: Any = MISSING) -> None:
         self._items: Array[Any] = Array(0)
         self._size = 0
@@ -31,6 +33,20 @@ class List(Indexed):
             items.move(0, self._items, 0, self._size)
             self._items = items
 
+    def _sized(self, size: int) -> Array[Any]:
+        """For a display, which fills in the items before anything else can see the list."""
+        items: Array[Any] = Array(size)
+        self._items = items
+        self._size = size
+        return items
+
+    def _copy_items(self, copy_of: Any) -> None:
+        items = self._items
+        self._items = Array(self._size)
+        self._items.move(0, items, 0, self._size)
+        for at in range(self._size):
+            self._items.set(at, copy_of(items.get(at)))
+
     def _has(self, index: int) -> bool:
         return index < self._size
 
@@ -40,25 +56,27 @@ class List(Indexed):
     def __len__(self) -> int:
         return self._size
 
+    @hot
     def __getitem__(self, index: int) -> Any:
         if not isinstance(index, int):
             raise _not_an_index(index)
         if index < 0 or index >= self._size:
-            return self._items.get(from_end(index, self._size, "list index out of range"))
+            index = _from_end(index, self._size)
         return self._items.get(index)
 
+    @hot
     def __setitem__(self, index: int, item: Any) -> None:
         if not isinstance(index, int):
             raise _not_an_index(index)
         if index < 0 or index >= self._size:
-            index = from_end(index, self._size, "list assignment index out of range")
+            index = _assigned_from_end(index, self._size)
         self._items.set(index, item)
 
     def __delitem__(self, index: int) -> None:
         if not isinstance(index, int):
             raise _not_an_index(index)
         if index < 0 or index >= self._size:
-            index = from_end(index, self._size, "list assignment index out of range")
+            index = _assigned_from_end(index, self._size)
         self._cut(index, 1)
 
     def _cut(self, start: int, count: int) -> None:
@@ -73,6 +91,7 @@ class List(Indexed):
         self._items.move(start + count, self._items, start, self._size - start)
         self._size += count
 
+    @hot
     def append(self, item: Any) -> None:
         size = self._size
         if size == self._items.size():
@@ -311,7 +330,17 @@ class List(Indexed):
         self._items.set(to, item)
 
     def __repr__(self) -> str:
-        return "[" + listed(self) + "]"
+        return "[" + listed(self if is_exactly(self, List) else List.copy(self)) + "]"
+
+
+@cold
+def _from_end(index: int, size: int) -> int:
+    return from_end(index, size, "list index out of range")
+
+
+@cold
+def _assigned_from_end(index: int, size: int) -> int:
+    return from_end(index, size, "list assignment index out of range")
 
 
 def _sort(keys: List, items: List | None) -> None:

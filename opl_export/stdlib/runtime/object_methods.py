@@ -12,7 +12,7 @@ def __init__(self: object) -> None:
 def __repr__(self: object) -> str:
     if self is None:
         return "None"
-    if isinstance(self, type):
+    if isinstance(self, type) or self is ... or self is NotImplemented:
         return described(self)
     return described(self) + str(address(self)) + ">"
 

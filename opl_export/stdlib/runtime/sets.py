@@ -6,15 +6,17 @@ places and no rehashing, and small ints come out ascending, as they mostly do in
 
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, named, type_name
+from opl_export.stdlib.primitives import Array, Count, count, named, shorts, type_name
 from opl_export.stdlib.runtime.indexing import Watched, listed
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
 
 class SetBase(Watched):
+    _size: Count
+
     def __init__(self, items: Any = MISSING) -> None:
         self._items: Array[Any] = Array(0)
-        self._hashes: Array[int] = Array(0)
+        self._hashes = shorts(0)
         self._size = 0
         if not isinstance(items, Missing):
             self._update(items)
@@ -24,11 +26,18 @@ class SetBase(Watched):
 
     def _reserve(self, room: int) -> None:
         items: Array[Any] = Array(room)
-        hashes: Array[int] = Array(room)
+        hashes = shorts(room)
         items.move(0, self._items, 0, self._size)
         hashes.move(0, self._hashes, 0, self._size)
         self._items = items
         self._hashes = hashes
+
+    def _copy_items(self, copy_of: Any) -> None:
+        items, size = self._items, self._size
+        self._size = 0
+        self._reserve(size)
+        for at in range(size):
+            self._add(copy_of(items.get(at)))
 
     def _find(self, item: Any, code: int) -> int:
         """The item's place, or -1 less the place where it would go."""
@@ -36,7 +45,7 @@ class SetBase(Watched):
         low = 0
         high = self._size
         while low < high:
-            middle = (low + high) >> 1
+            middle = count(low + high) >> 1
             if hashes.get(middle) < code:
                 low = middle + 1
             else:
@@ -48,7 +57,7 @@ class SetBase(Watched):
         return -1 - low
 
     def _add(self, item: Any) -> None:
-        code = hash(item)
+        code = hash(item) & 0x7FFF
         at = -1 - self._find(item, code)
         if at >= 0:
             if self._size == self._items.size():
@@ -68,7 +77,7 @@ class SetBase(Watched):
     def _discard(self, item: Any) -> bool:
         if isinstance(item, Set):
             return self._discard(FrozenSet(item))
-        at = self._find(item, hash(item))
+        at = self._find(item, hash(item) & 0x7FFF)
         if at >= 0:
             self._cut(at)
         return at >= 0
@@ -108,7 +117,7 @@ class SetBase(Watched):
     def __contains__(self, item: Any) -> bool:
         if isinstance(item, Set):
             return FrozenSet(item) in self
-        return self._find(item, hash(item)) >= 0
+        return self._find(item, hash(item) & 0x7FFF) >= 0
 
     def copy(self) -> Any:
         made = self._empty()

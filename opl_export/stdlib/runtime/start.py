@@ -10,8 +10,8 @@ def run() -> None:
     except SystemExit as leaving:
         _leave(leaving.code)
     except BaseException as error:
-        message = str(error)
-        finish(1, type_name(error) + ": " + message if message else type_name(error))
+        name, message = type_name(error), str(error)
+        finish(1, name + ": " + message if message else name)
     else:
         finish(0, "")
 

@@ -100,6 +100,9 @@ def _converted(value: Any, spec: Spec, at: int) -> str:
         raise TypeError("%c requires int or char")
     if spec.zero and spec.align == 0:
         spec.fill = "0"
+    converts = hasattr(value, "__float__") or hasattr(value, "__int__")
+    if not isinstance(value, (int, float)) and converts and kind in "diueEfFgG":
+        stop("% takes only an int or a finite float for a number here: use an f-string")
     if isinstance(value, (int, float)):
         if kind in "diu":
             return whole_number(int(value), "d", spec)

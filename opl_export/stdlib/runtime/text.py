@@ -8,9 +8,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import head, is_short, joined, new_text, stop, type_name, word
+from opl_export.stdlib.primitives import count as counted
+from opl_export.stdlib.primitives import (
+    head,
+    hot,
+    is_short,
+    joined,
+    new_text,
+    stop,
+    type_name,
+    word,
+)
 from opl_export.stdlib.runtime.codepage import code_of, unicode_of
-from opl_export.stdlib.runtime.heap import allocate
+from opl_export.stdlib.runtime.heap import made
 from opl_export.stdlib.runtime.indexing import bound, end_of, first_of, from_end, steps
 from opl_export.stdlib.runtime.layout import FIELDS, ITEMS, STR
 
@@ -30,7 +40,7 @@ def __str__(self: str) -> str:
 def stored(text: str) -> int:
     """The address of a copy of a short text in the heap."""
     size = opl.LEN(text)
-    cell = allocate(size + _CHARACTERS, STR)
+    cell = made(size + _CHARACTERS, STR)
     opl.POKEW(opl.UADD(cell, FIELDS), size)
     opl.POKE_S(opl.UADD(cell, ITEMS), text)
     return cell
@@ -43,13 +53,13 @@ def short(text: str) -> str:
 
 
 def __len__(self: str) -> int:
-    return opl.LEN(self) if is_short(self) else opl.PEEKW(opl.UADD(word(self), FIELDS))
+    return opl.LEN(self) if is_short(self) else counted(opl.PEEKW(opl.UADD(word(self), FIELDS)))
 
 
 def _byte(text: str, index: int) -> int:
     if is_short(text):
         return opl.ASC(opl.MID_S(text, index + 1, 1))
-    return opl.PEEKB(opl.UADD(word(text), index + _CHARACTERS))
+    return opl.PEEKB(opl.UADD(word(text), counted(index) + _CHARACTERS))
 
 
 def _piece(text: str, start: int, count: int) -> str:
@@ -95,6 +105,7 @@ def __iter__(self: str) -> Iterator[str]:
     yield from self
 
 
+@hot
 def __getitem__(self: str, index: int) -> str:
     if not isinstance(index, int):
         raise TypeError("string indices must be integers, not '" + type_name(index) + "'")
@@ -103,6 +114,7 @@ def __getitem__(self: str, index: int) -> str:
     return _at(self, index)
 
 
+@hot
 def code_at(text: Any, index: Any) -> int:
     """`ord(text[index])`"""
     if isinstance(text, str) and isinstance(index, int) and 0 <= index < len(text):
@@ -129,12 +141,11 @@ def __add__(self: str, other: Any) -> Any:
     if not isinstance(other, str):
         return NotImplemented
     size = len(self) + len(other)
-    both = new_text(size)
     if size <= _PIECE:
-        opl.POKE_S(opl.UADD(word(both), ITEMS), joined(head(self), head(other)))
-    else:
-        _put(both, 0, self)
-        _put(both, len(self), other)
+        return joined(head(self), head(other))
+    both = new_text(size)
+    _put(both, 0, self)
+    _put(both, len(self), other)
     return both
 
 
@@ -247,6 +258,8 @@ def __contains__(self: str, part: Any) -> bool:
 def _in_case(text: str, is_upper: bool) -> str:
     if is_short(text):
         return opl.UPPER_S(text) if is_upper else opl.LOWER_S(text)
+    if len(text) <= _PIECE:
+        return _in_case(head(text), is_upper)
     changed = new_text(len(text))
     for at in range(0, len(text), _PIECE):
         _put(changed, at, _in_case(_piece(text, at, min(len(text) - at, _PIECE)), is_upper))
@@ -256,12 +269,27 @@ def _in_case(text: str, is_upper: bool) -> str:
 def upper(self: str) -> str:
     """The machine leaves ß alone. The capitals of the others here are not on it."""
     changed = _in_case(self, True)
-    for odd in "ßÿµƒı":
-        if odd in self:
-            if odd != "ß":
+    if len(self) <= _PIECE:
+        odd = head(self)  # LOC takes y for ÿ and the like, so this only rules them out
+        if not (
+            opl.LOC(odd, "ß")
+            | opl.LOC(odd, "ÿ")
+            | opl.LOC(odd, "µ")
+            | opl.LOC(odd, "ƒ")
+            | opl.LOC(odd, "\u0131")
+        ):
+            return changed
+    return _with_double_s(changed) if _has_sharp_s(self) else changed
+
+
+def _has_sharp_s(text: str) -> bool:
+    found = False
+    for at in range(len(text)):
+        if _byte(text, at) > 127:
+            if _at(text, at) in ("ÿ", "µ", "ƒ", "\u0131"):
                 stop("a capital letter is not in code page 850")
-            return _with_double_s(changed)
-    return changed
+            found = found or _at(text, at) == "ß"
+    return found
 
 
 def _with_double_s(text: str) -> str:

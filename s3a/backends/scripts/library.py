@@ -45,7 +45,7 @@ def script_modules(script: Path, drives: Drives) -> Modules:
         "sys": lambda: system,
         "random": partial(_ours, "random"),
         "time": partial(_ours, "time"),
-        "datetime": lambda: _datetime(modules.standard("time").time),
+        "datetime": lambda: datetime_on(modules.standard("time").time),
         "os": partial(_os, folder),
         "pathlib": partial(_pathlib, folder),
     }
@@ -131,7 +131,7 @@ class _Alias(type):
         )
 
 
-def _datetime(clock: Callable[[], float]) -> ModuleType:
+def datetime_on(clock: Callable[[], float]) -> ModuleType:
     def now(cls: type[datetime.datetime], tz: datetime.tzinfo | None = None) -> datetime.datetime:
         moment = cls.fromtimestamp(clock(), tz or datetime.UTC)
         return moment if tz else moment.replace(tzinfo=None)

@@ -84,6 +84,8 @@ class Modules:
             for part in inner if fromlist else ():
                 module = getattr(module, part)
             return module
+        if top not in (*sys.stdlib_module_names, "s3a", "opl_export"):
+            raise ModuleNotFoundError(f"No module named {top!r}")  # as on the device
         return __import__(name, fromlist=fromlist or ())
 
     def _submodule(self, package: ModuleType, part: str) -> bool:

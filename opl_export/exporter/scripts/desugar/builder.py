@@ -184,7 +184,7 @@ class Builder(ABC):
         if isinstance(home, Global):
             return self.load_global(home)
         if home is None:
-            if hasattr(builtins, name) or name == "__file__":
+            if hasattr(builtins, name):
                 advice = _INSTEAD.get(name, "docs/library.md says what is")
                 raise Unsupported(f"{name} is not on the device", advice)
             return self.runtime("errors.undefined", Constant(name))
@@ -215,6 +215,12 @@ class Builder(ABC):
             self.emit(core.SetAttribute(self.variable(home, name), "_value", value))
         else:
             self.emit(core.Copy(value), self.variable(home, name))
+
+    def forget(self, name: str) -> None:
+        """The name of a caught exception, at the end of its handler."""
+        home = self._home(name) if name else None
+        if isinstance(home, Scope) and not is_boxed(home, name):
+            self.emit(core.Unset(), self.variable(home, name))
 
     def delete(self, name: str) -> None:
         home = self._home(name)

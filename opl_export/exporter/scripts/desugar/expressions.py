@@ -164,6 +164,8 @@ class Expressions(Texts, ABC):
         marker = self.script.marker(function, self.where)
         if marker == "cast" and len(args) == 2:
             return self.value(args[1])
+        if marker == "get_args" and len(args) == 1:
+            return self.value(self.script.choices(args[0], self.where))
         if marker == "isinstance" and len(args) == 2:
             return self.primitive(marker, *self.values([args[0], *_alternatives(args[1])]))
         if self.is_builtin(function, "len") and len(args) == 1:
@@ -218,10 +220,13 @@ class Expressions(Texts, ABC):
         return made
 
     def _list(self, items: Sequence[ast.expr]) -> Operand:
+        if _has_star(items) or not items:
+            return self._filled(self.runtime("lists.List"), items, "append", "extend")
         made = self.runtime("lists.List")
-        if items:
-            self.method(made, "_reserve", Constant(len(items)))
-        return self._filled(made, items, "append", "extend")
+        array = self.method(made, "_sized", Constant(len(items)))
+        for at, item in enumerate(items):
+            self.method(array, "set", Constant(at), self.value(item))
+        return made
 
     def _filled(self, made: Operand, items: Sequence[ast.expr], one: str, many: str) -> Operand:
         for item in items:

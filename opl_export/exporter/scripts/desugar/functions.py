@@ -82,8 +82,21 @@ class _Writer(Statements):
             if isinstance(node, ast.Lambda):
                 self.emit(core.Return(self.value(node.body)))
             elif isinstance(node, ast.FunctionDef):
-                self.statements(node.body)
+                may_stop = {"next", "StopIteration"} & scope.uses.keys()
+                is_guarded = self.generator and may_stop and not function.is_library
+                self.statements([_guarded(node)] if is_guarded else node.body)
         self.emit(core.Return(FALSE if self.generator else NONE))
+
+
+def _guarded(generator: ast.FunctionDef) -> ast.stmt:
+    """Its body, with the handler that Python puts round it."""
+    handler = "except StopIteration: raise RuntimeError('generator raised StopIteration')"
+    (guard,) = ast.parse(f"try: pass\n{handler}").body
+    for node in ast.walk(guard):
+        ast.copy_location(node, generator)
+    assert isinstance(guard, ast.Try)
+    guard.body = generator.body
+    return guard
 
 
 def _may_read_builtin(module: ast.Module, name: str) -> bool:

@@ -1,6 +1,7 @@
 """One method for each kind of statement."""
 
 import ast
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -49,7 +50,7 @@ class Statements(Patterns):
                 cursor = self.cursor(items)
                 self.loop(lambda label: self.suspend(self.made(cursor(label))))
             case ast.Expr(value):
-                self.value(value)
+                self.held(self.value(value))
             case ast.Assign(targets, value):
                 self._assignment(targets, value)
             case ast.AnnAssign(target, _, value):
@@ -68,6 +69,8 @@ class Statements(Patterns):
                     core.Leave(loop.exit) if isinstance(node, ast.Break) else core.Again(loop.label)
                 )
             case ast.Return(value):
+                if self.generator and value and ast.unparse(value) != "None":
+                    raise Unsupported("a generator cannot return a value", "yield it")
                 result = self.value(value) if value else NONE
                 result = self.held(result) if self.enclosing else result
                 self._leave_blocks(as_far_as_loop=False)
@@ -78,6 +81,13 @@ class Statements(Patterns):
                 with self.when(core.Not(self.test(test))):
                     arguments = self.values([message] if message else [])
                     self.emit(core.Raise(self.runtime("errors.AssertionError", *arguments)))
+            case ast.Try([ast.Import() | ast.ImportFrom() as first, *rest], [handler, *_]) if (
+                absent := self._absent(first, handler)
+            ):
+                failing = ast.parse(f"raise ModuleNotFoundError({absent!r})").body
+                for part in ast.walk(failing[0]):
+                    ast.copy_location(part, first)
+                self._statement(ast.Try([*failing, *rest], node.handlers, [], node.finalbody))
             case ast.Try(finalbody=[]):
                 self._try(node)
             case ast.Try(finalbody=last):
@@ -96,6 +106,15 @@ class Statements(Patterns):
                 self._import(node)
             case _:
                 raise Unsupported("async and except* cannot be exported", "use plain statements")
+
+    def _absent(self, node: ast.Import | ast.ImportFrom, handler: ast.ExceptHandler) -> str:
+        """The message for a third party's module that the script can do without."""
+        name = next(imported_modules(node, self.where.module))
+        is_known = name in sys.stdlib_module_names or self.script.loader.find(
+            name, self.where.module
+        )
+        is_optional = not handler.type or "Error" in ast.unparse(handler.type)
+        return f"No module named {name!r}" if is_optional and not is_known else ""
 
     def suspend(self, item: Operand) -> None:
         assert self.generator
@@ -224,9 +243,13 @@ class Statements(Patterns):
             )
         )
         with self.into() as then:
+            forget = partial(self.forget, first.name or "")
             if first.name:
                 self.store(first.name, error)
+            self.enclosing.append(forget)
             self.block += self._nested(first.body)
+            self.enclosing.pop()
+            forget()
         with self.into() as otherwise:
             self._handlers(error, others)
         self.emit(core.Branch(test, then, otherwise))

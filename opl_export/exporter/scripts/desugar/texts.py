@@ -1,10 +1,12 @@
 """Literal texts, f-strings and `print`, which writes its pieces without joining them."""
 
 import ast
+import re
 import string
 from abc import ABC
 from collections.abc import Sequence
 from functools import partial, reduce
+from typing import Any
 
 from opl_export.exporter.scripts.core import Operand
 from opl_export.exporter.scripts.desugar.builder import NONE
@@ -14,6 +16,9 @@ from opl_export.exporter.scripts.folding import LONGEST_TEXT
 from opl_export.language import charset
 
 Piece = str | Operand
+_USUAL_SPEC = re.compile(r"(?:(.)?([<>^]))?(0)?([1-9]\d?)?(,)?(?:\.([0-6])f|([ds]))?")
+_PERCENT = re.compile(r"%([-0])?([1-9]\d?)?(?:(?:\.([0-6]))?f|([sdi]))")
+_KINDS = {"": "plain", "s": "text", "d": "whole"}
 _CONVERSIONS = {"r": "objects.repr", "s": "text.construct"}
 
 
@@ -33,9 +38,50 @@ class Texts(Loops, ABC):
                 value = self.held(self.value(shown))
                 letter = chr(conversion) if conversion > 0 else ""
                 return [self._formatted(value, letter, self.pieces(spec) if spec else None)]
-            case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
+            case ast.Call(ast.Attribute(owner, "format")) if template := self._spelt(owner):
                 return self._template(template, node)
+            case ast.BinOp(left, ast.Mod(), right) if template := self._spelt(left):
+                return self._percent(template, right)
         return None
+
+    def _spelt(self, node: ast.expr) -> str:
+        """The text of a literal, or of a name that only ever stands for one."""
+        constant = self.script.static(node, self.where) if isinstance(node, ast.Name) else None
+        if constant and isinstance(constant.value, str):
+            self.value(node)  # it may be used too early
+            return constant.value
+        return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+
+    def _percent(self, template: str, given: ast.expr) -> list[Piece] | None:
+        """None leaves to the library what is not plain."""
+        literals = _PERCENT.split(template.replace("%%", "\uffff"))[:: _PERCENT.groups + 1]
+        fields = list(_PERCENT.finditer(template.replace("%%", "\uffff")))
+        nodes = given.elts if isinstance(given, ast.Tuple) else [given]
+        is_spread = any(isinstance(node, ast.Starred) for node in nodes)
+        if is_spread or len(fields) != len(nodes) or any("%" in text for text in literals):
+            return None
+        values = [self.held(value) for value in self.values(nodes)]
+        if not isinstance(given, ast.Tuple):
+            values = [self.runtime("specs.only", values[0])]
+        pieces: list[Piece] = [literals[0]]
+        for field, value, literal in zip(fields, values, literals[1:], strict=True):
+            flag, width, places, kind = field.groups("")
+            fill, align = "0" if flag == "0" and kind != "s" else " ", ord("<") * (flag == "-")
+            if kind == "s":
+                value, name = self.primitive("str", value), "text"
+                parts: tuple[Any, ...] = ("", fill, align or ord(">"), int(width or 0))
+            elif kind:
+                value, name = self.runtime("specs.truncated", value), "whole"
+                parts = ("", fill, align, int(width or 0))
+            else:
+                value, name = self.runtime("specs.real", value), "point"
+                spec = f"{'<' * bool(align)}{'0' * (fill == '0')}{width}.{places or 6}f"
+                parts = (spec, fill, align, int(width or 0), int(places or 6))
+                parts += (10.0 ** parts[-1], False)
+            if width or not kind:
+                value = self.runtime(f"specs.{name}", value, *map(Constant, parts))
+            pieces += [self.primitive("str", value), literal]
+        return [p.replace("\uffff", "%") if isinstance(p, str) else p for p in pieces]
 
     def _formatted(self, value: Operand, conversion: str, spec: Sequence[Piece] | None) -> Operand:
         if conversion == "a":
@@ -44,6 +90,9 @@ class Texts(Loops, ABC):
             value = self.runtime(_CONVERSIONS[conversion], value)
         if not spec:
             return self.primitive("shown", value)
+        if all(isinstance(piece, str) for piece in spec) and (usual := _usual(spec)):
+            name, *parts = usual
+            return self.runtime(f"specs.{name}", value, *map(Constant, parts))
         return self.method(value, "__format__", self.joined(spec), lack="'{}' has no format")
 
     def _template(self, template: str, call: ast.Call) -> list[Piece] | None:
@@ -99,6 +148,20 @@ class Texts(Loops, ABC):
             text = self.primitive("str", operand) if operand in unconverted else operand
             self.runtime(f"console.{writer if ends_line else 'write'}", text)
         return NONE
+
+
+def _usual(pieces: Sequence[Piece]) -> tuple[Any, ...] | None:
+    """The function of `specs` for a specification, and its arguments after the value."""
+    spec = "".join(map(str, pieces))
+    if not spec.isascii() or not (found := _USUAL_SPEC.fullmatch(spec)):
+        return None
+    fill, align, zero, width, comma, places, kind = found.groups("")
+    if (zero and (align or comma or kind == "s")) or (comma and kind == "s"):
+        return None
+    parts = spec, fill or zero or " ", ord(align or "\0"), int(width or 0)
+    if places:
+        return "point", *parts, int(places), 10.0 ** int(places), bool(comma)
+    return "grouped" if comma else _KINDS["d" if zero else kind], *parts
 
 
 def _operands(pieces: Sequence[Piece]) -> list[Operand]:

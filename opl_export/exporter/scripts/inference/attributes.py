@@ -1,5 +1,6 @@
 """Attributes: the one place that says whether a class has one, and what using it does."""
 
+import ast
 from abc import ABC
 from collections.abc import Sequence
 from functools import partial
@@ -9,6 +10,7 @@ from opl_export.exporter.scripts import typed
 from opl_export.exporter.scripts.entities import (
     Class,
     EnumMember,
+    Function,
     Global,
     Member,
     Method,
@@ -16,6 +18,7 @@ from opl_export.exporter.scripts.entities import (
     Property,
     Storage,
     Unsupported,
+    is_users,
 )
 from opl_export.exporter.scripts.folding import fits
 from opl_export.exporter.scripts.inference.builder import Argument
@@ -50,6 +53,9 @@ class Attributes(Calls, ABC):
     ) -> Value:
         if name == "__class__":
             return self._used(self.primitive("type", owner), arguments)
+        if name == "__name__" and all(map(_function_name, owner.type)):
+            name_of = self.switch(owner, _function_name, lambda _, text: self.literal(text))
+            return self._used(name_of, arguments)
         number = owner.value if isinstance(owner, Literal) else None
         if name == "__neg__" and lack and isinstance(number, int | float) and fits(-number):
             return self.literal(-number)
@@ -59,7 +65,7 @@ class Attributes(Calls, ABC):
 
         def use(owner: Value, found: Finding) -> Value:
             if not found.field:
-                return self._of_class(owner, name, found, arguments, lack, is_special)
+                return self._of_class(owner, name, found, arguments, lack, is_special, after)
             field = self.field(owner, found.field)
             if not (found.member or found.cls):
                 return self._used(self.load(field), arguments)
@@ -85,7 +91,9 @@ class Attributes(Calls, ABC):
             return items[at] if is_plain else ""
 
         def take(owner: Value, item: str) -> Value:
-            return self.load(self.field(owner, item)) if item else self.method(owner, name, index)
+            if item:
+                return self.load(self.field(owner, item))
+            return self.method(owner, name, index, lack="'{}' object is not subscriptable")
 
         return self.switch(owner, item_of, take) if any(map(item_of, owner.type)) else None
 
@@ -132,6 +140,7 @@ class Attributes(Calls, ABC):
         arguments: Sequence[Argument] | None,
         lack: str,
         is_special: bool,
+        after: Class | None = None,
     ) -> Value:
         cls, member = found.cls, found.member
         if cls is self.script.array:
@@ -140,7 +149,7 @@ class Attributes(Calls, ABC):
             return self._used(self.load_global(self.script.attribute(module, name)), arguments)
         if cls and isinstance(named := cls.only_value, Class):
             if not is_special or name == "__name__":
-                return self._of_named_class(named, name, arguments)
+                return self._of_named_class(named, name, arguments, after)
             member = named.lookup(f"_class{name}") or self.script.object.lookup(name)
         if isinstance(member, Property):
             return self._used(self.invoke(member.getter, [owner]), arguments)
@@ -165,8 +174,10 @@ class Attributes(Calls, ABC):
         cls = atom.cls
         return cls.is_a(self.script.function_class) and cls is not self.script.bound_method
 
-    def _of_named_class(self, cls: Class, name: str, arguments: Sequence[Argument] | None) -> Value:
-        member = cls.lookup(name)
+    def _of_named_class(
+        self, cls: Class, name: str, arguments: Sequence[Argument] | None, after: Class | None
+    ) -> Value:
+        member = cls.lookup(name, after if after and cls.is_a(after) else None)
         if name in ("__name__", "__qualname__"):
             return self._used(self.literal(cls.name), arguments)
         if cls.enum and name in cls.enum:
@@ -213,11 +224,16 @@ class Attributes(Calls, ABC):
         def holds(found: Finding) -> bool | None:
             """None if it depends on the object."""
             named = found.cls and found.cls.only_value
-            if isinstance(named, Class):
-                is_member = bool(named.enum and name in named.enum) or name == "__name__"
-                return is_member or bool(named.lookup(f"_class{name}" if is_special else name))
-            if isinstance(named, Module):
-                return bool(self.script.variable(named, name))
+            if isinstance(named, Class | Module):
+                if isinstance(named, Module):
+                    is_there = bool(self.script.variable(named, name))
+                else:
+                    is_there = bool(named.enum and name in named.enum) or name == "__name__"
+                    is_there |= bool(named.lookup(f"_class{name}" if is_special else name))
+                if not (is_there or self._is_quiet) and (named.is_library or _is_dunder(name)):
+                    title = named.name.rpartition(".")[2]
+                    raise Unsupported(f"{title}.{name} is not on the device", _ADVICE)
+                return is_there
             if found.cls and not self._is_quiet and self.is_missing(found.cls, name):
                 raise Unsupported(f"{found.cls.name}.{name} is not on the device", _ADVICE)
             return None if found.field and found.cls else not found.cls
@@ -284,9 +300,15 @@ class Attributes(Calls, ABC):
 _ADVICE = "docs/library.md says what is"
 
 
+def _function_name(atom: Atom) -> str:
+    """Of one of the user's functions, unless `wraps` may have given it another."""
+    function = atom.cls.call or atom.cls.only_value
+    if not isinstance(function, Function) or function.is_library:
+        return ""
+    if "wraps" in "".join(map(ast.unparse, getattr(function.node, "decorator_list", ()))):
+        return ""
+    return "<lambda>" if isinstance(function.node, ast.Lambda) else function.name
+
+
 def _is_dunder(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
-
-
-def is_users(member: Member | None) -> bool:
-    return bool(member) and not (isinstance(member, Method) and member.function.is_library)

@@ -19,6 +19,7 @@ from opl_export.exporter.scripts.entities import (
 from opl_export.exporter.scripts.inference.solver import Solver
 from opl_export.exporter.scripts.inference.types import UNKNOWN, Atom, Cell, Record, Type
 from opl_export.exporter.scripts.typed import Block, Context, Field, Literal, Local, Value
+from opl_export.stdlib.runtime.codes import UNREACHABLE
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -68,7 +69,8 @@ class Builder(ABC):
         return (self.lattice.atom(cls),)
 
     def literal(self, value: Static) -> Literal:
-        return Literal(self.type(self.script.class_of_value(value)), value)
+        literal = Literal(self.type(self.script.class_of_value(value)), value)
+        return literal.of_length(len(value)) if isinstance(value, str) else literal
 
     def unknown(self) -> Value:
         return Value(self.type(UNKNOWN))
@@ -82,7 +84,8 @@ class Builder(ABC):
         raise AssertionError(f"errors.{path} returns")
 
     def diverge(self) -> NoReturn:
-        self.emit(typed.Raise())
+        """No value can arrive here. Were that wrong, the program would stop, and not go astray."""
+        self.emit(typed.Raise(self.literal(UNREACHABLE)))
         raise Diverged
 
     def read(self, cell: Cell) -> Type:
@@ -96,6 +99,7 @@ class Builder(ABC):
         if isinstance(value, Literal | Local) or type(value) is Value:
             return value
         local = Local(value.type, Cell(type=value.type))
+        local.longest = value.longest
         self.emit(typed.Assign(local, value))
         return local
 
@@ -132,10 +136,12 @@ class Builder(ABC):
         record = records.get(key)
         if not isinstance(record, Record):
             record = records[key] = self.lattice.record()
+            for name in sorted(cls.counts):
+                record.cell(name).is_short = True
         return (self.lattice.atom(cls, record),)
 
     def new(self, cls: Class, fields: Mapping[str, Value]) -> Value:
-        made = self.kept(typed.Allocate(self.instance_type(cls)))
+        made = self.kept(typed.Allocate(self.instance_type(cls), filled=frozenset(fields)))
         for name, value in fields.items():
             self.store(self.field(made, name), value)
         return made

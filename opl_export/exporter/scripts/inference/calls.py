@@ -19,6 +19,7 @@ from opl_export.exporter.scripts.entities import (
     Primitive,
     Storage,
     Unsupported,
+    is_users,
 )
 from opl_export.exporter.scripts.inference.builder import Argument, Builder, only_class
 from opl_export.exporter.scripts.typed import Literal, Value
@@ -26,25 +27,28 @@ from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.keywords import VALUES, Keyword
 
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+_NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 _INFINITIES = {"inf": False, "+inf": False, "infinity": False, "-inf": True, "-infinity": True}
 
 
 class Calls(Builder, ABC):
     def call(self, function: Value, arguments: Sequence[Argument]) -> Value:
         for at, (value, name) in enumerate(arguments):
-            if name == "**" or (name == "*" and any(a.cls.items is not None for a in value.type)):
+            is_known = self._is_keywords if name == "**" else _is_fixed_tuple
+            if name in ("*", "**") and any(is_known(atom.cls) for atom in value.type):
                 return self.by_class(value, partial(self._spread, function, arguments, at))
         return self.by_class(function, partial(self._call_one, arguments))
+
+    def _is_keywords(self, cls: Class) -> bool:
+        return cls.is_a(self.script.runtime("objects.Keywords"))
 
     def _spread(
         self, function: Value, arguments: Sequence[Argument], at: int, value: Value, cls: Class
     ) -> Value:
-        if arguments[at].name == "**":
-            if not cls.is_a(self.script.runtime("objects.Keywords")):
-                raise Unsupported("** can only pass on a function's **kwargs", "name each argument")
+        if arguments[at].name == "**" and self._is_keywords(cls):
             spread = [Argument(self.load(self.field(value, f)), n) for n, f in cls.aliases.items()]
-        elif cls.items is None:
-            spread = [Argument(value, "*")]
+        elif cls.items is None or arguments[at].name == "**":
+            spread = [Argument(value, arguments[at].name)]
         else:
             spread = [Argument(self.load(self.field(value, item))) for item in cls.items]
         return self.call(function, [*arguments[:at], *spread, *arguments[at + 1 :]])
@@ -63,6 +67,9 @@ class Calls(Builder, ABC):
                 return self.primitive(name, *(each.value for each in arguments))
             case Marker("replace") if arguments:
                 return self.call_attribute(arguments[0].value, "_replace", arguments[1:])
+            case Marker("NamedTuple"):
+                advice = 'at the top of the file, write Point = namedtuple("Point", "x y")'
+                raise Unsupported("this named tuple cannot be exported", advice)
             case Marker(name):
                 raise Unsupported(f"{name}() cannot be exported", "docs/language.md says what can")
         if cls.call:
@@ -87,6 +94,8 @@ class Calls(Builder, ABC):
         self, function: Function, arguments: Sequence[Argument], closure: Value | None = None
     ) -> Value:
         parameters = function.signature.parameters
+        if any(name == "**" for _, name in arguments):
+            arguments = self._from_dict(function, arguments, closure)
         named = {name: value for value, name in arguments if name not in ("", "*")}
         positional, rest = self._positional(function, arguments, named)
         try:
@@ -106,6 +115,36 @@ class Calls(Builder, ABC):
             else:
                 values.append(given.get(name) or self._default(parameter.default, closure))
         return self.invoke(function, values)
+
+    def _from_dict(
+        self, function: Function, arguments: Sequence[Argument], closure: Value | None
+    ) -> list[Argument]:
+        """With `**` of a dict, each parameter that is still open looks itself up."""
+        table, *more = (value for value, name in arguments if name == "**")
+        given = [each for each in arguments if each.name != "**"]
+        names = [name for _, name in given]
+        parameters = function.signature.parameters.values()
+        if more or "*" in names or any(p.kind is Parameter.VAR_KEYWORD for p in parameters):
+            raise Unsupported("** of a dict cannot be exported in this call", "name each argument")
+        taken = [p for p in parameters if p.kind in _POSITIONAL][: names.count("")]
+        wanted = [p for p in parameters if p.kind in _NAMED and p not in taken]
+        wanted = [p for p in wanted if p.name not in names]
+        known = self.new_tuple([self.literal(p.name) for p in wanted])
+        self.runtime("errors.check_keywords", table, self.literal(function.title), known)
+
+        def absent(parameter: Parameter) -> Value:
+            if parameter.default is Parameter.empty:
+                cause = f"missing 1 required positional argument: {parameter.name!r}"
+                self.fail("type_error", f"{function.title}() {cause}")
+            return self._default(parameter.default, closure)
+
+        for parameter in wanted:
+            key = self.literal(parameter.name)
+            there = self.method(table, "__contains__", key, lack="{}")
+            look_up = partial(self.method, table, "__getitem__", key, lack="{}")
+            value = self.choose(there, look_up, partial(absent, parameter))
+            given.append(Argument(value, parameter.name))
+        return given
 
     def _default(self, default: Constant | Global | str, closure: Value | None) -> Value:
         if isinstance(default, Constant):
@@ -195,9 +234,19 @@ class Calls(Builder, ABC):
             assert isinstance(first, Method)
             plain = [each for each in arguments if each.name in ("", "*")]
             self._call_function(first.function, [Argument(made), *plain])
+        elif cls.lookup("_copy_items") and is_users(initialiser):
+            # A container starts empty, even if its own `__init__` is never called.
+            base = next(each for each in cls.mro if each.is_library and each.own("__init__"))
+            self.call_attribute(self.literal(base), "__init__", [Argument(made)])
         if initialiser is script.object.own("__init__") and arguments:
             self.fail("type_error", f"{cls.name}() takes no arguments")
-        self.call_attribute(made, "__init__", arguments, lack="{}")
+
+        def checked(_: Value, given: Class) -> Value:
+            if given is not script.none:
+                self.fail("type_error", f"__init__() should return None, not '{given.name}'")
+            return made
+
+        self.by_class(self.call_attribute(made, "__init__", arguments, lack="{}"), checked)
         return made
 
     def _call_foreign(self, function: Callable[..., Any], arguments: Sequence[Argument]) -> Value:
@@ -263,6 +312,10 @@ class Calls(Builder, ABC):
     ) -> Value:
         cls = self.script.class_of_value(result() if result else None)
         return self.kept(typed.InvokeForeign(self.type(cls), function, values))
+
+
+def _is_fixed_tuple(cls: Class) -> bool:
+    return cls.items is not None
 
 
 def _scalar_class(hint: object) -> type | None:

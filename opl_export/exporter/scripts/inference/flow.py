@@ -226,7 +226,8 @@ class _Flow(Primitives):
             self.store(
                 Field((), self.solver.global_cell(self.script.runtime("errors.raised"))), error
             )
-            self.diverge()
+            self.emit(typed.Raise())
+            raise Diverged
 
         return self.switch(error, lambda atom: atom.cls.is_a(base), throw)
 

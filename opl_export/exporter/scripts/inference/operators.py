@@ -6,9 +6,16 @@ from functools import partial
 
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.scripts import typed
-from opl_export.exporter.scripts.entities import Class, Marker, Method, Storage, Unsupported
+from opl_export.exporter.scripts.entities import (
+    Class,
+    Marker,
+    Method,
+    Storage,
+    Unsupported,
+    is_users,
+)
 from opl_export.exporter.scripts.folding import LONGEST_TEXT, MIRRORS, SIGNS, folded
-from opl_export.exporter.scripts.inference.attributes import Attributes, is_users
+from opl_export.exporter.scripts.inference.attributes import Attributes
 from opl_export.exporter.scripts.inference.builder import is_unknown, only_class
 from opl_export.exporter.scripts.inference.types import Atom
 from opl_export.exporter.scripts.typed import Literal, Value
@@ -103,6 +110,9 @@ class Operators(Attributes, ABC):
         if name in ("eq", "ne") and are_texts and heads_decide:
             heads = (self.primitive("head", side) for side in (left, right))
             return self.arithmetic(script.bool, _COMPARISONS[name], *heads)
+        longest = left.longest + right.longest
+        if name == "add" and first is second is script.text and longest <= LONGEST_TEXT:
+            return self.arithmetic(script.text, ops.ADD, left, right).of_length(longest)
         if first.storage not in _NUMBERS or second.storage not in _NUMBERS:
             return None
         are_integers = first.storage in _INTEGERS and second.storage in _INTEGERS
@@ -119,7 +129,9 @@ class Operators(Attributes, ABC):
             dividend = self.arithmetic(script.float, ops.FLOAT, left)
             return self.arithmetic(script.float, ops.DIVIDE, dividend, right)
         if not are_integers:
-            return None
+            return (
+                self.runtime("numbers.power", left, right) if name == "pow" and count > 0 else None
+            )
         if name in _OF_BITS:
             cls = script.bool if first is second is script.bool else script.int
             return self.arithmetic(cls, _OF_BITS[name], left, right)

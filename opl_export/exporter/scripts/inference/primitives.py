@@ -3,6 +3,7 @@
 import inspect
 from abc import ABC
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from opl_export.exporter.ir import operations as ops
@@ -14,11 +15,12 @@ from opl_export.exporter.scripts.entities import (
     Primitive,
     Storage,
     Unsupported,
+    is_users,
 )
-from opl_export.exporter.scripts.inference.attributes import is_users
 from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is_unknown, only_class
 from opl_export.exporter.scripts.inference.operators import Operators
 from opl_export.exporter.scripts.typed import Item, Literal, Value
+from opl_export.stdlib.runtime.layout import LARGEST
 
 
 class Primitives(Operators, ABC):
@@ -105,7 +107,7 @@ class Primitives(Operators, ABC):
         if all(atom.cls.is_a(self.script.str) for atom in value.type):
             return value
         if only_class(value) is self.script.int:
-            return self.kept(self.arithmetic(self.script.text, ops.STR, value))
+            return self.kept(self.arithmetic(self.script.text, ops.STR, value).of_length(11))
         return self.runtime("text.construct", value)
 
     def _of_shown(self, value: Value) -> Value:
@@ -203,6 +205,13 @@ class Primitives(Operators, ABC):
     def _of_joined(self, first: Value, second: Value) -> Value:
         return self.arithmetic(self.script.text, ops.ADD, first, second)
 
+    def _of_is_exactly(self, value: Value, named: Value) -> Value:
+        (wanted,) = self._classes(named)
+        return self.is_a(value, lambda cls: self._visible(cls) is wanted)
+
+    def _of_count(self, number: Value) -> Value:
+        return self.arithmetic(self.script.int, ops.BOUNDED, number, self.literal(LARGEST))
+
     def _of_is_short(self, text: Value) -> Value:
         return self.is_a(text, lambda cls: cls is self.script.text)
 
@@ -217,19 +226,34 @@ class Primitives(Operators, ABC):
     def _of_new_text(self, size: Value) -> Value:
         return self.kept(typed.Allocate(self.type(self.script.str), size))
 
-    def _of_copied(self, value: Value, function: Value) -> Value:
-        def copy(value: Value, cls: Class) -> Value:
-            record = value.type[0].record
-            if not record:
-                return value
-            made = self.kept(typed.Allocate(value.type))
+    def _of_is_record(self, value: Value) -> Value:
+        script = self.script
+
+        def holds(cls: Class) -> bool:
+            is_plain = cls in (script.str, script.array) or cls.is_a(script.function_class)
+            return cls.storage is Storage.OBJECT and not is_plain
+
+        return self.is_a(value, holds)
+
+    def _of_blank(self, value: Value) -> Value:
+        return self.by_class(value, lambda value, _: self.kept(typed.Allocate(value.type)))
+
+    def _of_like(self, value: Value, address: Value) -> Value:
+        return self.kept(typed.Pointer(value.type, address))
+
+    def _of_copy_fields(self, old: Value, new: Value, function: Value) -> Value:
+        def copy(old: Value, cls: Class) -> Value:
+            record = old.type[0].record
+            assert record
             record.root().readers[self.context] = None
             for name in list(record.root().cells):
                 if self.read(record.cell(name)):
-                    self._copy_field(value, made, name, function, cls)
-            return made
+                    self._copy_field(
+                        old, replace(self.kept(new), type=old.type), name, function, cls
+                    )
+            return self.literal(None)
 
-        return self.by_class(value, copy)
+        return self.by_class(old, copy)
 
     def _copy_field(self, old: Value, new: Value, name: str, function: Value, cls: Class) -> None:
         def copy() -> Value:
@@ -248,11 +272,16 @@ class Primitives(Operators, ABC):
             return self.kept(typed.Pointer(made, empty))
         return self.kept(typed.Allocate(made, size))
 
+    def _of_shorts(self, size: Value) -> Value:
+        made = self._of_new_array(size)
+        self.field(made, "item").cell.root().is_short = True
+        return made
+
     def _array_item(self, array: Value, index: Value) -> Item:
         return Item((), self.field(array, "item").cell, array, index)
 
     def _of_array_size(self, array: Value) -> Value:
-        return self.runtime("heap.size_of", self._of_word(array))
+        return self._of_count(self.runtime("heap.size_of", self._of_word(array)))
 
     def _of_array_get(self, array: Value, index: Value) -> Value:
         return self.load(self._array_item(array, index))
@@ -266,7 +295,8 @@ class Primitives(Operators, ABC):
     ) -> Value:
         self.lattice.join(array.type, source.type)
         items = self._array_item(array, to), self._array_item(source, start)
-        self.emit(typed.MoveItems(*items, count))
+        if not isinstance(count, Literal) or count.value:
+            self.emit(typed.MoveItems(*items, count))
         return self.literal(None)
 
     def _of_array_forget(self, array: Value, start: Value, count: Value) -> Value:

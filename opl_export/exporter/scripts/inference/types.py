@@ -58,6 +58,8 @@ class Cell:
     type: Type = ()
     record: Record | None = None
     may_be_unset: bool = False
+    is_short: bool = False
+    """Whether the library promises that its ints need only 16 bits. A field's are not negative."""
     readers: dict[Hashable, None] = field(default_factory=dict)
     merged: Cell | None = None
 
@@ -112,6 +114,7 @@ class Lattice:
         if kept is not gone:
             gone.merged = kept
             kept.may_be_unset |= gone.may_be_unset
+            kept.is_short |= gone.is_short
             self._tell(gone.readers)
             self.add(kept, gone.type)
 

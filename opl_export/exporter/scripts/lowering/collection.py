@@ -12,7 +12,6 @@ from opl_export.exporter.ir.keywords import Reference
 from opl_export.exporter.ir.nodes import (
     JUMPS,
     ONE,
-    ZERO,
     Assign,
     Block,
     Call,
@@ -42,6 +41,9 @@ from opl_export.exporter.scripts.lowering.liveness import live_across
 from opl_export.language.keywords import INT
 from opl_export.problems import Place
 
+DUE = 0
+"""The budget below which it runs."""
+
 
 def add_polls(procs: Sequence[Proc], allocate: Proc, collect: Proc, budget: Var) -> None:
     allocating = {allocate}
@@ -60,7 +62,7 @@ def add_polls(procs: Sequence[Proc], allocate: Proc, collect: Proc, budget: Var)
         )
 
     def poll(place: Place) -> Stmt:
-        return If(place, op(ops.LT, budget, ZERO), [Do(place, Call(collect))])
+        return If(place, op(ops.LT, budget, Const(DUE)), [Do(place, Call(collect))])
 
     def polled(stmt: Stmt) -> Block:
         if isinstance(stmt, Loop) and allocates(body := stmt.blocks[0]):
@@ -68,11 +70,10 @@ def add_polls(procs: Sequence[Proc], allocate: Proc, collect: Proc, budget: Var)
             return [stmt.rebuilt(blocks=[[*body[:at], poll(stmt.place), *body[at:]]])]
         return [stmt]
 
-    own = [proc for proc in procs if not proc.is_library]
-    while more := [proc for proc in own if proc not in allocating and allocates(proc.body)]:
+    while more := [proc for proc in procs if proc not in allocating and allocates(proc.body)]:
         allocating.update(more)
     recursive = allocating.intersection(recursive_among(procs))
-    for proc in own:
+    for proc in (proc for proc in procs if not proc.is_library):
         proc.body = [poll(proc.place)] * (proc in recursive) + mapped(proc.body, polled)
 
 

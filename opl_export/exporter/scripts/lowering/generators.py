@@ -105,7 +105,7 @@ def make_resumable(proc: Proc, frame_address: Expr, helper: Helper) -> None:
         return result
 
     header = Const((len(traced) + 1) << 8)
-    making = [helper("heap.allocate", frame, Const(size), header)]
+    making = [helper("heap.cleared", frame, Const(size), header)]
     proc.body = [
         Assign(place, frame, memory.peek(INT, frame_address)),
         If(

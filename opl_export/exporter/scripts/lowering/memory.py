@@ -2,7 +2,7 @@
 
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.keywords import KeywordCall
-from opl_export.exporter.ir.nodes import ZERO, Const, Do, Expr, Op, Stmt
+from opl_export.exporter.ir.nodes import ZERO, Const, Do, Expr, Stmt
 from opl_export.exporter.optimise.fold import op
 from opl_export.language.keywords import COMMANDS, FLOAT, FUNCTIONS, INT, LONG, STRING, Type
 from opl_export.problems import Place
@@ -21,8 +21,12 @@ def address(base: Expr, offset: Expr | int) -> Expr:
     return keyword("UADD", base, Const(offset) if isinstance(offset, int) else offset)
 
 
+def bounded(count: Expr, most: int = layout.LARGEST) -> Expr:
+    return op(ops.BOUNDED, count, Const(most))
+
+
 def scaled(index: Expr, size: int) -> Expr:
-    return op(ops.MUL, Op(ops.LONG, index) if index.kind == INT else index, Const(size))
+    return op(ops.MUL, bounded(index, layout.LARGEST // max(size, 1)), Const(size))
 
 
 def item_address(array: Expr, index: Expr, size: int) -> Expr:

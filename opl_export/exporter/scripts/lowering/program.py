@@ -17,7 +17,9 @@ from opl_export.support import AppFacts
 
 HELPERS = {
     "heap.allocate": "int int",
+    "heap.cleared": "int int",
     "heap.collect": "",
+    "heap.made": "int int",
     "heap.new_array": "int int int",
     "heap.new_text": "int",
     "heap.forget": "int int",
@@ -51,15 +53,17 @@ class Lowering:
                 writer.assign(typed.Field((), cell), typed.Invoke(cell.type, context, []))
         prepare.body = writer.block
         chain = self._heap_variable("roots")
-        chain.is_aliased = True  # its other uses are added after the optimiser has run
+        chain.kind, chain.is_aliased = INT, True  # its other uses come after the optimiser has run
         top.body = [
             Do(place, Call(prepare)),
             *collection.link(place, self._roots, chain),
             Do(place, Call(self.procedure(start))),
             self.library.entry_points(place),
         ]
-        allocate, collect = self.helper("heap.allocate"), self.helper("heap.collect")
-        collection.add_polls(reached([top]), allocate, collect, self._heap_variable("budget"))
+        collect, budget = self.helper("heap.collect"), self._heap_variable("budget")
+        collection.add_polls(
+            reached([top]), self.procedure(self._helpers["heap.made"]), collect, budget
+        )
         return top
 
     def borrowed(self, top: Proc) -> list[Proc]:
@@ -92,7 +96,7 @@ class Lowering:
         proc = Proc(
             function.name.strip("_") or "f", place, family=family.strip("_"), title=function.title
         )
-        self._procs[context] = proc
+        self._procs[context], proc.inlined_from = proc, function.inlined_from
         ProcedureWriter(self, proc).write(context)
         if proc not in self._recursive:
             proc = self._procs[context] = self._by_code.setdefault(fingerprint(proc), proc)

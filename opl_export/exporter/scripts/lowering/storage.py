@@ -17,11 +17,17 @@ from opl_export.stdlib.runtime import layout
 KINDS = {
     Storage.BOOL: INT,
     Storage.OBJECT: INT,
+    Storage.SHORT: INT,
     Storage.INT: LONG,
     Storage.FLOAT: FLOAT,
     Storage.TEXT: STRING,
 }
-SIZES = {Storage.NONE: 0, Storage.BOOL: 2, Storage.OBJECT: 2, Storage.INT: 4, Storage.FLOAT: 8}
+SIZES = {
+    **dict.fromkeys((Storage.BOOL, Storage.OBJECT, Storage.SHORT), 2),
+    Storage.NONE: 0,
+    Storage.INT: 4,
+    Storage.FLOAT: 8,
+}
 IMMEDIATE = (Storage.NONE, Storage.BOOL, Storage.MEMBER)
 """The classes whose values never need a cell of the heap."""
 FALSE = 4
@@ -44,7 +50,9 @@ def shared_storage(cell: Cell) -> tuple[Storage, bool]:
     cell = cell.root()
     if cell.may_be_unset:
         return Storage.OBJECT, True
-    return storage_of(cell.type), is_traced(cell.type)
+    storage = storage_of(cell.type)
+    is_short = cell.is_short and storage is Storage.INT
+    return Storage.SHORT if is_short else storage, is_traced(cell.type)
 
 
 def variable(name: str, type: Type) -> Var | None:

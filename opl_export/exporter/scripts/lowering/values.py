@@ -102,7 +102,7 @@ class Values(ABC):
         wanted = storage_of(type)
         if not expr or wanted is Storage.NONE:
             return None
-        if wanted is storage:
+        if wanted is storage or storage is Storage.SHORT:
             return expr
         if wanted is Storage.BOOL:
             return op(ops.NE, expr, Const(FALSE))
@@ -126,6 +126,8 @@ class Values(ABC):
         if isinstance(place, Field) and not place.owner:
             return self.program.global_place(place.cell)
         content = memory.peek(KINDS[storage], self.address_of(place))
+        if storage is Storage.SHORT and isinstance(place, Field):
+            return memory.bounded(content)
         return op(ops.NE, content, ZERO) if storage is Storage.BOOL else content
 
     def natural(self, value: Value) -> Expr | None:
@@ -197,9 +199,10 @@ class Values(ABC):
             shape = Const(SIZES[storage]), Const(layout.ARRAY << 8 if is_traced else 0)
             return self._helped("heap.new_array", self.scalar(made.size), *shape)
         size, traced = self.layout.shape(atom.record)
-        return self._helped(
-            "heap.allocate", Const(size), Const(traced << 8 | self.layout.tag(atom.cls))
-        )
+        header = Const(traced << 8 | self.layout.tag(atom.cls))
+        cells = atom.record.root().cells
+        is_blank = any(shared_storage(cells[name])[1] for name in cells.keys() - made.filled)
+        return self._helped(f"heap.{'cleared' if is_blank else 'allocate'}", Const(size), header)
 
     def _foreign(self, call: typed.InvokeForeign) -> Expr | None:
         args: list[object] = []

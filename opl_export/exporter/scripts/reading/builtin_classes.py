@@ -3,7 +3,7 @@
 import ast
 from abc import ABC
 from enum import IntEnum
-from functools import cache, partial
+from functools import cache
 from inspect import Parameter
 from pathlib import Path
 from types import FunctionType, GeneratorType, MethodType, ModuleType
@@ -50,7 +50,9 @@ class BuiltinClasses(Program, ABC):
         """A str that is sure to fit one of OPL's own strings."""
         self.none = self._builtin(type(None), Storage.NONE, self.object)
         self.function_class = self._builtin(FunctionType, Storage.NONE, self.object)
-        self.bound_method = self._builtin(MethodType, Storage.OBJECT, self.function_class)
+        self.bound_method = self._builtin(
+            MethodType, Storage.OBJECT, self.function_class, "bound_methods"
+        )
         self.array = Class("Array", ancestors=self.object.mro, is_generic=True)
         self.psion = Class("Psion", Storage.NONE, self.object.mro, find_member=_method_of_psion)
         self.frame = Class("frame", ancestors=self.object.mro)
@@ -136,7 +138,8 @@ class BuiltinClasses(Program, ABC):
         return cls
 
     def generate(self, cls: Class, writers: generated.Writers) -> None:
-        cls.find_member = cache(partial(self._generated_member, cls, writers))
+        earlier = cls.find_member or (lambda _: None)
+        cls.find_member = cache(lambda n: earlier(n) or self._generated_member(cls, writers, n))
 
     def _generated_member(self, cls: Class, writers: generated.Writers, name: str) -> Member | None:
         if name not in writers:

@@ -59,6 +59,7 @@ class _Reader:
         self.script, self.cls, self.node, self.outside = script, cls, node, where
         self.where = where.inside(node)._replace(owner=cls)
         self.own_fields: dict[str, DataField] = {}
+        self.is_ordered = False
 
     def read(self) -> None:
         script, cls = self.script, self.cls
@@ -66,6 +67,7 @@ class _Reader:
         options = self._decorators()
         if kinds & {"Enum", "IntEnum"}:
             self._enum(is_int="IntEnum" in kinds)
+            self._complete_order()
             return
         for statement in self.node.body:
             self._member(statement, has_fields=options is not None or "NamedTuple" in kinds)
@@ -73,6 +75,7 @@ class _Reader:
             cls.fields |= base.fields
             cls.aliases, cls.items = base.aliases or cls.aliases, base.items or cls.items
             cls.is_frozen |= base.is_frozen
+            cls.counts |= base.counts
             cls.abstract |= base.abstract - cls.members.keys()
         cls.fields |= self.own_fields
         is_error = any(each.name == "BaseException" for each in cls.mro)
@@ -85,12 +88,19 @@ class _Reader:
         elif options is not None:
             cls.is_frozen = bool(options.get("frozen"))
             script.generate(cls, generated.of_dataclass(cls, options))
+        self._complete_order()
         if cls.own("__eq__") and not cls.own("__hash__"):
             cls.members["__hash__"] = Global("__hash__", Constant(None), is_library=True)
         if cls.is_library:
             cls.real = _real_class(cls.name, self.where.module.name)
         else:
             cls.initialised = initialised_fields(cls)
+
+    def _complete_order(self) -> None:
+        if self.is_ordered:
+            if not (writers := generated.of_total_ordering(self.cls)):
+                raise Unsupported("total_ordering needs a comparison", "add __lt__", self.node)
+            self.script.generate(self.cls, writers)
 
     def _bases(self) -> set[str]:
         """Sets the ancestors, and gives the names of the bases that are markers."""
@@ -112,7 +122,10 @@ class _Reader:
 
     def _may_extend(self, base: Class) -> bool:
         is_open = base.storage is Storage.OBJECT and base is not self.script.str
-        return is_open and (self.cls.is_library or not base.own("_construct"))
+        is_ours = any(each.is_library for each in base.mro[:-1]) and not base.items
+        is_error = any(each.name == "BaseException" for each in base.mro)
+        is_extensible = not is_ours or is_error or base.lookup("_copy_items")
+        return is_open and (self.cls.is_library or bool(is_extensible))
 
     def _decorators(self) -> dict[str, object] | None:
         """The options of `dataclass`, if it is one."""
@@ -124,6 +137,8 @@ class _Reader:
                 self.cls.name = ast.literal_eval(call.args[0])
             elif name == "dataclass":
                 options = self._options(call, _DATACLASS_OPTIONS)
+            elif name == "total_ordering":
+                self.is_ordered = True
             elif name not in ("final", "unique", "runtime_checkable"):
                 raise Unsupported("this class decorator cannot be exported", "take it off", node)
         return options
@@ -147,6 +162,8 @@ class _Reader:
                 has_fields and "ClassVar" not in ast.unparse(hint)
             ):
                 self._field(name, node)
+            case ast.AnnAssign(ast.Name(name), ast.Name("Count"), None) if self.cls.is_library:
+                self.cls.counts.add(name)
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                 if value and name != "__slots__":
                     self._variable(name, value)
@@ -227,7 +244,7 @@ class _Reader:
         values: dict[str, object] = {}
         for node in self.node.body:
             match node:
-                case ast.FunctionDef("__init__" | "_missing_" | "_generate_next_value_" as name):
+                case ast.FunctionDef("__init__" | "_generate_next_value_" as name):
                     raise Unsupported(
                         f"an Enum's {name} cannot be exported", "use a property", node
                     )

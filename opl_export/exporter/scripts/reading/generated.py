@@ -12,6 +12,12 @@ from opl_export.exporter.scripts.folding import SIGNS
 Writers = dict[str, Callable[[], str]]
 _ORDERS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 
+_ASK_MISSING = (
+    "found = __class__._missing_(value)",
+    "if isinstance(found, __class__): return found",
+    'if found is not None: raise TypeError("_missing_ must return None or a member")',
+)
+
 
 def _method(head: str, lines: Sequence[str]) -> str:
     return "\n    ".join([f"def {head}:", *(lines or ["pass"])])
@@ -80,6 +86,24 @@ def of_dataclass(cls: Class, options: Mapping[str, object]) -> Writers:
     if options.get("order"):
         writers |= {name: partial(_ordered, name, kept("compare"), unlike) for name in _ORDERS}
     return writers
+
+
+def of_total_ordering(cls: Class) -> Writers:
+    """The comparisons that a class lacks, from the first that it has."""
+    given = [name for name in _ORDERS if cls.lookup(name)]
+
+    def derived(name: str) -> str:
+        known, wanted = _ORDERS[given[0]], _ORDERS[name]
+        is_same_way = known[0] == wanted[0]
+        test = "result" if is_same_way else "not result"
+        if is_same_way == (("=" in known) != ("=" in wanted)):
+            test += " or self == other" if "=" in wanted else " and self != other"
+        declines = "if result is NotImplemented: return result"
+        lines = [f"result = self.{given[0]}(other)", declines, f"return {test}"]
+        return _method(f"{name}(self, other)", lines)
+
+    writers: Writers = {name: partial(derived, name) for name in _ORDERS if name not in given}
+    return writers | {name: str for name in given if name in cls.members}
 
 
 def of_tuple(items: Sequence[str]) -> Writers:
@@ -162,6 +186,7 @@ def of_enum(cls: Class, values: Mapping[str, object], is_int: bool) -> Writers:
             "construct(value)",
             "if isinstance(value, __class__): return value",
             *by_value,
+            *_ASK_MISSING * bool(cls.members.get("_missing_")),
             f'raise ValueError(repr(value) + " is not a valid {cls.name}")',
         ),
         "_class__getitem__": partial(static, "named(name)", *by_name, "raise KeyError(name)"),

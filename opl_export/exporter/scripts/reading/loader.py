@@ -5,7 +5,9 @@ import importlib
 import importlib.util
 import sys
 import warnings
+from collections import namedtuple
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from opl_export.exporter.scripts.entities import Module, Source, Unsupported
@@ -22,7 +24,7 @@ _MODULES = _PACKAGES / "opl_export/stdlib/modules"
 
 class Loader:
     def __init__(self, script: Path) -> None:
-        self._folder = script.parent
+        self.folder = script.parent
         self._modules: dict[str, Module] = {}
         self.stored_attributes: set[str] = set()
         """What the user's code assigns through a dot, which no constant can be called."""
@@ -38,7 +40,7 @@ class Loader:
         raise Unsupported(f"there is no module {name} beside the script", advice)
 
     def find(self, name: str, importer: Module | None = None) -> Module | None:
-        if importer and not importer.is_library and (path := _file_of(self._folder, name)):
+        if importer and not importer.is_library and (path := _file_of(self.folder, name)):
             return self._modules.get(name) or self._read(name, path, is_library=False)
         is_ours = name.startswith(LIBRARY) and name not in PRIMITIVE_MODULES
         key = name if is_ours else f"{LIBRARY}.modules.{name}"
@@ -65,7 +67,7 @@ class Loader:
             self.stored_attributes |= source.scopes.stored_attributes
             for node in source.scopes.imports:
                 for imported in imported_modules(node, module):
-                    if _file_of(self._folder, imported):
+                    if _file_of(self.folder, imported):
                         self.find(imported, module)
         return module
 
@@ -103,7 +105,32 @@ def _parsed(path: Path) -> Source:
         raise SourceProblem(place, error.msg) from None
     except ValueError as error:
         raise SourceProblem(Place(str(path), 1, 1, ""), str(error), "save it as UTF-8") from None
+    tree.body = [_as_class(statement) for statement in tree.body]
     return Source(str(path), text.split("\n"), Scopes(tree))
+
+
+def _as_class(node: ast.stmt) -> ast.stmt:
+    """`Point = namedtuple("Point", "x y")` as the class that it makes."""
+    match node:
+        case ast.Assign(
+            [ast.Name(name)],
+            ast.Call(
+                ast.Name("namedtuple") | ast.Attribute(_, "namedtuple") as maker,
+                [ast.Constant(title), listed],
+                [],
+            ),
+        ) if name == title:
+            with suppress(ValueError, TypeError, SyntaxError):
+                names = ast.literal_eval(listed)
+                names = names.replace(",", " ").split() if isinstance(names, str) else names
+                namedtuple(name, names)
+                (made,) = ast.parse(f"class {name}: {'; '.join(f'{n}: 0' for n in names)}").body
+                assert isinstance(made, ast.ClassDef)
+                made.bases = [maker]
+                for part in ast.walk(made):
+                    ast.copy_location(part, node)
+                return made
+    return node
 
 
 def _binders(body: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import importlib
 from abc import ABC, abstractmethod
 from enum import Enum
 from inspect import Parameter, Signature
@@ -10,6 +11,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from opl_export import portable
+from opl_export.exporter.ir.nodes import NEVER
 from opl_export.exporter.scripts.entities import (
     Class,
     Constant,
@@ -42,6 +44,7 @@ _MARKERS = {"property", "staticmethod", "classmethod", "NotImplemented", "Ellips
 _HOMES_OF_BUILTINS = ("names", "objects", "errors", "iterators", "text", "tuples", "console")
 _TYPE_MAKERS = {"TypeVar", "ParamSpec", "Capacity"}
 TRANSPARENT_DECORATORS = {"final", "override", "abstractmethod", "overload"}
+_INLINED_FROM = {"inline": 0, "hot": 1, "cold": NEVER}
 
 
 class Program(ABC):
@@ -87,6 +90,9 @@ class Program(ABC):
         where = Where(module, module.source, module.source.scopes.top)
         if name == "__name__":
             return _constant(name, module.name)
+        if name == "__file__":
+            path = Path(module.source.file).relative_to(self.loader.folder)
+            return _constant(name, path.as_posix())
         if not where.scope.stores[name]:
             return self._starred(module, name) or self._submodule(module, name)
         variable = module.globals[name] = Global(name, is_library=module.is_library)
@@ -100,6 +106,7 @@ class Program(ABC):
         elif not binders:
             assert name == "raised", f"nothing gives {module.name}.{name} its first value"
         elif isinstance(binder := binders[-1], ast.ImportFrom):
+            module.globals[name] = None  # a package may import its own module
             return self.imported(binder, name, module)
         elif isinstance(binder, ast.Assign | ast.AnnAssign) and binder.value:
             self.initialise(variable, binder.value, where, may_change=not is_once)
@@ -122,6 +129,10 @@ class Program(ABC):
                     cause = f"{name} changes, and comes from `import *`"
                     raise Unsupported(cause, f"write `from {origin.name} import {name}`")
                 return found
+            if origin and origin.is_library and origin.source and not module.is_library:
+                title = absolute_name(node, module)
+                if name[0] != "_" and hasattr(importlib.import_module(title), name):
+                    self.attribute(origin, name)  # refuses it
         return None
 
     @staticmethod
@@ -252,9 +263,20 @@ class Program(ABC):
         value = constant and constant.value
         return value.name if isinstance(value, Marker | Primitive) else ""
 
+    def choices(self, node: ast.expr, where: Where) -> ast.Tuple:
+        """The values that a `Literal` allows."""
+        if isinstance(node, ast.Name) and self.static(node, where):
+            node = getattr(where.module.binders.get(node.id, [node])[0], "value", node)
+        if isinstance(node, ast.Subscript) and self.marker(node, where) == "Literal":
+            items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+            if all(isinstance(item, ast.Constant) for item in items):
+                return ast.Tuple([*{ast.dump(item): item for item in items}.values()])
+        raise Unsupported("get_args() needs a Literal of this module", "write a tuple")
+
     def decorators(self, node: ast.FunctionDef | ast.Lambda, where: Where) -> list[ast.expr]:
         listed: list[ast.expr] = getattr(node, "decorator_list", [])
-        return [each for each in listed if self.marker(each, where) not in TRANSPARENT_DECORATORS]
+        idle = {*TRANSPARENT_DECORATORS, *_INLINED_FROM}
+        return [each for each in listed if self.marker(each, where) not in idle]
 
     def function(
         self, node: ast.FunctionDef | ast.Lambda | ast.GeneratorExp, where: Where
@@ -262,6 +284,8 @@ class Program(ABC):
         if node not in self._functions:
             name = getattr(node, "name", "lambda" if isinstance(node, ast.Lambda) else "genexpr")
             function = self._functions[node] = Function(name, node, where.inside(node))
+            for decorator in getattr(node, "decorator_list", ()) if function.is_library else ():
+                function.inlined_from = _INLINED_FROM.get(self.marker(decorator, where))
             if isinstance(node, ast.GeneratorExp):
                 function.signature = Signature([Parameter("source", Parameter.POSITIONAL_ONLY)])
             else:

@@ -1,0 +1,81 @@
+"""Runs random scripts on CPython and on the device, and compares what they print."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import click
+
+from opl_export.exporter.scripts.lowering import collection
+from opl_export.problems import Problem
+from s3a.backends.target import Target
+from tools.compare_scripts.explore import Session
+from tools.compare_scripts.judge import differences, on_cpython
+from tools.grammars.scripts import GRAMMAR
+from tools.random_python import Writer
+
+BATCH = 25
+_SESSION = Session(1, [])
+
+
+def script(seeds: Sequence[int]) -> str:
+    cases = "".join(Writer(seed, GRAMMAR).case() for seed in seeds)
+    return GRAMMAR.header + cases + "\n\n" + "".join(f"case{seed}()\n" for seed in seeds)
+
+
+def _difference(seeds: Sequence[int], on: str) -> str:
+    # Our emulator has the time to collect at every chance, which shows a root that is missing.
+    due = 2**30 if on == "embedded" and seeds[0] // BATCH % 4 == 0 else collection.DUE
+    with tempfile.TemporaryDirectory() as folder, patch.object(collection, "DUE", due):
+        path = Path(folder, "cases.py")
+        path.write_text(script(seeds), "utf-8")
+        target = Target(path)
+        try:
+            assert target.program
+        except Problem as refusal:
+            return f"refused: {refusal}"
+        wanted, _ = on_cpython(path, _SESSION)
+        assert not wanted.status, f"the grammar lets a {wanted.error} out of {seeds}"
+        return next(differences(target, on, _SESSION, wanted), "")
+
+
+def compare(seeds: Sequence[int], on: str) -> list[str]:
+    """All in one script. If that differs, each half, down to the first case at fault."""
+    if not (difference := _difference(seeds, on)):
+        return []
+    if len(seeds) > 1:
+        for half in (seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]):
+            if found := compare(half, on):
+                return found
+    return [f"cases {seeds[0]} to {seeds[-1]}: {difference}"]
+
+
+@click.command()
+@click.option("--on", type=click.Choice(["mame", "embedded"]), default="embedded")
+@click.option("--cases", default=2000)
+@click.option("--seed", default=0, help="Of the first case.")
+@click.option("--jobs", default=1, help="Processes to run side by side.")
+@click.option("--show", is_flag=True, help="Only print the script.")
+def main(on: str, cases: int, seed: int, jobs: int, show: bool) -> None:
+    """Example: python -m tools.compare_random_scripts --cases 100"""
+    seeds = range(seed, seed + cases)
+    if show:
+        click.echo(script(seeds))
+        return
+    faults = 0
+    with ProcessPoolExecutor(jobs) as pool:
+        batches = [seeds[at : at + BATCH] for at in range(0, cases, BATCH)]
+        for found in pool.map(partial(compare, on=on), batches):
+            faults += len(found)
+            for difference in found:
+                click.echo(difference)
+    click.echo(f"{cases} programs compared, in {len(batches)} scripts, of which {faults} differ")
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()
