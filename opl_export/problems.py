@@ -11,6 +11,10 @@ class Problem(Exception):
         return Problem, (str(self),)
 
 
+class TooLarge(Problem):
+    """A program does not fit on the device."""
+
+
 @dataclass(frozen=True)
 class Place:
     """A spot in a source file. Lines and columns count from 1."""

@@ -17,6 +17,7 @@ from opl_export.exporter.memory.layout import lay_out
 from opl_export.exporter.memory.lifetimes import check_lifetimes
 from opl_export.exporter.memory.packing import pack
 from opl_export.exporter.memory.tables import table_filler
+from opl_export.exporter.optimise.checks import drop_needless_checks
 from opl_export.exporter.optimise.dead_code import eliminate_dead_code
 from opl_export.exporter.optimise.inline import inline
 from opl_export.exporter.optimise.peephole import (
@@ -143,7 +144,8 @@ def _optimise(top: Proc, done: _Progress) -> None:
     ranges = Ranges(procs)
     for proc in procs:
         ranges.reduce(proc)
-    done("ranges")
+    drop_needless_checks(done("ranges"), ranges)
+    done("checks")
     merge_twins(eliminate_dead_code(top))
     done("dead code")
     inline(top)

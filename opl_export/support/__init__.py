@@ -21,6 +21,8 @@ class AppFacts:
     icon: str
     pictures: tuple[str, ...] = ()
     cache: int = 8000
+    checks: bool = True
+    """Whether the app checks its indices, its unset variables and its uses of None."""
 
     @cached_property
     def picture_list(self) -> str:

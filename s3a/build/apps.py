@@ -1,10 +1,11 @@
 """Builds an app: exports its Python, translates the OPL, and adds the assets."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from opl_export.exporter import Export, export, export_script
 from opl_export.language.keywords import RESERVED
-from opl_export.problems import Place, Problem
+from opl_export.problems import Place, Problem, TooLarge
 from opl_export.translator import translate
 from s3a.build.assets import app_facts, asset_files, icon_path
 from s3a.build.loading import import_main
@@ -20,6 +21,19 @@ def build_apps(apps: Sequence[App]) -> list[Program]:
 
 
 def build_app(app: App) -> Program:
+    """An app that fits only without its checks is built so, and the program says why."""
+    try:
+        return _built(app)
+    except TooLarge as excess:
+        if app.is_script or not app.checks:
+            raise
+        try:
+            return replace(_built(replace(app, checks=False)), why_unchecked=str(excess))
+        except Problem:
+            raise excess from None
+
+
+def _built(app: App) -> Program:
     name, files = app.name.upper(), asset_files(app)
     if name in RESERVED:
         raise Problem(f"an app cannot be called {app.name}, a keyword of OPL: change its name")

@@ -28,7 +28,7 @@ def icon_path(app: App) -> str:
 def app_facts(app: App) -> AppFacts:
     icon = "A:\\" + icon_path(app).replace("/", "\\")
     pictures = tuple(picture.name for picture in (*app.pictures, *app.sprites))
-    return AppFacts(app.name, icon, pictures, app.cache)
+    return AppFacts(app.name, icon, pictures, app.cache, app.checks)
 
 
 def asset_files(app: App) -> dict[str, bytes]:

@@ -23,6 +23,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,7}")
 _ASSET_NAME = re.compile(r"[A-Za-z0-9_-]{1,8}")
 _RUN_NAME = re.compile(r"\w[\w-]*")
 _KINDS = {str: "a text in quotes", int: "a whole number", list: "a list", dict: "a table"}
+_KINDS[bool] = "true or false"
 
 Value = TypeVar("Value")
 
@@ -63,6 +64,7 @@ class App:
     trials: tuple[Scene, ...] = ()
     is_script: bool = False  # a lone script, or of format 2: its top level runs on the device
     has_manifest: bool = True
+    checks: bool = True
 
     @property
     def calls_main(self) -> bool:
@@ -126,7 +128,7 @@ class _Table:
         value = self._entries.pop(key, default)
         if value is None:
             raise Problem(f"{self._prefix}{key} is missing")
-        if not isinstance(value, kind) or isinstance(value, bool):
+        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
             raise Problem(f"{self._prefix}{key} must be {_KINDS[kind]}, not {value!r}")
         return value
 
@@ -163,6 +165,7 @@ def _app(table: _Table, folder: Path) -> App:
         batches=_scenes(table, "batches", folder),
         trials=_scenes(table, "trials", folder),
         is_script=version > 1,
+        checks=version > 1 or table.take("checks", bool, True),
     )
     table.finish()
     _check_names((*app.pictures, *app.sprites))  # load_picture finds both

@@ -38,6 +38,7 @@ class Program:
     files: Mapping[str, bytes]  # drive A
     sources: Mapping[str, Source] = field(default_factory=dict)  # by the module's path in `files`
     exceptions: Mapping[int, str] = field(default_factory=dict)  # Python's, by error number
+    why_unchecked: str = ""  # what did not fit, if the app's checks had to be left out
 
     @property
     def name(self) -> str:

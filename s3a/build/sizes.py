@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from opl_export.language.opo import Procedure, read_module
-from opl_export.problems import Problem
+from opl_export.problems import TooLarge
 from s3a.build.program import Program
 
 EDITOR_BYTES = 38_900  # the longest source that the ROM's editor was seen to translate
@@ -45,7 +45,7 @@ def refuse_excess(name: str, sizes: list[Size]) -> None:
     for size in sizes:
         if size.limit and size.bytes > size.limit:
             excess = f"{size.what} takes {size.bytes:,} bytes of {size.limit:,}"
-            raise Problem(": ".join(filter(None, [f"{name} cannot fit", excess, size.cure])))
+            raise TooLarge(": ".join(filter(None, [f"{name} cannot fit", excess, size.cure])))
 
 
 def _deepest_calls(procedures: Mapping[str, Procedure]) -> int:

@@ -19,6 +19,12 @@ _LISTS = {
 
 
 def warnings_of(app: App, program: Program) -> Iterator[str]:
+    if program.why_unchecked:
+        yield (
+            f"warning: {app.name} was built without its checks of indices, unset variables and "
+            f"None. With them, {program.why_unchecked}\n"
+            f"    make it smaller, or write `checks = false` in {MANIFEST}"
+        )
     places = (place for source in program.sources.values() for place in source.python.values())
     for file in sorted({app.main, *(Path(place.file).resolve() for place in places)}):
         if file.is_relative_to(app.folder) and file.is_file():

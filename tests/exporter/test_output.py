@@ -1,5 +1,4 @@
 import re
-import textwrap
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,21 +7,6 @@ import pytest
 from opl_export.exporter import export
 from s3a.backends.base import ProgramError, Status
 from tools.compare_exporter import FACTS, load, started, traced_in_python, traced_on_device
-
-START = """from dataclasses import dataclass, field
-from typing import Annotated
-from opl_export.portable import Capacity, Long, OnDisk, Psion, PsionError
-"""
-
-
-@pytest.fixture
-def app(tmp_path):
-    def main_of(body, module=""):
-        head = 'def main(psion: Psion) -> None:\n    z: int = psion.option("z")\n'
-        body = textwrap.indent(textwrap.dedent(body), "    ")
-        return load(START + textwrap.dedent(module) + head + body + "\n", tmp_path)
-
-    return main_of
 
 
 def own_code(main):

@@ -101,7 +101,7 @@ def reset(scores: list[int]) -> None:
 --
     try:
         z = SCORES[z]
-    except IndexError:  #! with if
+    except TypeError:  #! with if
         pass
 --
     try:

@@ -14,7 +14,7 @@ from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.packing import Legend, globals_of
 from opl_export.exporter.optimise.frequency import call_shares
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING
-from opl_export.problems import Problem
+from opl_export.problems import TooLarge
 from opl_export.support import AppFacts, link, reserved_names
 
 _MOST_GLOBAL_BYTES = 32_000
@@ -165,7 +165,7 @@ def _check_memory(variables: Sequence[Var]) -> None:
     total = sum(map(_bytes_of, variables))
     if total > _MOST_GLOBAL_BYTES:
         largest = sorted(variables, key=_bytes_of, reverse=True)[:3]
-        raise Problem(
+        raise TooLarge(
             f"the lists and tables take {total:,} bytes, and OPL allows {_MOST_GLOBAL_BYTES:,}; "
             f"the largest are {', '.join(f'{var.name} ({_bytes_of(var):,})' for var in largest)}: "
             "give strings a Capacity, and make large tables OnDisk"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from opl_export.exporter.backend.emit import Line
 from opl_export.exporter.backend.listing import Detail, Listing
-from opl_export.problems import Problem
+from opl_export.problems import TooLarge
 
 LARGEST_SOURCE = 38_900
 _MOST_MODULES = 4
@@ -33,8 +33,8 @@ def modules_of(listing: Listing) -> dict[str, list[Line]]:
             return {name: layout(listing.start([*further])) + first + support} | further
     if _size_of(longest) > LARGEST_SOURCE:
         where = next(line.place for line in longest if line.place)
-        raise Problem(f"{where}: this function, or the tables, would fill a module: split it")
-    raise Problem(
+        raise TooLarge(f"{where}: this function, or the tables, would fill a module: split it")
+    raise TooLarge(
         f"{name} does not fit in {_MOST_MODULES} modules of {LARGEST_SOURCE:,} bytes of OPL: "
         "move texts and tables into OnDisk"
     )

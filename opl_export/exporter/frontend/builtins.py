@@ -28,7 +28,7 @@ from opl_export.exporter.frontend.operators import (
     ordered,
     truth,
 )
-from opl_export.exporter.frontend.storage import either, fit, integer, present, set_local
+from opl_export.exporter.frontend.storage import either, fit, integer, present, set_local, unwrapped
 from opl_export.exporter.frontend.text import formatted, string_of
 from opl_export.exporter.frontend.walks import each, sequence, tuple_of
 from opl_export.exporter.ir import operations as ops
@@ -52,7 +52,7 @@ from opl_export.stdlib import builtins as library
 
 
 def _len(f: Frame, value: Value, /) -> Value:
-    value = present(value)
+    value = present(f, value)
     if hasattr(method := getattr(class_of(value), "__len__", None), "__code__"):
         return f.call(method, value)
     typ = as_dynamic(f, value).type
@@ -64,7 +64,7 @@ def _len(f: Frame, value: Value, /) -> Value:
 
 
 def _int(f: Frame, value: Value, /) -> Value:
-    value = present(value)
+    value = present(f, value)
     if is_a(value, str):
         return f.call(library.number, value)
     if is_a(value, float):
@@ -77,12 +77,15 @@ def _long(f: Frame, value: Value, /) -> Value:
 
 
 def _abs(f: Frame, value: Value, /) -> Value:
-    typ = REAL if is_a(present(value), float) else INTEGER
+    typ = REAL if is_a(present(f, value), float) else INTEGER
     return dynamic(typ, op(ops.ABS, fit(f, value, typ).expr))
 
 
 def _ord(f: Frame, value: Value, /) -> Value:
     char = fit(f, value, TEXT).expr
+    is_item = isinstance(char, Op) and char.operation is ops.MID and char.args[2] == ONE
+    if not is_item:
+        f.check(op(ops.NE, op(ops.LEN, char), ONE), TypeError)
     whole = char.args[0] if isinstance(char, Op) and char.operation is ops.MID else char
     is_ascii = isinstance(whole, Const) and whole.value.isascii()
     return dynamic(INTEGER, op(ops.BYTE if is_ascii else ops.ORD, char))
@@ -95,15 +98,15 @@ def _divmod(f: Frame, left: Value, right: Value, /) -> Value:
 
 def _rounding(function: Callable[[float], int]) -> Callable[..., Value]:
     def rounded(f: Frame, value: Value, /) -> Value:
-        return f.call(function, value) if is_a(present(value), float) else _int(f, value)
+        return f.call(function, value) if is_a(present(f, value), float) else _int(f, value)
 
     return rounded
 
 
 def _isinstance(f: Frame, value: Value, classes: Value, /) -> Value:
-    if not isinstance(classes, Static) or is_a(present(value), int, float):
+    if not isinstance(classes, Static) or is_a(unwrapped(value), int, float):
         raise f.refusal("isinstance cannot be exported for this", "a value has one type: drop it")
-    matches = issubclass(class_of(present(value)), classes.value)
+    matches = issubclass(class_of(unwrapped(value)), classes.value)
     held = as_dynamic(f, value)
     return (
         boolean(held.expr) if matches and isinstance(held.type, OptionalType) else Static(matches)
@@ -213,7 +216,7 @@ def _extreme(
 ) -> Value:
     name, better = extreme.name, ops.LT if extreme is ops.MIN else ops.GT
     if len(args) > 1 and key is None:
-        best, *others = map(present, f.values(args))
+        best, *others = [present(f, value) for value in f.values(args)]
         for other in others:
             best = _better_of(f, extreme, best, other)
         return best

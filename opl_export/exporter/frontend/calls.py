@@ -181,7 +181,7 @@ def _member(f: Frame, cls: Any, value: Value) -> Value:
 
 
 def _replace(f: Frame, original: Value, changes: Keywords) -> Value:
-    original = as_dynamic(f, present(original))
+    original = as_dynamic(f, present(f, original))
     cls, typ = class_of(original), original.type
     if not is_record(cls):
         raise f.refusal("replace() needs a dataclass", "make a new value")

@@ -30,7 +30,8 @@ from opl_export.portable import PsionError
 JUMPING = 127
 """A `finally` is reached for a reason: 0, an error's number, or above this a jump."""
 _CAUGHT = Native("caught%:", (), INT)
-_FATAL = (IndexError, ZeroDivisionError, OverflowError, TypeError, AttributeError, RecursionError)
+_FATAL = (ZeroDivisionError, OverflowError, TypeError, AttributeError, RecursionError)
+_CHECKED = (IndexError, UnboundLocalError)
 
 
 def throw(f: Frame, node: ast.Raise) -> None:
@@ -132,5 +133,10 @@ def _classes(f: Frame, handler: ast.ExceptHandler) -> tuple[type, ...]:
         if any(issubclass(fatal, cls) for fatal in _FATAL):
             raise f.refusal(
                 f"{cls.__name__} cannot be caught on the device", "test for it beforehand, with if"
+            )
+        if not f.program.facts.checks and any(issubclass(error, cls) for error in _CHECKED):
+            raise f.refusal(
+                f"{cls.__name__} cannot be caught in an app without checks",
+                "take `checks = false` out of app.toml, or test for it beforehand, with if",
             )
     return classes

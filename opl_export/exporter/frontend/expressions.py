@@ -52,6 +52,7 @@ from opl_export.exporter.frontend.storage import (
     parts,
     present,
     revealed,
+    unwrapped,
 )
 from opl_export.exporter.frontend.walks import Walk, generate, sequence, tuple_of, walk_of
 from opl_export.exporter.ir import operations as ops
@@ -82,8 +83,14 @@ def lookup(f: Frame, name: str) -> Value:
     raise f.refusal(f"{name} has no value here", "assign it first, higher up")
 
 
+def _name(f: Frame, node: ast.Name) -> Value:
+    if node in f.unsure_reads:
+        f.check(op(ops.EQ, f.bound_flags[node.id], ZERO), UnboundLocalError)
+    return lookup(f, node.id)
+
+
 def attribute(f: Frame, owner: Value, name: str) -> Value:
-    owner = present(owner)
+    owner = present(f, owner, AttributeError)
     if isinstance(owner, Static):
         found = inspect.getattr_static(type(owner.value), name, None)
         if isinstance(found, property) and found.fget and not isinstance(owner.value, Enum):
@@ -136,7 +143,7 @@ def _spread(f: Frame, nodes: list[ast.expr], values: list[Value]) -> list[Value]
             spread.append(value)
         elif isinstance(value, Static) and isinstance(value.value, list | range):
             spread += map(Static, value.value)
-        elif (fields := members(present(value))) is not None:
+        elif (fields := members(present(f, value))) is not None:
             spread += fields
         else:
             raise f.refusal("* needs a tuple of a fixed length", "pass each item, or use +")
@@ -145,7 +152,8 @@ def _spread(f: Frame, nodes: list[ast.expr], values: list[Value]) -> list[Value]
 
 def _call(f: Frame, node: ast.Call) -> Value:
     if isinstance(node.func, ast.Attribute):
-        return _method(f, node, present(f.value(node.func.value)), node.func.attr)
+        owner = present(f, f.value(node.func.value), AttributeError)
+        return _method(f, node, owner, node.func.attr)
     function = f.value(node.func)
     if not isinstance(function, Static):
         raise f.refusal(f"{describe(function)} cannot be called", "call a function by its name")
@@ -266,7 +274,7 @@ def _one(item: Value) -> Walk:
 
 
 def combined(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
-    left, right = present(left), present(right)
+    left, right = present(f, left), present(f, right)
     cls = class_of(left)
     name = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}.get(type(sign))
     if isinstance(method := getattr(cls, f"__{name}__", None), FunctionType):
@@ -302,7 +310,7 @@ def _left_or_right(f: Frame, is_and: bool, left: Value, right: ast.expr) -> Valu
         )
     if is_and:
         return either(f, test, lambda: f.value(right), lambda: kept)
-    return either(f, test, lambda: present(kept), lambda: f.value(right))
+    return either(f, test, lambda: unwrapped(kept), lambda: f.value(right))
 
 
 def _is_test(node: ast.expr) -> bool:
@@ -384,7 +392,7 @@ def _conditional(f: Frame, node: ast.IfExp) -> Value:
 
     def branch(part: ast.expr, *guards: str) -> Value:
         is_guarded = any(text == guard.format(ast.unparse(part)) for guard in guards)
-        return present(f.value(part)) if is_guarded else f.value(part)
+        return present(f, f.value(part)) if is_guarded else f.value(part)
 
     then = partial(branch, node.body, "{} is not None", "{}")
     otherwise = partial(branch, node.orelse, "{} is None", "not {}")
@@ -393,7 +401,7 @@ def _conditional(f: Frame, node: ast.IfExp) -> Value:
 
 _RULES: dict[type, Callable[[Frame, Any], Value]] = {
     ast.Constant: lambda f, node: Static(node.value),
-    ast.Name: lambda f, node: lookup(f, node.id),
+    ast.Name: _name,
     ast.Attribute: _attribute,
     ast.Subscript: _subscript,
     ast.Call: _call,

@@ -5,22 +5,36 @@ from __future__ import annotations
 import ast
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, Concatenate, ParamSpec, TypeAlias
 
+from opl_export import portable
 from opl_export.exporter.frontend.inference import InferenceError
 from opl_export.exporter.frontend.inference.annotations import Lambda, Types
 from opl_export.exporter.frontend.inference.conversions import is_only_none
 from opl_export.exporter.frontend.sources import Source
-from opl_export.exporter.ir.nodes import Assign, Const, Expr, If, Label, Proc, Raise, Stmt, Var
+from opl_export.exporter.ir.nodes import (
+    ZERO,
+    Assign,
+    Const,
+    Expr,
+    If,
+    Label,
+    Proc,
+    Raise,
+    Stmt,
+    Var,
+    is_check,
+)
 from opl_export.exporter.ir.objects import AssignObject, Site, Transfer
 from opl_export.exporter.ir.types import ListType, Pool, ScalarType, ValueType
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.language.keywords import INT
 from opl_export.problems import Place, SourceProblem
+from opl_export.stdlib import builtins as library
 from opl_export.support import AppFacts
 
 _P = ParamSpec("_P")
@@ -186,6 +200,10 @@ class Frame(ABC):
         self.loop_names: dict[ast.For, dict[str, int]] = {}
         """Each loop's variables that no code outside it names, with their numbers of stores."""
         self.fixed_place: Place | None = None
+        self.unsure_reads: Container[ast.Name] = ()
+        """Where a variable may not have been assigned yet."""
+        self.bound_flags: dict[str, Var] = {}
+        """For each such variable, whether it has been."""
 
     @abstractmethod
     def value(self, node: ast.expr) -> Value: ...
@@ -263,6 +281,20 @@ class Frame(ABC):
             raise self.refusal("more than 127 kinds of error are raised", "use fewer classes")
         self.emit(Raise, Const(codes.setdefault(error, len(codes) + 1)))
 
+    def is_checking(self, error: type[Exception]) -> bool:
+        """Our own libraries keep their indices in range, and the device's takes no None."""
+        module = self.names.function.__module__
+        if module == library.__name__:
+            return self.program.facts.checks and error is not IndexError
+        return self.program.facts.checks and not module.startswith(portable.__name__)
+
+    def check(self, is_wrong: Expr, error: type[Exception]) -> None:
+        """Raise what Python would, and OPL would not. `optimise.checks` drops what is needless."""
+        if self.is_checking(error) and is_wrong != ZERO:
+            with self.into() as failing:
+                self.fail(error)
+            self.block.append(If(self.place, is_wrong, failing))
+
     def temporary(self, expr: Expr, name: str = "") -> Var:
         temporary = Var(name, expr.kind)
         self.emit(Assign, temporary, expr)
@@ -301,11 +333,15 @@ class Frame(ABC):
             values.append(step())
             ends.append(len(self.block))
         for number in reversed(range(len(values))):
-            if ends[number] < ends[-1]:
+            if not all(map(self._changes_nothing, self.block[ends[number] :])):
                 with self.into() as holding:
                     values[number] = self.hold(values[number])
                 self.block[ends[number] : ends[number]] = holding
         return values
+
+    def _changes_nothing(self, stmt: Stmt) -> bool:
+        is_held = type(stmt) is Assign and stmt.target in self.steady and not stmt.calls
+        return is_check(stmt) or (is_held and not stmt.writes[0].is_handle)
 
     def values(self, nodes: Iterable[ast.expr]) -> list[Value]:
         def step(node: ast.expr) -> Callable[[], Value]:

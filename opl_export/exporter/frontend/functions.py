@@ -17,9 +17,10 @@ from opl_export.exporter.frontend.frame import (
     Value,
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
+from opl_export.exporter.frontend.inference.assignment import unsure_reads
 from opl_export.exporter.frontend.inference.bindings import loop_names, own_nodes, stored_name
 from opl_export.exporter.frontend.storage import set_local
-from opl_export.exporter.ir.nodes import Expr, Proc, falls_through
+from opl_export.exporter.ir.nodes import ZERO, Expr, Proc, falls_through
 from opl_export.exporter.ir.types import OptionalType, SingletonType, TypeVariable
 from opl_export.portable import Psion
 from opl_export.problems import Problem
@@ -117,3 +118,8 @@ class Lowering(Frame):
         if not returns_value and isinstance(self.routine.result.settled(), TypeVariable):
             self.routine.result = SingletonType(None)
         self.loop_names = loop_names(nodes)
+        if self.is_checking(UnboundLocalError):
+            self.unsure_reads = reads = unsure_reads(function, self.names.stores)
+            for name in sorted({read.id for read in reads}):
+                self.bound_flags[name] = flag = self.temporary(ZERO, f"has_{name}")
+                flag.is_bool = True

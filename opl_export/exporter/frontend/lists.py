@@ -44,7 +44,7 @@ from opl_export.exporter.frontend.walks import (
     tuple_of,
 )
 from opl_export.exporter.ir import operations as ops
-from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr
+from opl_export.exporter.ir.nodes import ONE, ZERO, Apply, Assign, Const, Expr, split_off_constant
 from opl_export.exporter.ir.types import (
     BOOL,
     INTEGER,
@@ -124,7 +124,7 @@ def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Dynamic:
 
 
 def subscript(f: Frame, container: Value, index: Value) -> Value:
-    container = present(container)
+    container = present(f, container)
     if isinstance(container, Static):
         if isinstance(container.value, Array):
             return f.call(Array.__getitem__, container, index)
@@ -139,9 +139,23 @@ def subscript(f: Frame, container: Value, index: Value) -> Value:
     elif isinstance(container.type, RecordType) and hasattr(container.type.cls, "__getitem__"):
         return f.call(container.type.cls.__getitem__, container, index)
     walk = sequence(f, container)
-    if class_of(container) is OnDisk:
-        return walk.at(op(ops.WITHIN, integer(f, index), walk.count))
-    return walk.at(op(ops.INDEX, integer(f, index), walk.count))
+    return walk.at(_position(f, index, walk.count, class_of(container) is not OnDisk))
+
+
+def _position(f: Frame, index: Value, count: Expr, may_be_negative: bool = True) -> Expr:
+    """From 0, of the item that an index names. IndexError if there is none."""
+    at = integer(f, index)
+    if f.is_checking(IndexError):
+        varying, _ = split_off_constant(at, ops.ADD) or (at, 0)
+        if isinstance(varying, Apply):
+            at = f.held(dynamic(INTEGER, at)).expr
+        is_low = op(ops.LT, at, op(ops.NEG, count) if may_be_negative else ZERO)
+        is_high = op(ops.GE, at, count)
+        if isinstance(at, Const) and may_be_negative:
+            f.check(op(ops.LE, count, Const(max(at.value, ~at.value))), IndexError)
+        else:
+            f.check(op(ops.OR_ELSE, is_low, is_high), IndexError)
+    return op(ops.INDEX if may_be_negative else ops.WITHIN, at, count)
 
 
 def looked_up(
@@ -168,7 +182,7 @@ def looked_up(
 
 
 def sliced(f: Frame, container: Value, start: Value, stop: Value, step: Value) -> Value:
-    container = present(container)
+    container = present(f, container)
     if isinstance(start, Static) and isinstance(stop, Static) and isinstance(step, Static):
         part = slice(start.value, stop.value, step.value)
         if isinstance(container, Static) and not isinstance(container.value, list):
@@ -211,7 +225,7 @@ def part_of(f: Frame, whole: Walk, start: Expr | None, stop: Expr | None, backwa
 
 
 def changeable(f: Frame, container: Value) -> Dynamic:
-    container = present(container)
+    container = present(f, container)
     if isinstance(container, Static) and isinstance(container.value, list | dict | set):
         raise f.refusal(
             "what a module holds cannot be changed on the device",
@@ -227,7 +241,7 @@ def set_subscript(f: Frame, container: Value, index: Value, value: Value) -> Non
         f.call(Array.__setitem__, container, index, value)
         return
     items = changeable(f, container)
-    at = op(ops.INDEX, integer(f, index), length(items))
+    at = _position(f, index, length(items))
     if list_type(items).item.count() > 1:
         at = f.held(dynamic(INTEGER, at)).expr
     set_item(f, items, at, value)
@@ -259,12 +273,18 @@ def _pop(f: Frame, items: Dynamic, index: Value | None = None, /) -> Value:
     list_type(items).shrinks = True
     items = f.held(items)
     if index is None or integer(f, index) == Const(-1):
+        f.check(op(ops.EQ, length(items), ZERO), IndexError)
         item = f.hold(item_at(items, op(ops.WITHIN, plus(length(items), -1), length(items))))
         f.emit(Assign, length(items), plus(length(items), -1))
         return item
     item = f.hold(subscript(f, items, index))
     f.call(library.delete, items, index)
     return item
+
+
+def delete(f: Frame, items: Dynamic, index: Value) -> None:
+    _position(f, index, length(items))
+    f.call(library.delete, items, index)
 
 
 def sort(f: Frame, items: Dynamic, /, *, key: Value = NONE, reverse: Value = FALSE) -> Value:

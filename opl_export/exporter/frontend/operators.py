@@ -25,7 +25,7 @@ from opl_export.exporter.frontend.inference.operators import (
     binary_signature,
     unary_type,
 )
-from opl_export.exporter.frontend.storage import field_of, fit, length, parts, present
+from opl_export.exporter.frontend.storage import field_of, fit, length, parts, present, unwrapped
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr, Var
 from opl_export.exporter.ir.operations import Comparison, Operation
@@ -92,7 +92,7 @@ def boolean(expr: Expr) -> Value:
 
 def binary(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
     operation, meaning = _ARITHMETIC[type(sign)]
-    left, right = present(left), present(right)
+    left, right = present(f, left), present(f, right)
     if isinstance(left, Static) and isinstance(right, Static):
         if isinstance(sign, ast.Pow | ast.LShift) and is_a(right, int) and right.value > 999:
             raise f.refusal("this number is far too large for the device", "use a smaller one")
@@ -127,7 +127,7 @@ def _shifted(f: Frame, sign: ast.operator, a: Expr, b: Expr) -> Expr:
 
 def unary(f: Frame, sign: ast.unaryop, operand: Value) -> Value:
     name = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[type(sign)]
-    operand = present(operand)
+    operand = present(f, operand)
     if isinstance(operand, Static):
         return at_export(f, getattr(operator, name), operand.value)
     if not (typ := unary_type(sign, class_of(operand))):
@@ -143,7 +143,7 @@ def truth(f: Frame, value: Value) -> Expr:
     if isinstance(typ, OptionalType):
         if isinstance(typ.inner.settled(), TypeVariable):
             return value.expr
-        return both(f, value.expr, lambda: truth(f, present(value)))
+        return both(f, value.expr, lambda: truth(f, unwrapped(value)))
     if isinstance(typ, ScalarType) and (typ.is_integer or not typ.is_enum):
         if typ.cls is bool and is_bool(value.expr):
             return value.expr
@@ -227,7 +227,7 @@ def class_of(value: Value) -> Any:
 
 def ordered(f: Frame, relation: Comparison, left: Value, right: Value) -> Expr:
     name = relation.name
-    left, right = present(left), present(right)
+    left, right = present(f, left), present(f, right)
     if isinstance(left, Static) and isinstance(right, Static):
         return truth(f, at_export(f, getattr(operator, name), left.value, right.value))
     if are_comparable(class_of(left), class_of(right)):
@@ -281,10 +281,10 @@ def equals(f: Frame, left: Value, right: Value, identical: bool = False) -> Expr
             return op(ops.NOT, flag)
         if isinstance(right, Dynamic) and isinstance(right.type, OptionalType):
             other = right.expr
-            inside = partial(equals, f, present(left), present(right), identical)
+            inside = partial(equals, f, unwrapped(left), unwrapped(right), identical)
             alike = op(ops.EQ, flag, other)
             return both(f, alike, lambda: any_of(f, [lambda: op(ops.NOT, other), inside]))
-        return both(f, flag, partial(equals, f, present(left), right, identical))
+        return both(f, flag, partial(equals, f, unwrapped(left), right, identical))
     if is_none:
         return ZERO
     if isinstance(right, Dynamic) and isinstance(right.type, OptionalType):
@@ -331,7 +331,7 @@ def _equal(f: Frame, left: Dynamic, right: Value) -> Expr:
 
 
 def contains(f: Frame, container: Value, item: Value) -> Expr:
-    container = present(container)
+    container = present(f, container)
     if isinstance(container, Static) and isinstance(item, Static):
         return truth(f, at_export(f, operator.contains, container.value, item.value))
     if is_a(container, str):

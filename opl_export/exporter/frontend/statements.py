@@ -51,6 +51,8 @@ def _declare(f: Frame, name: str, typ: ValueType) -> Local:
 def assign(f: Frame, target: ast.expr, value: Value) -> None:
     if isinstance(target, ast.Name):
         _assign_name(f, target.id, value)
+        if target.id in f.bound_flags and not f.names.home(target.id).outer:
+            f.emit(Assign, f.bound_flags[target.id], ONE)
     elif isinstance(target, ast.Attribute):
         value, owner = f.in_order([lambda: value, partial(f.value, target.value)])
         _assign_field(f, owner, target.attr, value)
@@ -80,7 +82,7 @@ def _assign_name(f: Frame, name: str, value: Value) -> None:
 
 
 def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
-    owner = present(owner)
+    owner = present(f, owner, AttributeError)
     found = getattr(class_of(owner), name, None)
     if isinstance(found, property) and found.fset:
         f.call(found.fset, owner, value)
@@ -100,7 +102,7 @@ def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
 
 
 def _unpack(f: Frame, value: Value, count: int) -> Sequence[Value]:
-    value = present(value)
+    value = present(f, value)
     if not isinstance(value, Dynamic) or not isinstance(value.type, TupleType):
         if isinstance(value, Static) and isinstance(value.value, tuple | list | str):
             items: Sequence[Value] = [Static(item) for item in value.value]
@@ -151,7 +153,7 @@ def _augmented(f: Frame, node: ast.AugAssign) -> None:
         old, put = lists.subscript(f, items, index), partial(lists.set_subscript, f, items, index)
     else:
         old, put = f.value(target), partial(f.assign, target)
-    if class_of(present(old)) is list:
+    if class_of(present(f, old)) is list:
         if not isinstance(node.op, ast.Add):
             raise f.refusal("a list can only be added to in place", "assign a new list")
         lists.extend(f, lists.changeable(f, old), node.value)
@@ -260,7 +262,7 @@ def _delete(f: Frame, node: ast.Delete) -> None:
             f.call(library.delete_slice, lists.changeable(f, items), start, stop)
         else:
             items, index = f.values([target.value, part])
-            f.call(library.delete, lists.changeable(f, items), index)
+            lists.delete(f, lists.changeable(f, items), index)
 
 
 def _assert(f: Frame, node: ast.Assert) -> None:

@@ -65,10 +65,18 @@ from opl_export.language.errors import Error
 from opl_export.language.keywords import INT
 
 
-def present(value: Value) -> Value:
-    """An optional value where None would be an error in Python."""
+def present(f: Frame, value: Value, error: type[Exception] = TypeError) -> Value:
+    """An optional value where None is an error."""
+    while isinstance(value, Dynamic) and isinstance(value.type, OptionalType):
+        f.check(op(ops.EQ, value.expr, ZERO), error)
+        value = Dynamic(value.type.inner, value.components[1:])
+    return unwrapped(value)
+
+
+def unwrapped(value: Value) -> Value:
+    """What an optional value holds, for code that has tested its flag."""
     if isinstance(value, Dynamic) and isinstance(value.type, OptionalType):
-        return present(Dynamic(value.type.inner, value.components[1:]))
+        return unwrapped(Dynamic(value.type.inner, value.components[1:]))
     if isinstance(value, Dynamic) and isinstance(value.type, SingletonType):
         return Static(value.type.value)
     return value
@@ -104,9 +112,13 @@ def _converted(f: Frame, value: Value, how: Conversion) -> Sequence[Expr]:
         case Step.WRAP:
             return [ONE, *_converted(f, value, *how.parts)]
         case Step.UNWRAP:
-            return _converted(f, present(value), *how.parts)
+            return _converted(f, present(f, value), *how.parts)
         case Step.REWRAP:
-            return [value.expr, *_converted(f, present(value), *how.parts)]
+            with f.into() as work:
+                inner = _converted(f, unwrapped(value), *how.parts)
+            if work:
+                f.branch(op(ops.NE, value.expr, ZERO), work)
+            return [value.expr, *inner]
         case Step.ONLY_NONE:
             return [value.expr, *blank(wanted)[1:]]
         case Step.COLLECT:

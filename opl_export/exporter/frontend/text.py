@@ -29,7 +29,7 @@ from opl_export.exporter.frontend.operators import (
     sort_of,
     truth,
 )
-from opl_export.exporter.frontend.storage import either, fit, integer, make_list, present
+from opl_export.exporter.frontend.storage import either, fit, integer, make_list, present, unwrapped
 from opl_export.exporter.frontend.walks import each
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import CODE_PAGE, ONE, ZERO, Assign, Const, Expr
@@ -61,7 +61,7 @@ def string_of(f: Frame, value: Value = EMPTY, /) -> Value:
         value = as_dynamic(f, value)
     held, cls = value, class_of(value)
     if isinstance(value.type, OptionalType):
-        return either(f, value.expr, lambda: string_of(f, present(held)), lambda: Static("None"))
+        return either(f, value.expr, lambda: string_of(f, unwrapped(held)), lambda: Static("None"))
     if cls is str:
         return value
     if cls is bool:
@@ -122,7 +122,7 @@ def formatted(f: Frame, value: Value, specification: str, width: Value | None = 
     if isinstance(value, Static) and width is None:
         return at_export(f, format, value.value, specification)
     match = _SPECIFICATION.fullmatch(specification)
-    value = f.hold(present(value))
+    value = f.hold(present(f, value))
     is_number = is_a(value, int)
     if not match or (match["zero"] and match["align"]) or match["fill"] == "\0":
         string_of(f, value)

@@ -55,7 +55,7 @@ class Walk:
 
 
 def sequence(f: Frame, value: Value) -> Walk:
-    value = present(value)
+    value = present(f, value)
     if isinstance(value, Static):
         constant = value.value
         if isinstance(constant, range):

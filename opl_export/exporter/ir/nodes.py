@@ -496,6 +496,13 @@ def falls_through(block: Block) -> bool:
     return not isinstance(last, JUMPS)
 
 
+def is_check(stmt: Stmt) -> bool:
+    """Whether it does nothing but raise an error if a test holds."""
+    if not isinstance(stmt, If) or stmt.blocks[1] or len(stmt.blocks[0]) != 1:
+        return False
+    return isinstance(stmt.blocks[0][0], Raise)
+
+
 def call_in(stmt: Stmt) -> Call | None:
     """Until selection, a statement has at most one."""
     if stmt.blocks or not stmt.calls:

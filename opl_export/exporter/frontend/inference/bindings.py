@@ -23,11 +23,11 @@ def own_nodes(roots: Sequence[ast.AST]) -> Iterator[ast.AST]:
         yield node
         if isinstance(node, ast.ListComp | ast.GeneratorExp):
             waiting.append((node.generators[0].iter, hidden))
-            hidden |= _names_in(clause.target for clause in node.generators)
+            hidden |= names_in(clause.target for clause in node.generators)
         waiting += [(child, hidden) for child in ast.iter_child_nodes(node)]
 
 
-def _names_in(targets: Iterable[ast.AST]) -> frozenset[str]:
+def names_in(targets: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(filter(None, (stored_name(n) for each in targets for n in ast.walk(each))))
 
 
@@ -38,7 +38,7 @@ def loop_names(nodes: Sequence[ast.AST]) -> dict[ast.For, dict[str, int]]:
         for loop in nodes
         if isinstance(loop, ast.For)
     }
-    targets = {loop: _names_in([loop.target]) for loop in loops}
+    targets = {loop: names_in([loop.target]) for loop in loops}
     binders = Counter(
         node
         for loop, inside in loops.items()
