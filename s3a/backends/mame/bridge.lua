@@ -34,6 +34,8 @@ local function microseconds() return machine.time:as_ticks(1000000) end
 local kernel, current_process, null_process, window_server
 local rewrite, camera, photograph
 local taps, calls = {}, {}
+local busy, busy_since = 0, nil
+local function work_done() return busy + (busy_since and microseconds() - busy_since or 0) end
 local registers = {}
 for _, name in ipairs({ "AW", "BW", "CW", "DW", "IX", "IY", "SP", "PS", "DS0" }) do
   registers[name] = cpu.state[name]
@@ -65,7 +67,7 @@ local function note_call(vector)
     photograph = ram:read_block(camera.address, camera.size)
   end
   calls[#calls + 1] = table.concat({
-    microseconds(), word(current_process), vector, r.AW.value, r.BW.value, r.IY.value,
+    microseconds(), work_done(), word(current_process), vector, r.AW.value, r.BW.value, r.IY.value,
     r.SP.value, r.PS.value, ip:read(0), word(math.max(address_in("IX") - 1, 0)),
     pointed_at("BW", 80), pointed_at("CW", 256), pointed_at("DW", 80),
   }, ",")
@@ -102,6 +104,18 @@ function verbs.trace(vector, services)
       note_call(vector)
     end
   end)
+end
+
+-- Microseconds in which any process but the null one has run, since the first call of this.
+function verbs.busy()
+  if not taps.busy then
+    taps.busy = cpu.spaces.program:install_write_tap(
+      current_process, current_process + 1, "s3a-busy", function(_, process)
+        busy = work_done()
+        busy_since = process ~= null_process and microseconds() or nil
+      end)
+  end
+  return work_done()
 end
 
 -- The window server sleeps only in the middle of an animation.

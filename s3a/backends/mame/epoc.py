@@ -40,6 +40,7 @@ class Call:
     """One system call, with its registers and the bytes that they pointed at."""
 
     time: float
+    busy: float  # as `Machine.busy_seconds`
     pid: int
     service: Service
     al: int
@@ -56,9 +57,9 @@ class Call:
     @classmethod
     def parse(cls, record: str) -> Self:
         *numbers, at_bx, at_cx, at_dx = record.split(",")
-        time, pid, vector, ax, bx, di, sp, cs, ip, around_si = map(int, numbers)
+        time, busy, pid, vector, ax, bx, di, sp, cs, ip, around_si = map(int, numbers)
         return cls(
-            time / 1e6, pid & PID_MASK, Service(vector << 8 | ax >> 8), ax & 0xFF,
+            time / 1e6, busy / 1e6, pid & PID_MASK, Service(vector << 8 | ax >> 8), ax & 0xFF,
             bx, di, sp, cs, ip, around_si, *map(bytes.fromhex, (at_bx, at_cx, at_dx)),
         )  # fmt: skip
 

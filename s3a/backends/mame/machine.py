@@ -165,6 +165,10 @@ class Machine:
             self.strike(KeyPress(key) if isinstance(key, str) else key)
             self.settle()
 
+    def busy_seconds(self) -> float:
+        """The emulated time in which the processor has had work, since this was first asked."""
+        return int(self._link.ask("busy")) / 1e6
+
     def stay_on(self) -> None:
         """Turn auto switch-off off."""
         for offset in (epoc.AUTO_OFF, epoc.AUTO_OFF + 2):
