@@ -1,7 +1,7 @@
 """OPO and OPA files: a translated module, its procedures and, for an application, its icon."""
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from opl_export.language.keywords import Type
@@ -125,6 +125,17 @@ def write_module(module: Module) -> bytes:
             table,
         ]
     )
+
+
+def procedure_spans(module: Module) -> list[tuple[int, int]]:
+    """Where each procedure starts in the file, and its size."""
+    start, spans = len(write_module(replace(module, procedures=()))) - 2, []
+    for procedure in module.procedures:
+        size = len(_procedure_header(procedure)) + len(procedure.code)
+        size += 2 * (module.translator_version != SERIES_3)
+        spans.append((start, size))
+        start += size
+    return spans
 
 
 def _counted(text: str) -> bytes:

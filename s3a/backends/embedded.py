@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING
 
 from opl_export.problems import Place
 from s3a.backends.base import Launch, ProgramError
@@ -9,6 +10,9 @@ from s3a.backends.local import program_drive
 from s3a.device.machine import Machine
 from s3a.qcode import process
 from s3a.qcode.errors import RunError
+
+if TYPE_CHECKING:
+    from s3a.qcode.timing.meter import Meter
 
 Locate = Callable[[str, str, int], Place | None]  # module, procedure and offset to a source line
 
@@ -19,11 +23,12 @@ def run_embedded(
     locate: Locate,
     like_mame: bool = False,
     exceptions: Mapping[int, str] | None = None,
+    meter: "Meter | None" = None,
 ) -> None:
     """`like_mame` imitates the fault in MAME's multiplication of 16-bit integers."""
     path = f"{program_drive(launch)}:\\{PureWindowsPath(launch.program)}"
     try:
-        process.run(machine, path, like_mame)
+        process.run(machine, path, like_mame, meter)
     except RunError as error:
         what = "s3a cannot go on" if error.code is None else "the program failed"
         message = f"{error}"

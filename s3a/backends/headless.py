@@ -39,7 +39,7 @@ def run_headless(
     try:
         with start(target, setup, listen) as emulator:
             list(perform(emulator, steps))
-            _let_finish(emulator)
+            let_finish(emulator)
             show(emulator.printed)  # MAME's, which cannot be heard as it comes
             if screenshot:
                 write_atomically(screenshot, png(emulator.frame()))
@@ -49,7 +49,7 @@ def run_headless(
         raise with_source_line(error, target, setup, steps) from None
 
 
-def _let_finish(emulator: Emulator) -> None:
+def let_finish(emulator: Emulator) -> None:
     """Work takes no emulated time, so a game that polls between heavy frames needs a limit too."""
     left, step, end = float(PATIENCE), 0.1, time.process_time() + _MOST_WORK
     while left and emulator.may_go_on and time.process_time() < end:

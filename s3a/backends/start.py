@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
@@ -18,6 +19,9 @@ from s3a.device.models import SIENA, Model
 from s3a.device.roms import find_rom
 from s3a.host import with_home
 from s3a.input import read_bytes
+
+if TYPE_CHECKING:
+    from s3a.qcode.timing.meter import Meter
 
 BACK_ENDS = ("reference", "embedded", "mame")
 
@@ -36,6 +40,7 @@ class Setup:
     traced: bool = True  # False gives the app its options, and has it keep no log
     report: Callable[[str], None] = lambda _: None  # gets a script's traceback, on the reference
     stop: Event = field(default_factory=Event)  # another thread sets it to break off a run in MAME
+    meter: "Meter | None" = None  # counts device time on the embedded emulator, for one run
 
     def __post_init__(self) -> None:
         if self.roms and not with_home(self.roms).is_dir():
@@ -64,7 +69,7 @@ def local_run(target: Target, setup: Setup) -> tuple[Machine, Runner]:
     launch = launch_of(target, setup)
     if setup.on == "reference":
         return new_machine(launch), _reference_runner(target, setup.report)
-    return new_machine(launch), partial(_run_embedded, target.program, launch, setup.like_mame)
+    return new_machine(launch), partial(_run_embedded, target.program, launch, setup)
 
 
 def launch_of(target: Target, setup: Setup) -> Launch:
@@ -125,7 +130,7 @@ def _reference_runner(target: Target, report: Callable[[str], None]) -> Runner:
     return run
 
 
-def _run_embedded(program: Program, launch: Launch, like_mame: bool, machine: Machine) -> None:
+def _run_embedded(program: Program, launch: Launch, setup: Setup, machine: Machine) -> None:
     from s3a.backends.embedded import run_embedded
 
-    run_embedded(machine, launch, program.place, like_mame, program.exceptions)
+    run_embedded(machine, launch, program.place, setup.like_mame, program.exceptions, setup.meter)

@@ -63,7 +63,7 @@ class FileDriver(Driver):
 
     def __init__(self, context: Context, file: files.OpenFile) -> None:
         super().__init__(context, file.name)
-        self._file = file
+        self.file = file
         self._is_text = bool(file.mode & files.TEXT)
 
     def perform(self, function: int, first: int, second: int) -> None:
@@ -74,29 +74,29 @@ class FileDriver(Driver):
         elif function == self.SEEK:
             self.seek(self.memory.word(first), second)
         elif function == self.SET_END:
-            self._file.set_size(self.memory.long(first))
+            self.file.set_size(self.memory.long(first))
         elif function != FLUSH:  # every write has already gone to the disk
             super().perform(function, first, second)
 
     def read(self, address: int, count: int) -> int:
         require(not self._is_text or count <= files.MAX_RECORD, Error.RECORD_TOO_LARGE)
         require(count <= self.LARGEST_TRANSFER)
-        data = self._file.read_record() if self._is_text else self._file.read(count)
+        data = self.file.read_record() if self._is_text else self.file.read(count)
         self.memory.write(address, data[:count])
         require(len(data) <= count, Error.RECORD_TOO_LARGE)
         return len(data)
 
     def write(self, data: bytes) -> None:
         require(self._is_text or len(data) <= self.LARGEST_TRANSFER)
-        (self._file.write_record if self._is_text else self._file.write)(data)
+        (self.file.write_record if self._is_text else self.file.write)(data)
 
     def seek(self, mode: int, address: int) -> None:
-        position = self._file.seek(mode, self.memory.long(address))
+        position = self.file.seek(mode, self.memory.long(address))
         if mode != files.REWIND:
             self.memory.set_long(address, position)
 
     def close(self) -> None:
-        self._file.close()
+        self.file.close()
 
 
 class ListDriver(Driver):

@@ -5,11 +5,11 @@ compiles the procedure on first use and then puts it in its own place.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import FrameType, TracebackType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from opl_export.language.errors import Error
 from opl_export.language.instructions import BadQCode
@@ -20,6 +20,7 @@ from s3a.qcode.compiler.procedures import ON_ENTRY, Compiled, compile_procedure
 from s3a.qcode.compiler.statements import Signature, type_of
 from s3a.qcode.compiler.variables import global_name
 from s3a.qcode.errors import RunError, printable
+from s3a.qcode.memory import STACK_SIZE
 
 _SUFFIXES = "%", "&", "", "$"
 
@@ -48,11 +49,24 @@ class Location(NamedTuple):
     offset: int
 
 
+class Timing(Protocol):
+    """What a linker needs in order to make timed code."""
+
+    measured: frozenset[str]
+
+    def routine(
+        self, path: str, compiled: Compiled, modules: Sequence[tuple[str, Module]]
+    ) -> object: ...
+
+    def caller(self) -> tuple[object, object]: ...
+
+
 class Linker:
     def __init__(self, names: dict[str, Any], like_mame: bool) -> None:
         self._like_mame = like_mame
         self.modules: list[Loaded] = []
         self.on_link: Callable[[Procedure], None] | None = None
+        self.timing: Timing | None = None
         self._names = names
         self._signatures: set[Signature] = set()
         names.update(call_by_name=self._call_by_name, undefined=self._undefined, caching=False)
@@ -71,9 +85,15 @@ class Linker:
         for signature in self._signatures:
             self._names[signature.python_name] = partial(self._link_and_call, signature)
 
+    def run(self, path: str, procedure: Procedure, hidden: int = 0) -> Any:
+        """Call a procedure that has no parameters, on an empty stack."""
+        caller = self.timing.caller() if self.timing else ()
+        return self.function(path, procedure)(STACK_SIZE, hidden, *caller)
+
     def function(self, path: str, procedure: Procedure) -> Callable[..., Any]:
+        measured = self.timing.measured if self.timing else None
         try:
-            compiled = compile_procedure(procedure, self._like_mame)
+            compiled = compile_procedure(procedure, self._like_mame, measured)
         except BadQCode as error:
             raise RunError(str(error), None, path, procedure.name, error.offset) from None
         for external in procedure.externals:
@@ -81,6 +101,9 @@ class Linker:
         for signature in compiled.calls:
             self._declare(signature)
         scope: dict[str, Any] = {"origin": (path, compiled)}
+        if self.timing:
+            modules = [(each.path, each.module) for each in self.modules]
+            scope["routine"] = self.timing.routine(path, compiled, modules)
         exec(compiled.code, self._names, scope)
         function: Callable[..., Any] = scope["run"]
         return function

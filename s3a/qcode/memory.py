@@ -111,6 +111,9 @@ class Heap:
             raise FatalError(f"${address:X} is not an allocated cell")
         return self._sizes[address] - 2
 
+    def holes_below(self, address: int) -> int:
+        return bisect_left(self._holes, (address - 2,))
+
     def free(self, address: int) -> None:
         self._release(address - 2, address + self.length(address))
         del self._sizes[address]

@@ -1,7 +1,7 @@
 """One running program."""
 
 import sys
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from opl_export.language.errors import Error, error_text
 from opl_export.language.opo import SERIES_3A, Module, read_module
@@ -13,8 +13,10 @@ from s3a.qcode.frames import Frames
 from s3a.qcode.keywords.groups import Keywords
 from s3a.qcode.keywords.modules import Modules, table_size
 from s3a.qcode.linker import Linker, Loaded, NamedError
-from s3a.qcode.memory import STACK_SIZE
 from s3a.qcode.numbers import elementary, floats, integers
+
+if TYPE_CHECKING:
+    from s3a.qcode.timing.meter import Meter
 
 _PYTHON_DEPTH = 6000  # OPL's stack runs out after about 1,000 calls, each up to four of Python's
 # What Python raises in compiled code, in place of a check of our own.
@@ -57,7 +59,7 @@ class Process:
             self.linker.modules[0].cell = self.context.heap.claim(table_size(self.module))
             if first.parameters:
                 raise PsionError(Error.ARGUMENT_COUNT)
-            self.linker.function(self.path, first)(STACK_SIZE, 0)
+            self.linker.run(self.path, first)
         except Stop:
             pass
         except FatalError as fatal:
@@ -73,6 +75,15 @@ class Process:
                 raise RunError(cause, self.context.error, *location, callers) from None
         finally:
             self.keywords.close()
+
+    def run_timed(self, meter: "Meter") -> None:
+        from s3a.qcode.timing.instruments import Instruments
+
+        instruments = self.linker.timing = Instruments(meter, self.keywords)
+        self.names |= instruments.names
+        instruments.start(self.path, self.module)
+        self.run()
+        instruments.end()
 
     def caught(self, error: Exception) -> bool:
         """If this is one of OPL's errors, set ERR and say so."""
@@ -127,10 +138,15 @@ def ran_off_end() -> NoReturn:
     raise FatalError("damaged QCode: the procedure has no end")
 
 
-def run(machine: Machine, path: str, like_mame: bool = False) -> None:
+def run(machine: Machine, path: str, like_mame: bool = False, meter: "Meter | None" = None) -> None:
     """Run the OPO or OPA at `path` on the machine's drives, to its end.
 
     An error that the program does not handle ends it with `RunError`.
     `like_mame` imitates the fault in MAME's multiplication of 16-bit integers.
+    A `meter` counts the time that the machine would take.
     """
-    Process(machine, path, like_mame).run()
+    process = Process(machine, path, like_mame)
+    if meter:
+        process.run_timed(meter)
+    else:
+        process.run()

@@ -1,6 +1,7 @@
 """The program's queue of key presses and system events."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from opl_export.portable.keys import Key
@@ -82,6 +83,7 @@ class Events:
         self._next_repeat = self._release = 0.0
         self._last_repeat: Event | None = None
         self._command = ""
+        self.on_take: Callable[[Event], None] | None = None
         self.down: KeyPress | None = None  # under a real finger; its repeats come as presses
 
     def press(self, press: KeyPress) -> None:
@@ -122,7 +124,10 @@ class Events:
         return self._queue[0] if self._queue else None
 
     def take(self) -> Event | None:
-        return self._queue.popleft() if self.peek() else None
+        event = self._queue.popleft() if self.peek() else None
+        if event and self.on_take:
+            self.on_take(event)
+        return event
 
     def seconds_to_repeat(self) -> float | None:
         """How long until the held key repeats or comes up; None if no key is held."""

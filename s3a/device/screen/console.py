@@ -27,6 +27,7 @@ class Console:
         # Where FONT may put the default window; a status window takes some of it.
         self.free_area = (0, 0, self._window.width, self._window.height)
         self.wraps = self.scrolls = True
+        self.scrolled = 0  # rows so far
         self.column = self.row = self.columns = self.rows = self._style = 0
         self._largest = 0, 0
         self._lay_out(font, MONO)
@@ -159,6 +160,7 @@ class Console:
         if self.row + 1 < self.rows:
             self.row += 1
         elif self.scrolls:
+            self.scrolled += 1
             x, y, width, height = self._pixels(0, 1, self.columns, self.rows - 1)
             self._window.black.scroll(0, -self.cell_height, (x, y, width, height - 1), clear=False)
             self._window.black.fill(

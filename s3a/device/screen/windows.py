@@ -32,6 +32,9 @@ class Windows:
     def use_series_3_screen(self) -> None:
         self.screen.series_3_layer = self._stack
 
+    def find(self, identity: int) -> Drawable | None:
+        return self._drawables.get(identity)
+
     def drawable(self, identity: int) -> Drawable:
         try:
             return self._drawables[identity]

@@ -56,7 +56,8 @@ class Speaker:
         self._model, self._clock, self._drives, self._sleep = model, clock, drives, sleep
         self.on_sound: Callable[[SoundEvent], None] | None = None
         self.busy_until = 0.0
-        self.voices_open = self._sampling = False
+        self.voices_open = False
+        self.playing = ""  # the kind of the last sound: "beep", "sample" or "notes"
         self.tempo, self.volume = 120, 2  # of SND:, in beats a minute and as for a sample
         self._waiting: dict[int, Sequence[tuple[int, int]]] = {}
 
@@ -105,7 +106,7 @@ class Speaker:
 
     def open_voices(self) -> None:
         """Open SND:."""
-        if self.voices_open or (self.busy and self._sampling):
+        if self.voices_open or (self.busy and self.playing == "sample"):
             raise PsionError(Error.IN_USE)
         self.voices_open = True
 
@@ -138,7 +139,7 @@ class Speaker:
         return lengths
 
     def _start(self, event: Beep | Sample | Notes) -> None:
-        self._sampling = isinstance(event, Sample)
+        self.playing = type(event).__name__.lower()
         self.busy_until = max(self.busy_until, event.start + event.seconds)
         if self.on_sound:
             self.on_sound(event)

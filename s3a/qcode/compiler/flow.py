@@ -26,6 +26,11 @@ class Step:
     vector: tuple[int, ...] = ()  # VECTOR, whose index is in `choice`
     choice: str = ""
     ends: bool = False
+    toll: str = ""  # a true expression, to be worked out whenever the step is reached
+
+    @property
+    def test(self) -> str:
+        return f"{self.toll} and {self.condition}" if self.toll else self.condition
 
 
 class Line(NamedTuple):
@@ -102,7 +107,7 @@ class _Writer:
         self.block(start, end - 1, indent + 1, loop)
         self.body(end - 1, indent + 1)
         if last.condition:
-            self.put(indent + 1, f"if {last.condition}: break", end - 1)
+            self.put(indent + 1, f"if {last.test}: break", end - 1)
         if loop.is_left_for_entry:
             self.put(indent, f"if at>=0: {self.leave(outer)}", start)
 
@@ -115,12 +120,13 @@ class _Writer:
         self.body(index, indent)
         keyword, join, chain = "if", None, 0
         while True:
-            self.put(indent, f"{keyword} {self.steps[index].condition}:", index)
+            self.put(indent, f"{keyword} {self.steps[index].test}:", index)
             skip = self.steps[index].target or 0
             after = self.join_of(index, end)
             self.block(index + 1, skip - (after > skip), indent + 1, loop)
             if after == skip:
                 return join or skip
+            self.body(skip - 1, indent + 1)  # the jump over the rest, which has only its toll
             join, chain = after, chain + 1
             if chain < _MAX_CHAIN and self.continues_chain(skip, join):
                 keyword, index, end = "elif", skip, join
@@ -143,7 +149,10 @@ class _Writer:
         return self.join_of(index, join) == join
 
     def body(self, index: int, indent: int) -> None:
-        for text in self.steps[index].lines:
+        step = self.steps[index]
+        if step.toll and not step.condition:
+            self.put(indent, step.toll, index)
+        for text in step.lines:
             self.put(indent, text, index)
 
     def plain(
@@ -157,7 +166,7 @@ class _Writer:
             self.put(indent, f"if 0<(t:={step.choice})<={len(step.vector)}:", index)
             self.put(indent + 1, f"at={step.vector}[t-1]; {self.leave(loop)}", index)
         if step.condition:
-            self.put(indent, f"if not ({step.condition}):", index)
+            self.put(indent, f"if not ({step.test}):", index)
             self.jump(index, indent + 1, loop)
         elif step.target is not None and not falls_to_target:
             self.jump(index, indent, loop)
@@ -170,7 +179,7 @@ class _Writer:
         elif loop and target == loop.end - 1:  # CONTINUE in a DO loop: repeat the test here
             self.body(target, indent)
             if there.condition:
-                self.put(indent, f"if {there.condition}: break", target)
+                self.put(indent, f"if {there.test}: break", target)
             self.put(indent, "continue", target)
         elif there.ends:
             self.body(target, indent)

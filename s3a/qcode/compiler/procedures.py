@@ -1,7 +1,8 @@
 """One procedure as one Python function: `run(stack, hidden, *arguments)`.
 
 `stack` is what is left of OPL's stack, and `hidden` what the private frames of the callers would
-take of the heap. As arguments, they need no undoing on the way out.
+take of the heap. As arguments, they need no undoing on the way out. Timed code is also given
+the `Call` and the `Site` that call it.
 """
 
 from dataclasses import dataclass
@@ -28,14 +29,18 @@ class Compiled:
     slots: tuple[Slot, ...]  # what `enter` hands to a resident procedure
     globals: dict[str, Slot]
     blank_frame: bytes
+    statements: tuple[int, ...]  # where each starts in the QCode
 
 
 @lru_cache(maxsize=2048)
-def compile_procedure(procedure: Procedure, like_mame: bool) -> Compiled:
+def compile_procedure(
+    procedure: Procedure, like_mame: bool, measured: frozenset[str] | None = None
+) -> Compiled:
+    """With `measured`, the code is timed: see `Statements`."""
     try:
-        statements = _read(procedure, like_mame, is_resident=bool(procedure.globals))
+        statements = _read(procedure, like_mame, measured, is_resident=bool(procedure.globals))
     except NeedsMemory:
-        statements = _read(procedure, like_mame, is_resident=True)
+        statements = _read(procedure, like_mame, measured, is_resident=True)
     variables = statements.variables
     try:
         declared = {
@@ -44,7 +49,7 @@ def compile_procedure(procedure: Procedure, like_mame: bool) -> Compiled:
         }
     except Damaged:
         raise BadQCode(0) from None
-    lines = _function(variables, structure(statements.steps))
+    lines = _function(variables, structure(statements.steps), measured is not None)
     source = "\n".join(" " * line.indent + line.text for line in lines)
     return Compiled(
         procedure,
@@ -54,19 +59,25 @@ def compile_procedure(procedure: Procedure, like_mame: bool) -> Compiled:
         tuple(variables.slots.values()),
         declared,
         _blank_frame(procedure) if variables.is_resident else b"",
+        tuple(step.offset for step in statements.steps),
     )
 
 
-def _read(procedure: Procedure, like_mame: bool, is_resident: bool) -> Statements:
-    statements = Statements(Variables(procedure, is_resident), like_mame)
+def _read(
+    procedure: Procedure, like_mame: bool, measured: frozenset[str] | None, is_resident: bool
+) -> Statements:
+    statements = Statements(Variables(procedure, is_resident), like_mame, measured)
     statements.read(decode(procedure.code))
     return statements
 
 
-def _function(variables: Variables, body: list[Line]) -> list[Line]:
+def _function(variables: Variables, body: list[Line], is_timed: bool) -> list[Line]:
     procedure = variables.procedure
     parameters = "".join(f"p{number}," for number in range(len(procedure.parameters)))
     start = []
+    if is_timed:
+        parameters = f"caller,site,{parameters}routine=routine,"
+        start.append("call=begin(caller,site,routine); sites=call.sites")
     for number, kind in enumerate(procedure.parameters):
         if kind == FLOAT:
             start.append(f"storable(p{number})")

@@ -11,10 +11,11 @@ from s3a.qcode.compiler import values
 from s3a.qcode.compiler.flow import Step
 from s3a.qcode.compiler.values import Risk, Value, applied, constant, derived, leaf
 from s3a.qcode.compiler.variables import ZEROS, Damaged, Reference, Variables, python_name
-from s3a.qcode.keywords.binding import BINDINGS
+from s3a.qcode.keywords.binding import BINDINGS, keyword_name
 
 _MAX_DEPTH = 20  # Python's parser refuses 200 open brackets, and an operator may open five
 _MAME_OPERATORS = {"*": "product_in_mame", "**": "power_in_mame"}
+_WEIGHED_OPERATORS = {(STRING, "+"), (FLOAT, "*"), (FLOAT, "/")}
 _STACK_BYTES = 2, 4, 8, 2
 _VALUE_LETTERS = {"l": LONG, "f": FLOAT, "s": STRING}  # any other is an integer or an address
 _REFERENCE_LETTERS = {"%": INT, "&": LONG, ".": FLOAT, "$": STRING, "F": FLOAT, "S": STRING}
@@ -43,9 +44,17 @@ def type_of(name: str) -> Type:
     return {"%": INT, "&": LONG, "$": STRING}.get(name[-1:], FLOAT)
 
 
+def timed_name(keyword: str) -> str:
+    return python_name("timed_", keyword)
+
+
 class Statements:
-    def __init__(self, variables: Variables, like_mame: bool) -> None:
-        self._like_mame = like_mame
+    """With `measured`, the code tells a meter of its work, and those keywords of theirs."""
+
+    def __init__(
+        self, variables: Variables, like_mame: bool, measured: frozenset[str] | None
+    ) -> None:
+        self._like_mame, self._measured = like_mame, measured
         self.variables, self.procedure = variables, variables.procedure
         self.steps: list[Step] = []
         self.calls: set[Signature] = set()
@@ -127,8 +136,27 @@ class Statements:
             self._step.lines += ["context.error=0", f"try: {text or 'pass'}", *catch]
         elif text:
             self._step.lines.append(text)
+        if self._measured is not None:
+            self._step.toll = f"tick({self._site})"
         self.steps.append(self._step)
         self._temporaries, self._is_trapped = 0, False
+
+    # Device time
+
+    @property
+    def _site(self) -> str:
+        return f"sites[{len(self.steps)}]"
+
+    def _weighed(self, value: Value, action: str) -> Value:
+        """The same, once the meter has seen it: a string costs by its length, and 0.0 is cheap."""
+        if self._measured is None or value.type not in (FLOAT, STRING):
+            return value
+        if value.type == STRING:
+            text = f"sized({self._site},'strings: bytes {action}',{value.text})"
+        else:
+            text = f"nonzero({self._site},'floats: {action} not 0',{value.text})"
+        span = value.low, value.high
+        return derived(text, value.type, value, risk=Risk.RAISES, span=span)
 
     # Values
 
@@ -140,7 +168,11 @@ class Statements:
             reference = self.variables.local(offset, kind, index)
         else:
             reference = self.variables.indirect(offset, kind, index, changes)
-        self._stack.append(reference if changes else reference.value())
+        if changes:
+            self._stack.append(reference)
+        else:
+            value = reference.value()
+            self._stack.append(self._weighed(value, "read") if kind == STRING else value)
 
     def _calculator_memory(self, instruction: Instruction) -> None:
         if instruction.operand > 9:
@@ -172,7 +204,10 @@ class Statements:
         if self._like_mame and left.type == INT and instruction.name in _MAME_OPERATORS:
             self._stack.append(applied(_MAME_OPERATORS[instruction.name], INT, left, right))
         else:
-            self._stack.append(values.binary(instruction.name, left, right))
+            value = values.binary(instruction.name, left, right)
+            if (value.type, instruction.name) in _WEIGHED_OPERATORS:
+                value = self._weighed(value, instruction.name)
+            self._stack.append(value)
 
     def _unary(self, instruction: Instruction) -> None:
         value = self._value(instruction.type)
@@ -197,7 +232,8 @@ class Statements:
             arguments.append(self._value(Type(kind) if 0 <= kind <= STRING else None))
         waiting = sum(_STACK_BYTES[e.type] if isinstance(e, Value) else 4 for e in self._stack)
         used = waiting + 2 + sum(_STACK_BYTES[argument.type] + 2 for argument in arguments)
-        return arguments[::-1], f"stack-{used},hidden"
+        timing = "" if self._measured is None else f",call,{self._site}"
+        return arguments[::-1], f"stack-{used},hidden{timing}"
 
     def _call(self, instruction: Instruction) -> None:
         if instruction.operand not in self._callees:
@@ -222,6 +258,9 @@ class Statements:
             return applied("unsupported", kind, constant(keyword.encode(), STRING), *arguments)
         if binding.allocates:
             arguments = leaf("hidden", INT), *arguments
+        if self._measured and keyword in self._measured:
+            where = leaf(f"{self._site},call", INT)
+            return applied(timed_name(keyword), kind, where, *arguments, risk=Risk.ACTS)
         return applied(binding.python_name, kind, *arguments, risk=Risk.ACTS)
 
     def _keyword_argument(self, letter: str) -> Value:
@@ -236,19 +275,11 @@ class Statements:
         return location
 
     def _keyword(self, instruction: Instruction) -> None:
-        name, result = instruction.name, instruction.result
-        letters = instruction.arguments
-        if instruction.type is not None:  # PRINT and its kin
-            name, letters = f"{name} {instruction.type.name}", "ilfs"[instruction.type]
+        name, result = keyword_name(instruction), instruction.result
+        letters = instruction.arguments if instruction.type is None else "ilfs"[instruction.type]
         arguments = [self._keyword_argument(letter) for letter in reversed(letters)][::-1]
-        if isinstance(instruction.operand, str):
-            name += " " + instruction.operand
-        elif instruction.operand is not None:  # a logical file, and perhaps its fields
+        if not isinstance(instruction.operand, str | None):  # a logical file, and perhaps fields
             arguments.append(leaf(_plain_data(instruction.operand), INT))
-        if letters == "Fi":
-            name += " ARRAY"
-        if name == "IOOPEN" and letters == "Iii":
-            name += " UNIQUE"
         if result is None:
             self._finish(self._bound(name, INT, *arguments).text)
         else:
@@ -275,6 +306,8 @@ class Statements:
 
     def _assign(self, instruction: Instruction) -> None:
         value = self._value(instruction.type)
+        if value.type == STRING:
+            value = self._weighed(value, "assigned")
         self._store(self._reference(instruction.type), value)
 
     def _input(self, instruction: Instruction) -> None:

@@ -8,6 +8,7 @@ after the keyword's name.
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from opl_export.language.instructions import Instruction
 from s3a.qcode.context import Context
 
 StringVariable = tuple[int, int]
@@ -34,6 +35,16 @@ def keyword(*names: str, allocates: bool = False) -> Callable[[_Method], _Method
         return method
 
     return bind
+
+
+def keyword_name(instruction: Instruction) -> str:
+    """The name that its method is bound to."""
+    name, letters = instruction.name, instruction.arguments
+    if instruction.type is not None:  # PRINT and its kin
+        return f"{name} {instruction.type.name}"
+    if isinstance(instruction.operand, str):
+        name += " " + instruction.operand
+    return name + " ARRAY" * (letters == "Fi") + " UNIQUE" * (name == "IOOPEN" and letters == "Iii")
 
 
 class Group:

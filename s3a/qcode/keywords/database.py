@@ -76,6 +76,10 @@ class Database(Group):
             raise PsionError(Error.FILE_NOT_OPEN)
         return table
 
+    @property
+    def current(self) -> Table:
+        return self._table()
+
     def _read(self, name: str, mode: int) -> DataFile:
         file = self.machine.drives.open(name, mode | files.RANDOM, DATA_EXTENSION)
         try:

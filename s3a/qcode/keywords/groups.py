@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from s3a.device.machine import Machine
 from s3a.qcode.context import Context
@@ -20,6 +20,8 @@ from s3a.qcode.keywords.mathematics import Mathematics
 from s3a.qcode.keywords.services import Services
 from s3a.qcode.keywords.storage import Storage
 from s3a.qcode.keywords.strings import Strings
+
+_Group = TypeVar("_Group", bound=Group)
 
 
 class Keywords:
@@ -45,9 +47,17 @@ class Keywords:
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         """A keyword, for a caller whose own variables take none of the heap."""
+        return partial(self.method(name), 0) if BINDINGS[name].allocates else self.method(name)
+
+    def method(self, name: str) -> Callable[..., Any]:
         binding = BINDINGS[name]
         method: Callable[..., Any] = getattr(self._groups[binding.group], binding.method)
-        return partial(method, 0) if binding.allocates else method
+        return method
+
+    def group(self, kind: type[_Group]) -> _Group:
+        group = self._groups[kind.__name__]
+        assert isinstance(group, kind)
+        return group
 
     def by_python_name(self) -> dict[str, Callable[..., Any]]:
         """Every method, as compiled code names it."""

@@ -14,7 +14,6 @@ from s3a.qcode.context import Context
 from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, as_name, as_string, keyword
 from s3a.qcode.linker import Linker, Loaded, NamedError
-from s3a.qcode.memory import STACK_SIZE
 
 _MAX_MODULES = 8
 _SMALL_ICON = 24
@@ -43,7 +42,7 @@ def table_size(module: Module) -> int:
 class Modules(Group):
     def __init__(self, context: Context, linker: Linker, path: str, first: Module) -> None:
         super().__init__(context)
-        self._linker, self._modules = linker, linker.modules
+        self._linker, self.loaded = linker, linker.modules
         self._path, self._app = path, first.app
         self._cache = self._cache_limit = self._cache_used = 0
         self._own_path = self.machine.drives.parse(path)
@@ -73,8 +72,8 @@ class Modules(Group):
     @keyword("LOADM", allocates=True)
     def load(self, hidden: int, name: bytes) -> None:
         path = self._module_path(name)
-        require(all(each.path != path for each in self._modules), Error.MODULE_ALREADY_LOADED)
-        require(len(self._modules) < _MAX_MODULES, Error.TOO_MANY_MODULES)
+        require(all(each.path != path for each in self.loaded), Error.MODULE_ALREADY_LOADED)
+        require(len(self.loaded) < _MAX_MODULES, Error.TOO_MANY_MODULES)
         try:
             module = read_module(self.machine.drives.read(path), path)
         except Problem:
@@ -84,16 +83,16 @@ class Modules(Group):
             raise NamedError(Error.NO_SUCH_MODULE if is_missing else error.code, path) from None
         newest = SERIES_3 if self.context.is_for_series_3 else SERIES_3A
         require(module.runtime_version <= newest, Error.INCOMPATIBLE_TRANSLATOR)
-        self._modules.append(
+        self.loaded.append(
             Loaded(path, module, self.context.heap.claim(table_size(module), hidden))
         )
 
     @keyword("UNLOADM")
     def unload(self, name: bytes) -> None:
         path = self._module_path(name)
-        found = [each for each in self._modules if each.path == path]
+        found = [each for each in self.loaded if each.path == path]
         require(found, Error.MODULE_NOT_LOADED)
-        self._modules.remove(found[0])
+        self.loaded.remove(found[0])
         self.context.heap.free(found[0].cell)
         self._linker.forget_links()
 
@@ -133,7 +132,7 @@ class Modules(Group):
         procedure = _translate_expression(as_name(expression))
         error, self.context.error = self.context.error, 0  # it has an ERR of its own
         try:
-            return float(self._linker.function("", procedure)(STACK_SIZE, hidden))
+            return float(self._linker.run("", procedure, hidden))
         finally:
             self.context.error = error
 

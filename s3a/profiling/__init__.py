@@ -1,0 +1,1 @@
+"""Where a program's device time and memory go."""

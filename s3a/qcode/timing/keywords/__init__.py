@@ -1,0 +1,1 @@
+"""What keywords cost beyond their fixed price: by their arguments, and by the machine's state."""

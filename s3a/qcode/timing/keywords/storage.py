@@ -1,0 +1,59 @@
+"""The heap, modules and the cache."""
+
+from pathlib import PureWindowsPath
+
+from opl_export.language.opo import Module
+from s3a.qcode.keywords.modules import Modules, table_size
+from s3a.qcode.timing.keywords.measures import Measures, after, before
+
+
+class Storage(Measures):
+    def start(self) -> None:
+        self._modules: list[str] = []
+
+    @after("ALLOC")
+    def allocate(self, name: str, cell: int, hidden: int, length: int) -> None:
+        if cell:
+            self.heap.allocate(cell, length & 0xFFFF, self.meter.site)
+
+    @after("REALLOC", "ADJUSTALLOC")
+    def resize(self, name: str, cell: int, hidden: int, old: int, *how: int) -> None:
+        if not old:
+            self.allocate(name, cell, hidden, how[0])
+        elif cell:
+            length = self.keywords.context.heap.length(cell & 0xFFFF)
+            self.heap.resize(old, cell, length)
+            if name == "ADJUSTALLOC":
+                self.count(name, "bytes", max(length - (how[0] & 0xFFFF), 0))
+
+    @before("FREEALLOC")
+    def free(self, name: str, cell: int) -> None:
+        self.heap.free(cell)
+
+    def add_module(self, path: str, module: Module) -> None:
+        self._modules.append(path)
+        self.charge("loading: names read", len(module.procedures))
+        self.charge("loading: bytes passed", sum(len(each.code) for each in module.procedures))
+        self.heap.allocate(path, table_size(module), f"the names in {PureWindowsPath(path).name}")
+
+    @after("LOADM", "UNLOADM")
+    def change_modules(self, name: str, *_: object) -> None:
+        loaded = {each.path: each.module for each in self.keywords.group(Modules).loaded}
+        for path in loaded.keys() - self._modules:
+            self.add_module(path, loaded[path])
+        for path in set(self._modules) - loaded.keys():
+            self._modules.remove(path)
+            self.heap.free(path)
+            self.calls.tidy_cache(path)
+
+    @after("CACHE")
+    def create_cache(self, name: str, _: None, hidden: int, size: int, limit: int) -> None:
+        self.calls.create_cache(size & 0xFFFF, limit & 0xFFFF)
+
+    @before("CACHE ON", "CACHE OFF")
+    def switch_cache(self, name: str) -> None:
+        self.calls.switch_cache(name == "CACHE ON")
+
+    @before("CACHETIDY")
+    def tidy_cache(self, name: str) -> None:
+        self.calls.tidy_cache()
