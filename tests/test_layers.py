@@ -10,6 +10,7 @@ LAYERS = [
     "s3a.cli",
     "s3a.testing",
     "s3a.window",
+    "s3a.profiling",
     "s3a.parity",
     "s3a.backends",
     "s3a.new",

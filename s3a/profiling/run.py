@@ -1,52 +1,86 @@
-"""Runs a program as `s3a run` does, with a ledger, and notes the time of each thing that it is given."""
+"""Runs a program with a ledger, and notes the time of each thing that it is given."""
 
 import io
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from s3a.backends.base import Emulator, Status, perform
+from PIL import Image
+
+from opl_export.portable.console import PIPED
+from opl_export.problems import Problem
+from s3a.backends.base import Status, perform
 from s3a.backends.headless import let_finish
 from s3a.backends.scripts.piped import Streams, run_piped
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.keyscript import Step
 from s3a.profiling.ledger import Ledger
+from s3a.profiling.sources import Sources
 from s3a.profiling.summary import Lap, Profile, summarise
 
 
-class _Laps(list[Lap]):
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._seconds, self._waited = ledger, 0.0, 0.0
+class Turn(NamedTuple):
+    """The start, one step of a key script, or one answer to a script with the pages after it."""
 
-    def note(self, label: str, emulator: Emulator) -> None:
-        seconds, waited = self._ledger.seconds, emulator.elapsed
-        self.append(Lap(label, seconds - self._seconds, waited - self._waited))
-        self._seconds, self._waited = seconds, waited
+    label: str
+    steps: list[Step]
 
 
-def profile(target: Target, setup: Setup, steps: Sequence[Step], answers: TextIO) -> Profile:
-    ledger = Ledger(setup.model)
-    setup, laps = replace(setup, meter=ledger), _Laps(ledger)
+class Plan(NamedTuple):
+    """A run with no log, since a person's has none."""
 
-    def summary(ending: str) -> Profile:
-        return summarise(target.program, setup.model, ledger, laps, ending)
+    setup: Setup
+    turns: list[Turn]
+    ending: str = ""  # if it is known beforehand
 
-    if target.is_script:
-        streams = Streams(answers, io.StringIO(), errors := io.StringIO())
-        status = run_piped(target, setup, streams, steps, on_idle=laps.note)
-        last_error = errors.getvalue().rstrip().rpartition("\n")[2]
-        failure = f"ended with status {status}: {last_error}".rstrip(": ")
-        return summary("waits for a key" if status is None else failure if status else "ended")
-    with start(target, replace(setup, traced=False)) as emulator:
-        laps.note("start", emulator)
-        for step in perform(emulator, steps):
-            laps.note(str(step), emulator)
-        if emulator.status is Status.ENDED:
-            return summary("ended")
-        waiting = summary("waits for a key")
-        let_finish(emulator)  # which counts only if it does finish
-        laps.note("the rest", emulator)
-        return (
-            waiting if emulator.may_go_on or emulator.status != Status.ENDED else summary("ended")
+
+def plan_keys(setup: Setup, steps: Sequence[Step]) -> Plan:
+    turns = [Turn("start", []), *(Turn(str(step), [step]) for step in steps)]
+    return Plan(replace(setup, traced=False), turns)
+
+
+def plan_answers(target: Target, setup: Setup, answers: TextIO) -> Plan:
+    """Only its log tells when a script asks for a line, so a first run with one finds the keys."""
+    if setup.mounts:
+        raise Problem(
+            "a script runs twice to take answers, which could change a --drive: use --keys"
         )
+    setup, turns = replace(setup, options=setup.options or {"seed": 1}), [Turn("start", [])]
+
+    def note(step: Step, answer: str | None) -> None:
+        if answer is not None:
+            turns.append(Turn(repr(answer.rstrip("\r\n")) if answer else "end of input", []))
+        turns[-1].steps.append(step)
+
+    errors = io.StringIO()
+    status = run_piped(target, setup, Streams(answers, io.StringIO(), errors), on_step=note)
+    last_error = errors.getvalue().rstrip().rpartition("\n")[2]
+    ending = f"ended with status {status}: {last_error}".rstrip(": ") if status else "ended"
+    setup = replace(setup, options={**(setup.options or {}), PIPED: 1}, traced=False)
+    return Plan(setup, turns, "" if status is None else ending)
+
+
+def profile(target: Target, plan: Plan, in_opl: bool = False) -> tuple[Profile, Image.Image]:
+    """With the last screen."""
+    model, sources = plan.setup.model, Sources(target.program, in_opl)
+    ledger, laps = Ledger(model), list[Lap]()
+    worked = waited = 0.0
+    with start(target, replace(plan.setup, meter=ledger)) as emulator:
+
+        def note(label: str) -> None:
+            nonlocal worked, waited
+            laps.append(Lap(label, ledger.seconds - worked, emulator.elapsed - waited))
+            worked, waited = ledger.seconds, emulator.elapsed
+
+        for label, steps in plan.turns:
+            if list(perform(emulator, steps)) or not laps:
+                note(label)
+        ending = "ended" if emulator.status is Status.ENDED else "waits for a key"
+        result = summarise(sources, model, ledger, laps, plan.ending or ending)
+        if emulator.may_go_on and not plan.ending:
+            let_finish(emulator)  # which counts only if it does finish
+            if emulator.status is Status.ENDED:
+                note("the rest")
+                result = summarise(sources, model, ledger, laps, "ended")
+        return result, emulator.frame()

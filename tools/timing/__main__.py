@@ -46,7 +46,8 @@ def fit_costs(machines: tuple[str, ...], worst: int, mame: Path | None, roms: Pa
         errors = sorted(((abs(probe.error(costs)), probe) for probe in probes), key=lambda e: -e[0])
         click.echo(
             f"{model.name}: {len(costs)} terms from {len(probes)} probes; half are within "
-            f"{median(error for error, _ in errors):.1%}, nine in ten within {errors[len(errors) // 10][0]:.1%}"
+            f"{median(error for error, _ in errors):.1%}, "
+            f"nine in ten within {errors[len(errors) // 10][0]:.1%}"
         )
         for _, probe in errors[:worst]:
             click.echo(

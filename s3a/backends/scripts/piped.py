@@ -3,7 +3,7 @@
 import io
 import secrets
 from calendar import timegm
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,7 +24,7 @@ from s3a.backends.target import Target
 from s3a.device.input.keys import KeyPress, Modifier, parse_key
 from s3a.device.machine import Machine
 from s3a.formats.pictures import png
-from s3a.keyscript import SEEDS, Step
+from s3a.keyscript import SEEDS, Press, Step, Wait
 from s3a.output import write_atomically
 
 _END_OF_INPUT = KeyPress("d", Modifier.CONTROL)
@@ -45,15 +45,18 @@ def run_piped(
     streams: Streams,
     steps: Sequence[Step] = (),
     screenshot: Path | None = None,
+    on_step: Callable[[Step, str | None], None] = lambda step, answer: None,
 ) -> int | None:
     """The exit status; None if the script was left waiting for a key.
 
     With `steps`, the console behaves as for a person, and standard input is not read.
+    `on_step` hears of each step that is taken, and with an answer's first key, of that answer.
     """
     check_screenshot(screenshot)
     fresh = {"seed": secrets.randbelow(SEEDS), START: timegm(localtime())}
     setup = replace(setup, options={**(setup.options or fresh), PIPED: int(not steps)})
     run = _Run(target, setup, streams, steps)
+    run.on_step = on_step
     try:
         run.go(screenshot)
     except ProgramError as error:
@@ -89,6 +92,7 @@ class _Run:
         self._errors = ""  # held back, as the last of them may want a traceback before it
         self._traceback = ""
         self.status: int | None = None
+        self.on_step: Callable[[Step, str | None], None] = lambda step, answer: None
 
     def _note_traceback(self, text: str) -> None:
         self._traceback = text
@@ -112,7 +116,7 @@ class _Run:
             raise
 
     def _serve(self, emulator: Emulator) -> None:
-        list(perform(emulator, self._steps))
+        self._perform(emulator, self._steps)
         is_patient = True
         while True:
             is_new = self._take(emulator.files())
@@ -125,15 +129,22 @@ class _Run:
                 return
             self.pass_on_errors()
             if is_new and self._last.kind == PAUSES:
-                emulator.press(_GO_ON)
+                self._perform(emulator, [Press(_GO_ON)])
             elif is_new and self._last.kind == ASKS and not self._steps:
-                for key in self._next_answer():
-                    emulator.press(key)
+                keys = self._next_answer()
+                self._perform(emulator, [*map(Press, keys)], self._answers[-1])
             elif is_patient and emulator.may_go_on:
                 is_patient = False
-                emulator.wait(PATIENCE)
+                self._perform(emulator, [Wait(PATIENCE)])
             else:
                 return
+
+    def _perform(
+        self, emulator: Emulator, steps: Sequence[Step], answer: str | None = None
+    ) -> None:
+        for step in perform(emulator, steps):
+            self.on_step(step, answer)
+            answer = None
 
     def _take(self, files: dict[str, bytes]) -> bool:
         """Pass on what is new in the log, and say whether there was any."""

@@ -9,6 +9,7 @@ from s3a.qcode.timing.routines import Call, Routine, Site
 from s3a.qcode.timing.tariff import Tariff, costs_of
 
 _Value = TypeVar("_Value")
+_SYSTEM = Procedure("", 0, 0, 0, (), (), (), (), (), (), b"")
 _MOST_CALLS = 100_000  # chains that are remembered at once
 
 
@@ -21,7 +22,7 @@ class Meter:
     def __init__(self, model: Model, tariff: Tariff | None = None) -> None:
         self.tariff = Tariff(costs_of(model)) if tariff is None else tariff
         self.spent = 0  # a price
-        self.root = Call(None, Site(0), Routine("", Procedure("", 0, 0, 0, *[()] * 6, b""), []))
+        self.root = Call(None, Site(0), Routine("", _SYSTEM, []))
         self.site, self.call = self.root.entry, self.root  # of the keyword that is running
         self.on_work: Callable[[float], None] | None = None  # hears of each few milliseconds
         self.moves_clock = False  # whether `on_work` does so

@@ -62,7 +62,8 @@ def _globals(random: Random) -> Sheet:
         used = random.sample(names[: random.choice([12, 30, 80])], random.choice([1, 2, 5, 10]))
         sheet.procedures += f"PROC use{number}:\nRETURN\n{used[0]}={'+'.join(used)}\nENDP\n"
         sheet.procedures += (
-            f"PROC down{number}:(depth%)\nLOCAL n%\nIF depth% :RETURN down{number}:(depth%-1) :ENDIF\n"
+            f"PROC down{number}:(depth%)\nLOCAL n%\n"
+            f"IF depth% :RETURN down{number}:(depth%-1) :ENDIF\n"
             f"DO :use{number}: :n%=n%+1 :UNTIL n%=40\nENDP\n"
         )
         sheet.do(f"down{number}:(0)")

@@ -1,5 +1,6 @@
 """Shapes, text and windows, of random sizes, on each kind of drawable."""
 
+import math
 from collections.abc import Callable, Iterator
 from random import Random
 
@@ -22,7 +23,7 @@ def sheets(random: Random) -> Iterator[Sheet]:
 
 
 def _length(random: Random, most: int) -> int:
-    return round(most ** random.uniform(0.15, 1))
+    return round(math.pow(most, random.uniform(0.15, 1)))
 
 
 def _words(random: Random, most: int) -> str:
@@ -97,7 +98,8 @@ def _state() -> Sheet:
         sheet.do(f"gUPDATE {updating}")
         for statement in (
             "", "gAT 3,4", "gMOVE 0,0", "gUSE 2 :gFILL 2,2,0 :gUSE 1", "gUSE 1", "gGMODE n% AND 1",
-            "gTMODE n% AND 1", "gSTYLE n% AND 1", "gFONT 9+(n% AND 1)", "gGREY n% AND 1", "gX", "gY",
+            "gTMODE n% AND 1", "gSTYLE n% AND 1", "gFONT 9+(n% AND 1)", "gGREY n% AND 1", "gX",
+            "gY",
             "gWIDTH", "gHEIGHT", "gIDENTITY", "gORIGINX", "gORIGINY", "gRANK", "gINFO w%()",
             "gUPDATE", f"gUPDATE {updating}", 'gTWIDTH("a")', f'gTWIDTH("{_WORDS}")',
             "gPEEKLINE 1,0,0,w%(),1", "gPEEKLINE 2,0,0,w%(),200", "CURSOR 1 :CURSOR OFF",

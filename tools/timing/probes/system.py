@@ -54,7 +54,8 @@ def _files(random: Random, drive: str) -> Sheet:
         f'COPY "{folder}B.DAT","{folder}C.DAT"', f'COPY "{folder}T3.TXT","{folder}D.DAT"',
         f'RENAME "{folder}D.DAT","{folder}E.DAT"', f'DELETE "{folder}E.DAT"',
         f'MKDIR "{folder}F"', f'RMDIR "{folder}F"', f'SETPATH "{folder}"',
-        f'PARSE$("X","{folder}",w%())', f'a$="{folder}B.DAT"+CHR$(0)\nCALL($0887,ADDR(a$)+1,ADDR(b%()))',
+        f'PARSE$("X","{folder}",w%())',
+        f'a$="{folder}B.DAT"+CHR$(0)\nCALL($0887,ADDR(a$)+1,ADDR(b%()))',
         "CALL($0A87,ADDR(a$)+1,ADDR(b%()))",
     ):  # fmt: skip
         sheet.time(statement)
@@ -73,8 +74,10 @@ def _tables(drive: str) -> Sheet:
         for statement in "CLOSE", f"OPENR {file}", "CLOSE", f"OPEN {file}":
             sheet.time(statement)
         for statement in (
-            "FIRST", "NEXT", "LAST", "BACK", "POSITION n%+2", "POS", "COUNT", "EOF", "RECSIZE", "SPACE",
-            "USE A", 'FIRST :FIND("*y*")', 'FIRST :FINDFIELD("*y*",1,1,1)', "FIRST :UPDATE", "FIRST :ERASE",
+            "FIRST", "NEXT", "LAST", "BACK", "POSITION n%+2", "POS", "COUNT", "EOF", "RECSIZE",
+            "SPACE",
+            "USE A", 'FIRST :FIND("*y*")', 'FIRST :FINDFIELD("*y*",1,1,1)', "FIRST :UPDATE",
+            "FIRST :ERASE",
         ):  # fmt: skip
             sheet.time(statement, 4)
         sheet.do("CLOSE")
@@ -96,7 +99,8 @@ def _devices() -> Sheet:
         sheet.time(statement, 20)
     sheet.time('IOOPEN(h%,"TIM:",-1) :a&=1')
     for statement in (
-        "PAUSE 2", "IOW(h%,1,a&,#0)", "IOA(h%,1,s%,a&,#0) :IOWAIT", "IOW(h%,4,#0,#0)", "IOCANCEL(h%)",
+        "PAUSE 2", "IOW(h%,1,a&,#0)", "IOA(h%,1,s%,a&,#0) :IOWAIT", "IOW(h%,4,#0,#0)",
+        "IOCANCEL(h%)",
         "IOA(h%,1,s%,a&,#0) :IOW(h%,4,#0,#0) :IOWAITSTAT s%",
     ):  # fmt: skip
         sheet.time(statement, 4)
@@ -109,7 +113,8 @@ def _devices() -> Sheet:
     ):
         sheet.time(f"AT 1,1 :INPUT {statement}", keys=keys)
     for statement in (
-        'gIPRINT "Hi"', 'gIPRINT ""', 'gIPRINT "A rather longer message"', 'gIPRINT ""', 'BUSY "Busy"', "BUSY OFF",
+        'gIPRINT "Hi"', 'gIPRINT ""', 'gIPRINT "A rather longer message"', 'gIPRINT ""',
+        'BUSY "Busy"', "BUSY OFF",
         'BUSY "Thinking hard"', "BUSY OFF", "STATUSWIN ON", 'DIAMINIT 1,"A","B"', "DIAMPOS 2",
         'SETNAME "X"', "STATWININFO(-1,w%(1))", "STATUSWIN OFF",
     ):  # fmt: skip
@@ -121,7 +126,8 @@ def _dialogs(random: Random) -> Sheet:
     sheet = Sheet("dialogs", _LOCALS, is_application=True)
     sheet.do("DEFAULTWIN 1 :gUPDATE OFF")
     items = [
-        'dTEXT "","Some words"', 'dTEXT "","A line that is a good deal longer"', 'dTEXT "Key","Use"',
+        'dTEXT "","Some words"', 'dTEXT "","A line that is a good deal longer"',
+        'dTEXT "Key","Use"',
         'dCHOICE a%,"Level","Low,High"', 'dCHOICE a%,"Size","One,Two,Three,Four,Five,Six,Seven"',
         'dLONG a&,"Count",0,99', 'dEDIT s$,"Name",10',
     ]  # fmt: skip
