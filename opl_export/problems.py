@@ -1,6 +1,6 @@
 """Faults in what the user gave us. The command line prints these without a traceback."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 class Problem(Exception):
@@ -23,6 +23,8 @@ class Place:
     line: int
     column: int
     text: str
+    # For a line of exported OPL that has a test and a statement in one: where the test is from.
+    guard: "Place | None" = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from opl_export.language.instructions import decode
 from opl_export.problems import Place, Problem
 from opl_export.translator.source import split_lines
 from s3a.build.program import Program
@@ -30,6 +31,7 @@ class Sources:
     def __init__(self, program: Program, in_opl: bool) -> None:
         self._sources = {Path(path).stem: source for path, source in program.sources.items()}
         self._in_python = not in_opl and any(each.python for each in self._sources.values())
+        self._files = {p.file for each in self._sources.values() for p in each.python.values()}
         self.name = program.name
         self.spot, self.function = cache(self._spot), cache(self._function)
         self._opl = cache(lambda stem: split_lines(self._sources[stem].text))
@@ -66,6 +68,8 @@ class Sources:
                 source.file, number, self._opl(stem)[number - 1].strip()
             )
         if place := source.python.get(number):
+            if place.guard and place.guard.file in self._files and _is_test(routine, offset):
+                place = place.guard
             return self._enclosing(place), Line(place.file, place.line, place.text.strip())
         return self.function(routine), None
 
@@ -75,6 +79,13 @@ class Sources:
             if first <= place.line <= last:
                 found = function
         return found
+
+
+def _is_test(routine: Routine, offset: int) -> bool:
+    end = next((site.offset for site in routine.sites if site.offset > offset), offset)
+    return any(
+        each.name == "branch_if_false" for each in decode(routine.procedure.code[offset:end])
+    )
 
 
 def _definitions(file: str) -> list[tuple[int, int, Function]]:

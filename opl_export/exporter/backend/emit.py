@@ -6,7 +6,7 @@ GOTO beyond that. `Try` becomes ONERR, and each jump out of one restores the out
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from opl_export.exporter.backend.expressions import written
@@ -224,7 +224,9 @@ class ProcedureWriter:
             and len(head + body[0].text) < _SHORT_LINE
         ):
             # An error is more likely the statement's than the test's.
-            return [Line(f"{' ' * (depth + 1)}{head} :{body[0].text.strip()}", body[0].place)]
+            return [
+                Line(f"{' ' * (depth + 1)}{head} :{body[0].text.strip()}", _guarded(body[0], stmt))
+            ]
         return [_line(head, depth, stmt), *body]
 
     def _if_by_goto(self, stmt: If, depth: int) -> list[Line]:
@@ -249,7 +251,9 @@ class ProcedureWriter:
         self._loops.pop()
         text = " :".join([head, *(line.text.strip() for line in lines), foot])
         if len(lines) == 1 and len(text) < _SHORT_LINE and not any(s.blocks for s in body):
-            return [Line(" " * (depth + 1) + text, lines[0].place)]
+            return [
+                Line(" " * (depth + 1) + text, _guarded(lines[0], last if head == "DO" else stmt))
+            ]
         return [
             _line(head, depth, stmt),
             *lines,
@@ -276,6 +280,10 @@ class ProcedureWriter:
 
 def _line(text: str, depth: int, stmt: Stmt) -> Line:
     return Line(" " * (depth + 1) + text, stmt.place)
+
+
+def _guarded(line: Line, test: Stmt) -> Place:
+    return replace(line.place or test.place, guard=test.place)
 
 
 def _same_line(one: Place | None, other: Place) -> bool:

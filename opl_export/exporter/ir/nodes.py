@@ -443,6 +443,8 @@ class Proc(Callee):
     """Of the device library. It is never inlined, so that an error in it is its caller's."""
     inlined_from: int | None = None
     """Overrules its size: 0 to inline it everywhere, 1 only in loops, or NEVER."""
+    is_pythons: bool = False
+    """Of Python's own library. Once inlined, its statements are those of the line that calls it."""
     is_entry: bool = False
     """Whether the listing and the support OPL call it by its name."""
 

@@ -130,7 +130,9 @@ def _written_out(stmt: Stmt, call: Call, body: Block) -> Block:
         inner = with_exprs(inner, own)
         if isinstance(inner, Assign):
             inner = inner.rebuilt([own(inner.target), inner.value])
-        return [inner.rebuilt()]
+        inner = inner.rebuilt()
+        inner.place = stmt.place if proc.is_pythons else inner.place
+        return [inner]
 
     pairs = zip(proc.parameters, call.args, strict=True)
     block: list[Stmt] = [

@@ -97,6 +97,7 @@ class Lowering:
             function.name.strip("_") or "f", place, family=family.strip("_"), title=function.title
         )
         self._procs[context], proc.inlined_from = proc, function.inlined_from
+        proc.is_pythons = function.is_library
         ProcedureWriter(self, proc).write(context)
         if proc not in self._recursive:
             proc = self._procs[context] = self._by_code.setdefault(fingerprint(proc), proc)
