@@ -1,6 +1,6 @@
 """Python's methods of lists and strings, in exportable Python.
 
-Each is exported for the types that it is called with. The first two are built into the exporter.
+Each is exported for the types that it is called with. The first three are built into the exporter.
 """
 
 from typing import Any, TypeVar
@@ -20,9 +20,13 @@ def part(text: str, start: int, count: int) -> str:
     return text[start : start + count]
 
 
+def alike(one: object, other: object) -> bool:
+    return one is other or one == other
+
+
 def position(items: list[Item], wanted: Item) -> int:
     for at, item in enumerate(items):
-        if item == wanted:
+        if alike(item, wanted):
             return at
     return -1
 
@@ -35,7 +39,7 @@ def index(items: list[Item], wanted: Item) -> int:
 
 
 def count(items: list[Item], wanted: Item) -> int:
-    return sum(1 for item in items if item == wanted)
+    return sum(1 for item in items if alike(item, wanted))
 
 
 def least(items: list[Any]) -> Any:
@@ -47,7 +51,9 @@ def most(items: list[Any]) -> Any:
 
 
 def equal(items: list[Item], others: list[Any]) -> bool:
-    return len(items) == len(others) and all(item == others[at] for at, item in enumerate(items))
+    return len(items) == len(others) and all(
+        alike(item, others[at]) for at, item in enumerate(items)
+    )
 
 
 def delete(items: list[Any], at: int) -> None:
@@ -220,7 +226,8 @@ def zfill(text: str, width: int) -> str:
 
 
 def capitalize(text: str) -> str:
-    return text[:1].upper() + text[1:].lower()
+    capital = text[:1].upper()  # which is two letters for ß
+    return capital[:1] + (capital[1:] + text[1:]).lower()
 
 
 def isdigit(text: str) -> bool:
@@ -232,7 +239,13 @@ def isdecimal(text: str) -> bool:
 
 
 def isalpha(text: str) -> bool:
-    return text != "" and all(char.upper() != char.lower() or char in "ÿƒªºßµı" for char in text)
+    return text != "" and all(is_letter(char) for char in text)
+
+
+def is_letter(char: str) -> bool:
+    if code(char) < 128:
+        return "A" <= char <= "Z" or "a" <= char <= "z"
+    return char.upper() != char.lower() or char in "ÿƒªºµ"
 
 
 def isspace(text: str) -> bool:

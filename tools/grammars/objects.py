@@ -45,7 +45,9 @@ def risk(n: int) -> int:
     if n % 7 == 1:
         raise Late(n)
     if n % 7 == 2:
-        raise Rude if n < 5 else Worst
+        raise Rude from None
+    if n % 7 == 5:
+        raise Worst
     return n
 
 
@@ -68,8 +70,8 @@ def case@(psion: Psion) -> None:
         psion.trace(f"foul {{error.code}}")
     except IndexError:
         psion.trace("index")
-    except (TypeError, AttributeError, NameError, ArithmeticError, KeyError, ValueError) as error:
-        psion.trace(f"{{isinstance(error, TypeError)}} {{isinstance(error, NameError)}}")
+    except (NameError, KeyError, ValueError, AssertionError) as error:
+        psion.trace(f"{{isinstance(error, ValueError)}} {{isinstance(error, NameError)}}")
     psion.trace(f"{{a}} {{b}}{END}")
 """
 
@@ -239,7 +241,7 @@ _COMPOUND = (
     "try:\n{T}\nexcept {F} as error:\n    b = error.cost() + isinstance(error, {F})\n{T}",
     "try:\n    b = risk({I})\nexcept ({F}, {F}) as error:\n    b = error.code\nelse:\n{T}",
     "try:\n{T}\nexcept LookupError as error:\n    b = int(isinstance(error, IndexError))",
-    "try:\n{T}\nexcept (TypeError, ValueError):\n{T}\n    raise",
+    "try:\n{T}\nexcept (KeyError, ValueError):\n{T}\n    raise",
     "try:\n    late = {I}\n{T}\nexcept IndexError:\n{T}\nfinally:\n    a += 1\nb = late",
     "match {O}:\n    case None:\n{M}\n    case 1 | 3:\n{M}",
 )

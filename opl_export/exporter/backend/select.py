@@ -289,6 +289,7 @@ _RULES: dict[Operation, Rule] = {
     ops.CHR: _chr,
     ops.STR: _str,
     ops.FLOAT: _float,
+    ops.UPPER: lambda s, op, interval, text: s.helper("upper$", interval, (text, STRING)),
     ops.LONG: lambda s, op, interval, a: a,
     ops.BOUNDED: lambda s, op, interval, a, _: replace(a, interval=interval),
     ops.ORD: lambda s, op, interval, char: s.helper("ord%", interval, (char, STRING)),

@@ -5,41 +5,64 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from types import UnionType
+from typing import Any, get_args
 
+from opl_export.exporter.frontend.comparisons import alike, ordered
 from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     EMPTY,
     NONE,
+    Dynamic,
     Frame,
     Local,
     Static,
     Value,
+    class_of,
+    describe,
     dynamic,
+    is_none,
+    is_optional,
     list_type_of,
 )
+from opl_export.exporter.frontend.inference.classes import has_special_methods, refuse_hooks
 from opl_export.exporter.frontend.lists import collected, sort
+from opl_export.exporter.frontend.model import (
+    assume_of_class,
+    exact_class,
+    method_of,
+    reflecting,
+)
 from opl_export.exporter.frontend.operators import (
     any_of,
+    arithmetic,
+    at_export,
     binary,
     boolean,
-    class_of,
     is_a,
-    ordered,
     truth,
 )
 from opl_export.exporter.frontend.storage import either, fit, integer, present, set_local, unwrapped
 from opl_export.exporter.frontend.text import formatted, string_of
-from opl_export.exporter.frontend.walks import each, sequence, tuple_of
+from opl_export.exporter.frontend.walks import (
+    ITERATORS,
+    Body,
+    Extent,
+    each,
+    items_in,
+    sequence,
+    tuple_of,
+)
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Assign, Const, Expr, Label, Leave, Op, Scope
-from opl_export.exporter.ir.objects import Allocate
+from opl_export.exporter.ir.objects import Allocate, Catches
 from opl_export.exporter.ir.operations import Operation
 from opl_export.exporter.ir.types import (
     BOOL,
     INTEGER,
     REAL,
     TEXT,
+    ExceptionType,
     OptionalType,
     ScalarType,
     TupleType,
@@ -53,14 +76,10 @@ from opl_export.stdlib import builtins as library
 
 def _len(f: Frame, value: Value, /) -> Value:
     value = present(f, value)
-    if hasattr(method := getattr(class_of(value), "__len__", None), "__code__"):
-        return f.call(method, value)
     typ = as_dynamic(f, value).type
-    return (
-        Static(len(typ.items))
-        if isinstance(typ, TupleType)
-        else dynamic(INTEGER, sequence(f, value).count)
-    )
+    if isinstance(typ, TupleType) and issubclass(class_of(value), tuple):
+        return Static(len(typ.items))
+    return dynamic(INTEGER, sequence(f, value).count)
 
 
 def _int(f: Frame, value: Value, /) -> Value:
@@ -73,12 +92,13 @@ def _int(f: Frame, value: Value, /) -> Value:
 
 
 def _long(f: Frame, value: Value, /) -> Value:
-    return dynamic(ScalarType(int, long=True), op(ops.LONG, integer(f, _int(f, value))))
+    return dynamic(ScalarType(int, long=True), op(ops.LONG, integer(f, f.call(int, value))))
 
 
 def _abs(f: Frame, value: Value, /) -> Value:
-    typ = REAL if is_a(present(f, value), float) else INTEGER
-    return dynamic(typ, op(ops.ABS, fit(f, value, typ).expr))
+    if is_a(value := present(f, value), float):
+        return dynamic(REAL, op(ops.ABS, fit(f, value, REAL).expr))
+    return dynamic(INTEGER, op(ops.ABS, integer(f, value)))
 
 
 def _ord(f: Frame, value: Value, /) -> Value:
@@ -92,8 +112,19 @@ def _ord(f: Frame, value: Value, /) -> Value:
 
 
 def _divmod(f: Frame, left: Value, right: Value, /) -> Value:
-    left, right = f.hold(left), f.hold(right)
-    return tuple_of(f, [binary(f, sign, left, right) for sign in (ast.FloorDiv(), ast.Mod())])
+    left, right = f.hold(present(f, left)), f.hold(present(f, right))
+    return reflecting(f, left, right, "__divmod__", "__rdivmod__") or tuple_of(
+        f, [arithmetic(f, sign, left, right) for sign in (ast.FloorDiv(), ast.Mod())]
+    )
+
+
+def _overloadable(name: str, plainly: Callable[[Frame, Value], Value]) -> Callable[..., Value]:
+    def function(f: Frame, value: Value, /) -> Value:
+        value = present(f, value)
+        method = method_of(f, value, name)
+        return f.call(method, value) if method else plainly(f, value)
+
+    return function
 
 
 def _rounding(function: Callable[[float], int]) -> Callable[..., Value]:
@@ -106,11 +137,28 @@ def _rounding(function: Callable[[float], int]) -> Callable[..., Value]:
 def _isinstance(f: Frame, value: Value, classes: Value, /) -> Value:
     if not isinstance(classes, Static) or is_a(unwrapped(value), int, float):
         raise f.refusal("isinstance cannot be exported for this", "a value has one type: drop it")
-    matches = issubclass(class_of(unwrapped(value)), classes.value)
-    held = as_dynamic(f, value)
-    return (
-        boolean(held.expr) if matches and isinstance(held.type, OptionalType) else Static(matches)
-    )
+    wanted = _flattened(classes.value)
+    for cls in wanted:
+        refuse_hooks(type(cls), *["__instancecheck__"] * (type(cls).__module__ != "typing"))
+
+    def matches(cls: type) -> bool:
+        return bool(at_export(f, issubclass, cls, wanted).value)
+
+    if is_optional(value):
+        held, none = partial(_isinstance, f, unwrapped(value), classes), Static(matches(type(None)))
+        return either(f, value.expr, held, lambda: none)
+    if isinstance(value, Dynamic) and isinstance(value.type, ExceptionType):
+        return boolean(op(ops.NE, Catches(wanted, value.expr), ZERO))
+    cls = exact_class(f, value) if matches(list) != matches(tuple) else class_of(value)
+    assume_of_class(f, value, lambda real: matches(real) == matches(cls), "isinstance()")
+    return Static(matches(cls))
+
+
+def _flattened(classes: Any) -> tuple[Any, ...]:
+    if not isinstance(classes, tuple | UnionType):
+        return (classes,)
+    parts = classes if isinstance(classes, tuple) else get_args(classes)
+    return tuple(cls for part in parts for cls in _flattened(part))
 
 
 def _format(f: Frame, value: Value, specification: Value = EMPTY, /) -> Value:
@@ -126,23 +174,24 @@ def _part(f: Frame, text: Value, start: Value, count: Value) -> Value:
 
 
 OF_VALUES: dict[Any, Callable[..., Value]] = {
-    len: _len,
-    int: _int,
+    len: _overloadable("__len__", _len),
+    int: _overloadable("__int__", _int),
     Long: _long,
-    abs: _abs,
+    abs: _overloadable("__abs__", _abs),
     ord: _ord,
     str: string_of,
     format: _format,
     divmod: _divmod,
     isinstance: _isinstance,
-    round: _rounding(library.rounded),
-    math.floor: _rounding(library.floor),
-    math.ceil: _rounding(library.ceil),
+    round: _overloadable("__round__", _rounding(library.rounded)),
+    math.floor: _overloadable("__floor__", _rounding(library.floor)),
+    math.ceil: _overloadable("__ceil__", _rounding(library.ceil)),
     pow: lambda f, base, exponent: binary(f, ast.Pow(), base, exponent),
     bool: lambda f, value: boolean(truth(f, value)),
-    float: lambda f, value: fit(f, value, REAL),
+    float: _overloadable("__float__", lambda f, value: fit(f, value, REAL)),
     chr: lambda f, value: dynamic(TEXT, op(ops.CHR, integer(f, value))),
     library.code: lambda f, char: dynamic(INTEGER, op(ops.BYTE, as_dynamic(f, char).expr)),
+    library.alike: lambda f, one, other: boolean(alike(f, one, other)),
     library.part: _part,
 }
 
@@ -156,16 +205,23 @@ def _leavable(f: Frame) -> Iterator[Label]:
 
 
 def _sum(f: Frame, items: ast.expr, /, start: ast.expr | None = None) -> Value:
-    first = as_dynamic(f, f.value(start) if start else Static(0))
-    total = f.temporary(first.expr, "sum")
+    source = items_in(f, items)
+    total = f.temporary(_number(f, f.value(start) if start else Static(0)), "sum")
 
     def add(item: Value, _: Expr | None) -> None:
-        added = as_dynamic(f, binary(f, ast.Add(), dynamic(INTEGER, total), item)).expr
+        so_far = dynamic(REAL if total.kind == FLOAT else INTEGER, total)
+        added = _number(f, binary(f, ast.Add(), so_far, item))
         total.kind = max(total.kind, added.kind)
         f.emit(Assign, total, added)
 
-    each(f, items, add)
+    source(add)
     return dynamic(REAL if total.kind == FLOAT else INTEGER, total)
+
+
+def _number(f: Frame, value: Value) -> Expr:
+    if not is_a(value := present(f, value), int, float) or method_of(f, value, "__add__"):
+        raise f.refusal(f"sum() cannot add up {describe(value)}", "use a for loop, and +=")
+    return as_dynamic(f, value).expr
 
 
 def _search(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
@@ -184,13 +240,16 @@ def _search(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
 
 
 def _result_with(f: Frame, default: Value | None, name: str) -> Local:
-    is_none = isinstance(default, Static) and default.value is None
-    return Local(name, OptionalType(TypeVariable()) if is_none else TypeVariable(), f.routine.proc)
+    may_be_none = default and (is_none(default) or is_optional(default))
+    return Local(
+        name, OptionalType(TypeVariable()) if may_be_none else f.open_type(), f.routine.proc
+    )
 
 
 def _next(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Value:
     if not isinstance(items, ast.GeneratorExp):
         raise f.refusal("next() can take only a generator expression", "index a list")
+    source = items_in(f, items)
     fallback = f.hold(f.value(default)) if default else None
     result = _result_with(f, fallback, "")
 
@@ -199,7 +258,7 @@ def _next(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Valu
         f.emit(Leave, done)
 
     with _leavable(f) as done:
-        each(f, items, take)
+        source(take)
         if fallback:
             set_local(f, result, fallback)
         else:
@@ -223,6 +282,8 @@ def _extreme(
     if len(args) == 1 and not (key or default) and (whole := _whole_list(f, args[0])):
         return f.call(library.least if extreme is ops.MIN else library.most, whole)
     items = args[0] if len(args) == 1 else ast.copy_location(ast.Tuple(list(args)), args[0])
+    start = len(f.block)
+    source = items_in(f, items)
     function = f.value(key) if key else NONE
     if not isinstance(function, Static):
         raise f.refusal("the key must be a function", "use a lambda")
@@ -243,8 +304,7 @@ def _extreme(
         first = op(ops.EQ, number, ZERO) if number else empty
         f.branch(any_of(f, [lambda: first, lambda: ordered(f, better, score, so_far)]), taking)
 
-    start = len(f.block)
-    extent = each(f, items, consider)
+    extent = source(consider)
     f.block[start:start] = [
         Allocate(f.place, component) for component in result.components() if component.is_handle
     ]
@@ -272,7 +332,7 @@ def _better_of(f: Frame, extreme: Operation, one: Value, other: Value) -> Value:
     better = ops.LT if extreme is ops.MIN else ops.GT
     if isinstance(one, Static) and isinstance(other, Static):
         return other if ordered(f, better, other, one) == ONE else one
-    if is_a(one, int) and is_a(other, int):
+    if all(is_a(side, int) and _is_ordinary(f, side) for side in (one, other)):
         typ = as_dynamic(f, one).type if class_of(one) is class_of(other) else INTEGER
         return dynamic(typ, op(extreme, integer(f, one), integer(f, other)))
     one, other = f.hold(one), f.hold(other)
@@ -280,17 +340,29 @@ def _better_of(f: Frame, extreme: Operation, one: Value, other: Value) -> Value:
     return either(f, test, lambda: other, lambda: one)
 
 
-def _list(frozen: bool, f: Frame, items: ast.expr | None = None, /) -> Value:
+def _is_ordinary(f: Frame, number: Value) -> bool:
+    assume_of_class(f, number, lambda real: not has_special_methods(real), "special methods")
+    return not has_special_methods(class_of(number))
+
+
+def _list(cls: type, f: Frame, items: ast.expr | None = None, /) -> Value:
     if items is None:
-        return Static(()) if frozen else f.value(ast.copy_location(ast.List([]), f.node))
-    return collected(f, partial(each, f, items), frozen)
+        return Static(()) if cls is tuple else f.value(ast.copy_location(ast.List([]), f.node))
+    return collected(f, partial(each, f, items), cls)
 
 
 def _sorted(f: Frame, items: ast.expr, /, **options: ast.expr) -> Value:
-    result = collected(f, partial(each, f, items))
     if set(options) - {"key", "reverse"}:
         raise f.refusal("sorted() has the wrong arguments", "give only key and reverse")
-    sort(f, result, **dict(zip(options, f.values(options.values()), strict=True)))
+    values: dict[str, Value] = {}
+
+    def source(body: Body) -> Extent:
+        taking = items_in(f, items)
+        values.update({name: f.hold(f.value(node)) for name, node in options.items()})
+        return taking(body)
+
+    result = collected(f, source)
+    sort(f, result, **values)
     return result
 
 
@@ -301,8 +373,8 @@ OF_NODES: dict[Any, Callable[..., Value]] = {
     next: _next,
     min: partial(_extreme, ops.MIN),
     max: partial(_extreme, ops.MAX),
-    list: partial(_list, False),
-    tuple: partial(_list, True),
+    list: partial(_list, list),
+    tuple: partial(_list, tuple),
     sorted: _sorted,
 }
 
@@ -321,8 +393,5 @@ INSTEAD = {
     "filter": "use a comprehension with an if",
     "copy": "make a new one from its parts; dataclasses.replace() and list() work",
     "exit": "return from main()",
-    **dict.fromkeys(
-        ("range", "enumerate", "zip", "reversed", "map"),
-        "use it in a for, a comprehension or list()",
-    ),
+    **dict.fromkeys(ITERATORS, "use it in a for, a comprehension or list()"),
 }

@@ -6,14 +6,17 @@ import inspect
 import sys
 import sysconfig
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from enum import Enum, Flag
-from functools import cache
+from enum import KEEP, Enum, Flag
+from functools import cache, partial
 from types import FunctionType, MethodType
 from typing import Any
 
 from opl_export.exporter.frontend.builtins import INSTEAD, OF_VALUES
+from opl_export.exporter.frontend.comparisons import contains, equals, identical
 from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
+    FALSE,
+    NONE,
     Closure,
     Dynamic,
     Frame,
@@ -22,13 +25,26 @@ from opl_export.exporter.frontend.frame import (
     Routine,
     Static,
     Value,
+    class_of,
     dynamic,
+    is_none,
+    is_optional,
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
-from opl_export.exporter.frontend.inference.classes import field_names, is_frozen, is_record
+from opl_export.exporter.frontend.inference.classes import (
+    field_names,
+    flag_of,
+    is_frozen,
+    is_record,
+    late_fields,
+    refuse_hooks,
+    refuse_own_making,
+    runs_post_init,
+    written,
+)
 from opl_export.exporter.frontend.keywords import intrinsic, written_out
 from opl_export.exporter.frontend.lists import looked_up
-from opl_export.exporter.frontend.operators import at_export, class_of, contains, members
+from opl_export.exporter.frontend.operators import at_export, members
 from opl_export.exporter.frontend.storage import (
     allocate,
     begin,
@@ -39,13 +55,16 @@ from opl_export.exporter.frontend.storage import (
     present,
     revealed,
     set_field,
+    unwrapped,
 )
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import Assign, Call, Do, Expr, Proc
 from opl_export.exporter.ir.types import (
+    INTEGER,
     ListType,
     RecordType,
     ScalarType,
+    SingletonType,
     TupleType,
     TypeVariable,
     unify,
@@ -78,7 +97,7 @@ def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
     if isinstance(function, type) and issubclass(function, Enum) and len(args) == 1:
         return _member(f, function, args[0])
     if function is list and not args:
-        return make_list(f, list, ListType(TypeVariable()))
+        return make_list(f, list)
     if isinstance(function, type) and is_record(function):
         return _construct(f, function, bind(f, function, args, keywords))
     if isinstance(function, FunctionType) and not _is_standard(function):
@@ -171,13 +190,27 @@ def _expand(f: Frame, closure: Closure, args: Sequence[Value], keywords: Keyword
 
 
 def _member(f: Frame, cls: Any, value: Value) -> Value:
-    if not issubclass(cls, int):
-        return looked_up(f, {member.value: member for member in cls}, value, ValueError)
+    refuse_hooks(type(cls), "__call__")
     value = f.hold(value)
-    if not issubclass(cls, Flag):
-        with f.when(op(ops.NOT, contains(f, Static(tuple(cls)), value))):
-            f.fail(ValueError)
-    return dynamic(ScalarType(cls), integer(f, value))
+    missing = partial(_missing, f, cls, value) if written(cls, "_missing_") else None
+    if issubclass(cls, Flag):
+        if missing or cls._boundary_ is not KEEP:
+            raise f.refusal(f"{cls.__name__} has its own rule for unknown bits", "use | on members")
+        f.program.combined_flags.add(cls)
+        return dynamic(ScalarType(cls), integer(f, present(f, value, ValueError)))
+    if missing or not issubclass(cls, int) or any(member.value != member for member in cls):
+        return looked_up(f, {member.value: member for member in cls}, value, missing or ValueError)
+    number = value if is_optional(value) else dynamic(INTEGER, integer(f, value))
+    with f.when(op(ops.NOT, contains(f, Static(tuple(m.value for m in cls)), number))):
+        f.fail(ValueError)
+    return dynamic(ScalarType(cls), integer(f, unwrapped(number)))
+
+
+def _missing(f: Frame, cls: Any, value: Value) -> Value:
+    found = f.hold(f.call(cls._missing_, value))
+    with f.when(equals(f, found, NONE, identical)):
+        f.fail(ValueError)
+    return Static(next(iter(cls))) if is_none(found) else unwrapped(found)
 
 
 def _replace(f: Frame, original: Value, changes: Keywords) -> Value:
@@ -199,6 +232,12 @@ def _construct(f: Frame, cls: Any, given: dict[str, Value]) -> Value:
     if set(given) - set(field_names(cls)) or not _is_standard(cls.__init__):
         raise f.refusal(
             f"{cls.__name__} has an __init__ or InitVar of its own", "use __post_init__"
+        )
+    refuse_own_making(cls)
+    if is_frozen(cls) and (late := late_fields(cls)):
+        raise f.refusal(
+            f"{cls.__name__} is frozen, so its field {late[0]} cannot be set on the device",
+            "make it a property, or pass it in",
         )
     if isinstance(typ, TupleType):
         values = _with_defaults(f, cls, fields, given)
@@ -222,9 +261,11 @@ def _construct(f: Frame, cls: Any, given: dict[str, Value]) -> Value:
         values = _with_defaults(f, cls, fields, given)
         held = {name: f.held(fit(f, value, typ.fields[name])) for name, value in values.items()}
         allocate(f, new)
+        for name in late_fields(cls):
+            set_field(f, typ, new.expr, flag_of(name), FALSE)
         for name, value in held.items():
             set_field(f, typ, new.expr, name, value)
-    if hasattr(cls, "__post_init__"):
+    if runs_post_init(cls):
         f.call(cls.__post_init__, new)
     return new
 
@@ -253,6 +294,11 @@ def _procedure(f: Frame, function: FunctionType, given: dict[str, Any]) -> Value
         )
     declared = f.types.hints(function)
     types = [f.types.of_parameter(declared.get(name, Any), class_of(given[name])) for name in given]
+    if function.__name__ in ("__eq__", "__ne__"):  # Python passes them None, whatever they ask for
+        types = [
+            SingletonType(None) if is_none(v) else t
+            for v, t in zip(given.values(), types, strict=True)
+        ]
     args = [fit(f, value, typ) for value, typ in zip(given.values(), types, strict=True)]
     if made := _made_by(f, function, declared):
         held = [revealed(f.held(arg)) for arg in args]
@@ -304,7 +350,9 @@ def _made_by(f: Frame, function: FunctionType, declared: dict[str, Any]) -> ast.
 
 def _new_routine(f: Frame, function: FunctionType, types: list[Any]) -> Routine:
     declared = f.types.hints(function)
-    result = f.types.annotated(declared.get("return", Any))
+    result = (
+        f.types.annotated(declared["return"]) if "return" in declared else f.open_type(function)
+    )
     name_lists(result, function.__name__)
     owner = function.__qualname__.split(".")[-2:-1]
     family = owner[0] if owner and owner[0].isidentifier() else function.__module__.split(".")[-1]

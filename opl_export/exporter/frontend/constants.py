@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from enum import Enum
+from enum import Enum, Flag
 from typing import Any
 
 from opl_export.exporter.frontend.frame import Dynamic, Frame, Static, Value, describe
 from opl_export.exporter.frontend.inference.annotations import name_lists
-from opl_export.exporter.frontend.inference.classes import field_names
+from opl_export.exporter.frontend.inference.classes import (
+    field_names,
+    flag_of,
+    late_fields,
+    loses_class,
+)
 from opl_export.exporter.frontend.inference.conversions import misfit
 from opl_export.exporter.ir.intervals import INT_RANGE, LONG_RANGE, LONGEST_STRING
 from opl_export.exporter.ir.nodes import CODE_PAGE, ONE, ZERO, Const, Expr
@@ -51,7 +56,8 @@ def table(f: Frame, constant: Sequence[Any]) -> Dynamic:
     """A constant sequence, to be indexed at run time."""
     if id(constant) not in f.program.tables:
         typ = f.types.type_of([constant]) if isinstance(constant, OnDisk) else None
-        typ = typ or ListType(f.types.type_of(constant), frozen=not isinstance(constant, list))
+        is_frozen = not isinstance(constant, list)
+        typ = typ or ListType(f.types.type_of(contents_of(constant)), frozen=is_frozen)
         f.program.tables[id(constant)] = (
             constant,
             Dynamic(typ, tuple(components_of(f, constant, typ))),
@@ -71,26 +77,48 @@ def components_of(f: Frame, constant: Any, typ: ValueType) -> list[Expr]:
             return [ZERO, *blank(typ.inner)]
         return [ONE, *components_of(f, constant, typ.inner)]
     if isinstance(typ, ScalarType):
-        return [_scalar(f, constant, typ)]
+        return _remembering(f, constant, typ.cls, [_scalar(f, constant, typ)])
     if isinstance(typ, SingletonType) and constant is typ.value:
         return []
     if isinstance(typ, TupleType):
+        members = contents_of(constant) if isinstance(constant, tuple) else None
         if typ.cls and type(constant) is typ.cls:
-            constant = tuple(getattr(constant, name) for name in typ.names)
-        if isinstance(constant, tuple) and len(constant) == len(typ.items):
-            parts = zip(constant, typ.items, strict=True)
-            return [component for part, item in parts for component in components_of(f, part, item)]
+            members = [getattr(constant, name) for name in typ.names]
+        if members is not None and len(members) == len(typ.items):
+            parts = zip(members, typ.items, strict=True)
+            components = [each for part, item in parts for each in components_of(f, part, item)]
+            return _remembering(f, constant, typ.cls or tuple, components)
     if isinstance(typ, RecordType) and type(constant) is typ.cls:
         return [_record(f, constant, typ)]
     if isinstance(typ, ListType) and isinstance(constant, tuple | list | range | bytes):
-        return [_list(f, constant, typ)]
+        handle = _list(f, constant, typ)
+        f.program.provenance.note(handle, type(constant))
+        return [handle]
     if isinstance(typ, DiskType) and isinstance(constant, OnDisk):
         return _disk(f, constant, typ)
     raise misfit(describe(Static(constant)), typ)
 
 
+def contents_of(constant: Sequence[Any]) -> Sequence[Any]:
+    """What a list or tuple holds, whatever its subclass says of its length and its items."""
+    base: Any = next((cls for cls in (tuple, list) if isinstance(constant, cls)), None)
+    return constant if base in (None, type(constant)) else list(base.__iter__(constant))
+
+
+def _remembering(f: Frame, constant: Any, kept: type, components: list[Expr]) -> list[Expr]:
+    """Notes the class of a constant that is kept as another."""
+    first = components[0] if components else None
+    if isinstance(first, Const) and loses_class(type(constant), kept):
+        components[0] = Const(first.value, first.kind)
+        f.program.provenance.note(components[0], type(constant))
+    return components
+
+
 def _scalar(f: Frame, constant: Any, typ: ScalarType) -> Const:
+    if isinstance(constant, Flag) and constant not in list(type(constant)):
+        f.program.combined_flags.add(type(constant))
     if typ.is_integer and isinstance(constant, int):
+        constant = constant if isinstance(constant, bool) else int.__index__(constant)
         if int(constant) not in LONG_RANGE:
             raise f.refusal(f"{constant} does not fit in 32 bits", "use a smaller number")
         if typ.declared and not typ.long and int(constant) not in INT_RANGE:
@@ -102,7 +130,7 @@ def _scalar(f: Frame, constant: Any, typ: ScalarType) -> Const:
             raise f.refusal(f"OPL has no float {constant}", "use one from 1e-99 to 1e99")
         return Const(float(constant))
     if isinstance(constant, Enum) and type(constant) is typ.cls:
-        return Const(list(type(constant)).index(constant))
+        return Const([member.name for member in type(constant)].index(constant.name))
     if typ.cls in (str, bytes) and isinstance(constant, typ.cls):
         return Const(_encoded(f, constant, typ.capacity).decode(CODE_PAGE))
     raise misfit(describe(Static(constant)), typ)
@@ -132,15 +160,18 @@ def _record(f: Frame, constant: Any, record: RecordType) -> Expr:
             s: [component]
             for s, component in zip(record.field_columns(name), components, strict=True)
         }
+    for name in late_fields(record.cls) if not record.frozen else ():
+        contents[record.field_columns(flag_of(name))[0]] = [ONE]
     return _site(f, constant, record, contents, not record.frozen)
 
 
 def _list(f: Frame, constant: Sequence[Any], list_type: ListType) -> Expr:
-    if len(constant) > MOST_ITEMS:
-        raise f.refusal(f"{len(constant)} items do not fit in memory", "make it an OnDisk table")
-    if isinstance(list_type.item.settled(), TypeVariable) and len(constant):
-        unify(list_type.item, f.types.type_of(constant))
-    stored = [components_of(f, item, list_type.item) for item in constant]
+    items = contents_of(constant)
+    if len(items) > MOST_ITEMS:
+        raise f.refusal(f"{len(items)} items do not fit in memory", "make it an OnDisk table")
+    if isinstance(list_type.item.settled(), TypeVariable) and len(items):
+        unify(list_type.item, f.types.type_of(items))
+    stored = [components_of(f, item, list_type.item) for item in items]
     list_type = list_type.root()
     if not list_type.name:
         module = f.names.function.__globals__

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from types import FunctionType
 
 from opl_export.exporter.frontend.calls import Keywords, bind, call
-from opl_export.exporter.frontend.frame import NONE, Frame, Local, Static, Value, dynamic
+from opl_export.exporter.frontend.effects import last_effect, with_callees
+from opl_export.exporter.frontend.frame import NONE, Frame, Static, Value, dynamic
 from opl_export.exporter.frontend.keywords import TYPES, scalar, variable_of
 from opl_export.exporter.frontend.storage import fit
 from opl_export.exporter.ir import operations as ops
@@ -12,21 +13,17 @@ from opl_export.exporter.ir.keywords import KeywordCall
 from opl_export.exporter.ir.nodes import (
     ZERO,
     Assign,
-    Block,
     Call,
     Const,
     Do,
     Expr,
     Proc,
-    Raise,
     Var,
     callees,
     is_op,
-    reached,
     subexpressions,
     walk,
 )
-from opl_export.exporter.ir.types import Column
 from opl_export.exporter.optimise.fold import op
 from opl_export.language.keywords import COMMANDS, STRING
 from opl_export.portable import Psion, app, beacon, home, trial
@@ -49,14 +46,15 @@ def _trace(f: Frame, arguments: Arguments) -> Value:
     with f.into() as preparing:
         args, keywords = arguments()
         line = fit(f, bind(f, Psion.trace, [Static(Psion), *args], keywords)["line"], TYPES[STRING])
-    everything = [*preparing, *(stmt for proc in reached(callees(preparing)) for stmt in proc.body)]
+    everything = with_callees(preparing) or preparing
     if any(map(_may_fail, [line.expr, *(e for stmt in walk(everything) for e in stmt.exprs)])):
         kept = Var("line", STRING, capacity=255, is_aliased=True)  # so the optimiser leaves it here
         f.block += [*preparing, Assign(f.place, kept, line.expr)]
         line, preparing = scalar(kept), []
-    elif _has_effects(f, everything):
-        f.block += preparing
-        preparing = []
+    else:
+        needed = last_effect(f, preparing)
+        f.block += preparing[:needed]
+        del preparing[:needed]
     with f.when(op(ops.NE, variable_of(f, beacon.log), ZERO)):
         f.block += preparing
         f.call(trial.write_log, line)
@@ -72,19 +70,6 @@ def _may_fail(expr: Expr) -> bool:
         elif is_op(part, ops.POWER, ops.CHR, ops.TRUNCATE):
             return True
     return False
-
-
-def _has_effects(f: Frame, everything: Block) -> bool:
-    """Whether it may raise an error, or change anything but temporaries."""
-    of_opl = {var for var, _ in f.program.variables.values()}
-    for cell in (cell for stmt in everything for cell in stmt.writes):
-        local = f.names.find(cell.name)
-        is_named = isinstance(local, Local) and cell in local.variables
-        if is_named or isinstance(cell, Column) or cell in of_opl:
-            return True
-    if any(isinstance(stmt, Raise) for stmt in walk(everything)):
-        return True
-    return any(not isinstance(called, Proc) for stmt in everything for called in stmt.calls)
 
 
 def link_entry_points(f: Frame) -> None:

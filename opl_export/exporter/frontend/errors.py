@@ -1,10 +1,14 @@
 """`raise` and `try`. An exception is only its class, which OPL's ERR gives as a number above 0."""
 
 import ast
+import re
 from collections.abc import Sequence
+from types import FunctionType
 
+from opl_export.exporter.frontend.effects import for_effects
 from opl_export.exporter.frontend.frame import Frame, OpenFinally, Static, dynamic
-from opl_export.exporter.frontend.storage import integer
+from opl_export.exporter.frontend.inference.classes import body_of, refuse_hooks
+from opl_export.exporter.frontend.storage import integer, present
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import (
     ONE,
@@ -41,19 +45,53 @@ def throw(f: Frame, node: ast.Raise) -> None:
         f.emit(Raise, f.handling[-1])
         return
     made = node.exc if isinstance(node.exc, ast.Call) else None
-    error = f.value(made.func if made else node.exc)
+    error = present(f, f.value(made.func if made else node.exc))
+    cause = (
+        [node.cause.func, *node.cause.args] if isinstance(node.cause, ast.Call) else [node.cause]
+    )
     if not isinstance(error, Static):
         if not isinstance(error.type, ExceptionType):
             raise f.refusal("only an exception class can be raised", "name one")
+        _for_effects(f, cause)
         f.emit(Raise, error.expr)
     elif error.value is PsionError and made and len(made.args) == 1:
-        f.emit(Raise, integer(f, f.value(made.args[0])))
+        code = integer(f, f.hold(f.value(made.args[0])))
+        _for_effects(f, cause)
+        f.emit(Raise, code)
     elif isinstance(error.value, type) and issubclass(error.value, Exception):
         if issubclass(error.value, PsionError):
             raise f.refusal("a PsionError is raised by its code", "write PsionError(-2), say")
+        _refuse_busy_making(f, error.value)
+        _for_effects(f, [*made.args, *(named.value for named in made.keywords)] if made else [])
+        _for_effects(f, cause)
         f.fail(error.value)
     else:
         raise f.refusal("only an Exception class can be raised", "to end, return from main()")
+
+
+def _for_effects(f: Frame, nodes: Sequence[ast.expr | None]) -> None:
+    for node in filter(None, nodes):
+        for_effects(f, node)
+
+
+def _refuse_busy_making(f: Frame, cls: type) -> None:
+    """An exception's `__init__` never runs, so it may do no more than fill in the exception."""
+    refuse_hooks(cls, "__new__", "__getattribute__")
+    methods = (
+        vars(base).get(name) for base in cls.__mro__ for name in ("__init__", "__post_init__")
+    )
+    statements = (stmt for m in methods if isinstance(m, FunctionType) for stmt in body_of(m))
+    for node in (node for stmt in statements for node in ast.walk(stmt)):
+        is_store = isinstance(node, ast.Attribute | ast.Subscript) and isinstance(
+            node.ctx, ast.Store
+        )
+        is_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        is_own = re.fullmatch(r"self\.\w+|.*\.(__init__|add_note)\(.*", ast.unparse(node))
+        if isinstance(node, ast.Raise | ast.Global) or ((is_store or is_command) and not is_own):
+            raise f.refusal(
+                f"making a {cls.__name__} does more than the device would: {ast.unparse(node)}",
+                "an exception keeps only its class: do that before you raise it",
+            )
 
 
 def attempt(f: Frame, node: ast.Try) -> None:
@@ -110,7 +148,7 @@ def _handlers(
     with f.into() as then, f.scope() as names:
         if handler.name:
             names.bound[handler.name] = dynamic(
-                ExceptionType(classes[0] if len(classes) == 1 else Exception), error
+                ExceptionType(classes[0] if len(classes) == 1 else Exception, classes), error
             )
         f.statements(handler.body)
     with f.into() as otherwise:

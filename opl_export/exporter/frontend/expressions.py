@@ -14,6 +14,7 @@ from typing import Any
 from opl_export.exporter.frontend import device, lists, text
 from opl_export.exporter.frontend.builtins import OF_NODES
 from opl_export.exporter.frontend.calls import Keywords, call, checked
+from opl_export.exporter.frontend.comparisons import compare, refuse_false_keys
 from opl_export.exporter.frontend.constants import table
 from opl_export.exporter.frontend.frame import (
     FALSE,
@@ -25,20 +26,29 @@ from opl_export.exporter.frontend.frame import (
     Local,
     Static,
     Value,
+    class_of,
     describe,
     dynamic,
+    is_none,
+    is_optional,
+    list_type_of,
 )
 from opl_export.exporter.frontend.inference.annotations import no_such_type
+from opl_export.exporter.frontend.inference.classes import flag_of, refuse_hooks
+from opl_export.exporter.frontend.model import (
+    by_class,
+    method_of,
+)
 from opl_export.exporter.frontend.operators import (
     all_of,
     any_of,
+    arithmetic,
     at_export,
-    binary,
     boolean,
-    class_of,
-    compare,
+    both,
     is_a,
     members,
+    overloaded,
     sort_of,
     truth,
     unary,
@@ -54,7 +64,16 @@ from opl_export.exporter.frontend.storage import (
     revealed,
     unwrapped,
 )
-from opl_export.exporter.frontend.walks import Walk, generate, sequence, tuple_of, walk_of
+from opl_export.exporter.frontend.walks import (
+    Walk,
+    builtin_called,
+    generated,
+    items_of,
+    iterated,
+    sequence,
+    tuple_of,
+    walk_of,
+)
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
 from opl_export.exporter.ir.types import INTEGER, ListType, RecordType, TupleType, TypeVariable
@@ -91,19 +110,30 @@ def _name(f: Frame, node: ast.Name) -> Value:
 
 def attribute(f: Frame, owner: Value, name: str) -> Value:
     owner = present(f, owner, AttributeError)
+    return by_class(f, owner, name, lambda exact: _attribute(f, exact, name))
+
+
+def _attribute(f: Frame, owner: Value, name: str) -> Value:
     if isinstance(owner, Static):
         found = inspect.getattr_static(type(owner.value), name, None)
         if isinstance(found, property) and found.fget and not isinstance(owner.value, Enum):
             return f.call(found.fget, owner)
         return at_export(f, getattr, owner.value, name)
     typ, cls = owner.type, class_of(owner)
+    refuse_hooks(cls, "__getattribute__")
+    if cls is PsionError and name == "code":
+        return dynamic(INTEGER, owner.expr)
     if isinstance(typ, RecordType) and name in typ.fields:
         if isinstance(typ.fields[name].settled(), TypeVariable):
             raise f.refusal(f"the type of {name} is not known", "annotate it with a class")
+        if flag_of(name) in typ.fields:
+            is_set = truth(f, field_of(typ, owner.expr, flag_of(name)))
+            f.check(op(ops.NOT, is_set), AttributeError)
         return field_of(typ, owner.expr, name)
     if isinstance(typ, TupleType) and name in typ.names:
         return parts(owner, typ)[typ.names.index(name)]
-    if issubclass(cls, Enum) and name == "value" and issubclass(cls, int):
+    is_number = issubclass(cls, Enum) and issubclass(cls, int) and name == "value"
+    if is_number and all(int.__eq__(member, member.value) is True for member in cls):
         return dynamic(INTEGER, owner.expr)
     found = inspect.getattr_static(cls, name, None)
     if isinstance(found, property) and found.fget:
@@ -141,9 +171,11 @@ def _spread(f: Frame, nodes: list[ast.expr], values: list[Value]) -> list[Value]
     for node, value in zip(nodes, values, strict=True):
         if not isinstance(node, ast.Starred):
             spread.append(value)
-        elif isinstance(value, Static) and isinstance(value.value, list | range):
+        elif isinstance(value := iterated(f, value), Static) and isinstance(
+            value.value, list | range
+        ):
             spread += map(Static, value.value)
-        elif (fields := members(present(f, value))) is not None:
+        elif (fields := members(value)) is not None and issubclass(class_of(value), tuple):
             spread += fields
         else:
             raise f.refusal("* needs a tuple of a fixed length", "pass each item, or use +")
@@ -153,7 +185,8 @@ def _spread(f: Frame, nodes: list[ast.expr], values: list[Value]) -> list[Value]
 def _call(f: Frame, node: ast.Call) -> Value:
     if isinstance(node.func, ast.Attribute):
         owner = present(f, f.value(node.func.value), AttributeError)
-        return _method(f, node, owner, node.func.attr)
+        name = node.func.attr
+        return by_class(f, owner, name, lambda exact: _method(f, node, exact, name))
     function = f.value(node.func)
     if not isinstance(function, Static):
         raise f.refusal(f"{describe(function)} cannot be called", "call a function by its name")
@@ -179,10 +212,11 @@ def _function(f: Frame, node: ast.Call, function: Any) -> Value:
 def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
     if isinstance(owner, Static) and owner.value is Psion:
         return device.method(f, name, partial(_arguments, f, node))
-    if name == "join" and is_a(owner, str) and len(node.args) == 1:
+    cls, own = class_of(owner), method_of(f, owner, name)
+    if name == "join" and is_a(owner, str) and len(node.args) == 1 and not own:
         return text.join(f, owner, node.args[0])
-    cls = class_of(owner)
-    if name == "extend" and cls is list and len(node.args) == 1:
+    is_list = cls is list or list_type_of(owner)
+    if name == "extend" and is_list and len(node.args) == 1:
         lists.extend(f, lists.changeable(f, owner), node.args[0])
         return NONE
     found = inspect.getattr_static(cls, name, None)
@@ -194,7 +228,7 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
     if isinstance(found, staticmethod | classmethod):
         return _function(f, node, getattr(cls, name))
     (owner, *args), keywords = _arguments(f, node, owner)
-    if name == "_replace" and issubclass(cls, tuple):
+    if name == "_replace" and issubclass(cls, tuple) and not own:
         return call(f, dataclasses.replace, [owner], keywords)
     if isinstance(found, FunctionType):
         return call(f, found, [owner, *args], keywords)
@@ -216,7 +250,8 @@ def _builtin_method(f: Frame, owner: Value, name: str, args: list[Value], named:
         and name == "get"
         and len(args) in (1, 2)
     ):
-        return lists.looked_up(f, owner.value, args[0], (*args, NONE)[1])
+        default = f.hold((*args, NONE)[1])
+        return lists.looked_up(f, owner.value, args[0], lambda: default)
     if method := {str: text.METHODS, bytes: text.BYTES_METHODS}.get(cls, {}).get(name):
         return checked(f, method, name, owner, *args, **named)
     if issubclass(cls, list | tuple) and name in lists.READING:
@@ -234,10 +269,8 @@ def _builtin_method(f: Frame, owner: Value, name: str, args: list[Value], named:
 
 def _display(f: Frame, constants: list[Any]) -> Value:
     if len(constants) > _LONGEST_DISPLAY and all(type(c) in (int, bool, str) for c in constants):
-        return lists.collected(f, lists.items_of(f, sequence(f, Static(tuple(constants)))))
-    return make_list(
-        f, lambda: [Static(constant) for constant in constants], ListType(TypeVariable())
-    )
+        return lists.collected(f, items_of(f, sequence(f, Static(tuple(constants)))))
+    return make_list(f, lambda: [Static(constant) for constant in constants])
 
 
 def _list(f: Frame, node: ast.List) -> Value:
@@ -248,8 +281,8 @@ def _list(f: Frame, node: ast.List) -> Value:
             walk_of(f, item.value) if isinstance(item, ast.Starred) else _one(f.hold(f.value(item)))
             for item in node.elts
         )
-        return lists.joined(f, walks, frozen=False)
-    return make_list(f, partial(f.values, node.elts), ListType(TypeVariable()))
+        return lists.joined(f, walks)
+    return make_list(f, partial(f.values, node.elts))
 
 
 def _elements(f: Frame, nodes: list[ast.expr]) -> list[Value]:
@@ -260,7 +293,10 @@ def _binary(f: Frame, node: ast.BinOp) -> Value:
     if isinstance(node.op, ast.Mult):
         for pattern, times in ((node.left, node.right), (node.right, node.left)):
             if isinstance(pattern, ast.List) and len(pattern.elts) == 1:
-                item, count = f.values([pattern.elts[0], times])
+                order = 1 if pattern is node.left else -1
+                item, count = f.values([pattern.elts[0], times][::order])[::order]
+                if method_of(f, present(f, count), "__rmul__" if order > 0 else "__mul__"):
+                    raise f.refusal("a list cannot be repeated by this", "use int()")
                 item = f.hold(item)
                 if isinstance(item, Dynamic):
                     f.fresh = {k: v for k, v in f.fresh.items() if k not in item.components}
@@ -275,29 +311,27 @@ def _one(item: Value) -> Walk:
 
 def combined(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
     left, right = present(f, left), present(f, right)
+    if result := overloaded(f, sign, left, right):
+        return result
     cls = class_of(left)
-    name = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}.get(type(sign))
-    if isinstance(method := getattr(cls, f"__{name}__", None), FunctionType):
-        return f.call(method, left, right)
     is_constant = isinstance(left, Static) and isinstance(right, Static) and cls is not list
     if not issubclass(cls, list | tuple) or is_constant:
-        return binary(f, sign, left, right)
-    ones, others = members(left), members(right)
-    if name == "add" and ones is not None and others is not None:
-        return tuple_of(f, [*ones, *others])
-    first = sequence(f, f.hold(left))
-    if name == "add":
-        return lists.joined(f, [first, sequence(f, f.hold(right))], frozen=cls is not list)
-    if name == "mul" and cls is list:
-        return lists.repeated(f, first, integer(f, right))
-    return binary(f, sign, left, right)
+        return arithmetic(f, sign, left, right)
+    if isinstance(sign, ast.Add) and issubclass(class_of(right), list | tuple):
+        ones, others = members(left), members(right)
+        if ones is not None and others is not None:
+            return tuple_of(f, [*ones, *others])
+        return lists.joined(f, [sequence(f, f.hold(side)) for side in (left, right)], left)
+    if isinstance(sign, ast.Mult) and cls is list:
+        return lists.repeated(f, sequence(f, f.hold(left)), integer(f, right), left)
+    return arithmetic(f, sign, left, right)
 
 
 def _either(f: Frame, node: ast.BoolOp) -> Value:
-    result = f.value(node.values[0])
-    for operand in node.values[1:]:
-        result = _left_or_right(f, isinstance(node.op, ast.And), result, operand)
-    return result
+    """As `a or (b or c)`, so that the truth of each is asked only once."""
+    first, *rest = node.values
+    right = ast.copy_location(ast.BoolOp(node.op, rest), rest[0]) if rest[1:] else rest[0]
+    return _left_or_right(f, isinstance(node.op, ast.And), f.value(first), right)
 
 
 def _left_or_right(f: Frame, is_and: bool, left: Value, right: ast.expr) -> Value:
@@ -330,33 +364,35 @@ def condition(f: Frame, node: ast.expr) -> Expr:
 
 
 def _compare(f: Frame, node: ast.Compare) -> Value:
-    def link(number: int, left: Value) -> Expr:
+    def link(number: int, left: Value) -> Value:
         sign, operand = node.ops[number], node.comparators[number]
         if isinstance(sign, ast.In | ast.NotIn) and number == len(node.ops) - 1:
-            if _is_range(f, operand):
-                return _in_range(f, sign, f.hold(left), operand)
+            if builtin_called(f, operand) == "range" and len(getattr(operand, "args", ())) < 3:
+                inside = _in_range(f, f.hold(left), operand)
+                return boolean(inside if isinstance(sign, ast.In) else op(ops.NOT, inside))
+            if isinstance(operand, ast.Set):
+                refuse_false_keys(f, left)
             if isinstance(operand, ast.List | ast.Set):
                 operand = ast.copy_location(ast.Tuple(operand.elts), operand)
         left, right = f.in_order([lambda: left, partial(f.value, operand)])
         if number == len(node.ops) - 1:
             return compare(f, sign, left, right)
         right = f.hold(right)
-        tests = [partial(compare, f, sign, left, right), partial(link, number + 1, right)]
-        return all_of(f, tests)
+        holds = truth(f, compare(f, sign, left, right))
+        return boolean(both(f, holds, lambda: truth(f, link(number + 1, right))))
 
-    return boolean(link(0, f.value(node.left)))
-
-
-def _is_range(f: Frame, node: ast.expr) -> bool:
-    is_call = isinstance(node, ast.Call) and len(node.args) < 3
-    return is_call and ast.unparse(node).startswith("range(")
+    return link(0, f.value(node.left))
 
 
-def _in_range(f: Frame, sign: ast.cmpop, value: Value, node: ast.expr) -> Expr:
+def _in_range(f: Frame, value: Value, node: ast.expr) -> Expr:
     start, stop, _ = walk_of(f, node).bounds or (ZERO, ZERO, 1)
-    number = integer(f, value)
+    if is_none(value):
+        return ZERO
+    if method_of(f, unwrapped(value), "__eq__"):
+        raise f.refusal("a range cannot be searched with an __eq__ of your own", "use int()")
+    number = integer(f, unwrapped(value))
     inside = op(ops.AND_THEN, op(ops.GE, number, start), op(ops.LT, number, stop))
-    return inside if isinstance(sign, ast.In) else op(ops.NOT, inside)
+    return op(ops.AND_THEN, value.expr, inside) if is_optional(value) else inside
 
 
 def _subscript(f: Frame, node: ast.Subscript) -> Value:
@@ -379,20 +415,14 @@ def _walrus(f: Frame, node: ast.NamedExpr) -> Value:
     return lookup(f, node.target.id)
 
 
-def _attribute(f: Frame, node: ast.Attribute) -> Value:
-    owner = f.value(node.value)
-    if isinstance(owner, Dynamic) and class_of(owner) is PsionError and node.attr == "code":
-        return dynamic(INTEGER, owner.expr)
-    return attribute(f, owner, node.attr)
-
-
 def _conditional(f: Frame, node: ast.IfExp) -> Value:
     """In `0 if x is None else x`, the second `x` is known not to be None."""
     text = ast.unparse(node.test)
 
     def branch(part: ast.expr, *guards: str) -> Value:
         is_guarded = any(text == guard.format(ast.unparse(part)) for guard in guards)
-        return present(f, f.value(part)) if is_guarded else f.value(part)
+        is_steady = not any(isinstance(inner, ast.Call) for inner in ast.walk(part))
+        return present(f, f.value(part)) if is_guarded and is_steady else f.value(part)
 
     then = partial(branch, node.body, "{} is not None", "{}")
     otherwise = partial(branch, node.orelse, "{} is None", "not {}")
@@ -402,7 +432,7 @@ def _conditional(f: Frame, node: ast.IfExp) -> Value:
 _RULES: dict[type, Callable[[Frame, Any], Value]] = {
     ast.Constant: lambda f, node: Static(node.value),
     ast.Name: _name,
-    ast.Attribute: _attribute,
+    ast.Attribute: lambda f, node: attribute(f, f.value(node.value), node.attr),
     ast.Subscript: _subscript,
     ast.Call: _call,
     ast.BinOp: _binary,
@@ -414,7 +444,7 @@ _RULES: dict[type, Callable[[Frame, Any], Value]] = {
     ast.JoinedStr: text.f_string,
     ast.Tuple: lambda f, node: tuple_of(f, _elements(f, node.elts)),
     ast.List: _list,
-    ast.ListComp: lambda f, node: lists.collected(f, partial(generate, f, node)),
+    ast.ListComp: lambda f, node: lists.collected(f, lambda body: generated(f, node)(body)),
     ast.Lambda: lambda f, node: Static(Closure(node, f.names)),
 }
 

@@ -9,12 +9,14 @@ from collections.abc import Callable, Container, Hashable, Iterable, Iterator, S
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any, Concatenate, ParamSpec, TypeAlias
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeGuard
 
 from opl_export import portable
+from opl_export.exporter.frontend.hindsight import Hindsight
 from opl_export.exporter.frontend.inference import InferenceError
 from opl_export.exporter.frontend.inference.annotations import Lambda, Types
 from opl_export.exporter.frontend.inference.conversions import is_only_none
+from opl_export.exporter.frontend.provenance import Provenance
 from opl_export.exporter.frontend.sources import Source
 from opl_export.exporter.ir.nodes import (
     ZERO,
@@ -30,9 +32,18 @@ from opl_export.exporter.ir.nodes import (
     is_check,
 )
 from opl_export.exporter.ir.objects import AssignObject, Site, Transfer
-from opl_export.exporter.ir.types import ListType, Pool, ScalarType, ValueType
+from opl_export.exporter.ir.types import (
+    DiskType,
+    ListType,
+    OptionalType,
+    Pool,
+    ScalarType,
+    TypeVariable,
+    ValueType,
+)
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.language.keywords import INT
+from opl_export.portable import OnDisk
 from opl_export.problems import Place, SourceProblem
 from opl_export.stdlib import builtins as library
 from opl_export.support import AppFacts
@@ -65,6 +76,14 @@ class Dynamic:
 
 Value: TypeAlias = Static | Dynamic
 NONE, FALSE, TRUE, EMPTY = Static(None), Static(False), Static(True), Static("")
+
+
+def is_none(value: Value) -> bool:
+    return isinstance(value, Static) and value.value is None
+
+
+def is_optional(value: Value) -> TypeGuard[Dynamic]:
+    return isinstance(value, Dynamic) and isinstance(value.type, OptionalType)
 
 
 def dynamic(typ: ValueType, *components: Expr) -> Dynamic:
@@ -151,6 +170,10 @@ class Routine:
 @dataclass
 class Compilation:
     facts: AppFacts
+    hindsight: Hindsight = field(default_factory=Hindsight)
+    provenance: Provenance = field(default_factory=Provenance)
+    combined_flags: set[type] = field(default_factory=set)
+    """The IntFlag classes of which the program can make a value that is no member."""
     variables: dict[object, tuple[Var, Proc | None]] = field(default_factory=dict)
     """Those of the `opl` module, each with the procedure that it is local to."""
     sources: dict[str, Source] = field(default_factory=dict)
@@ -158,8 +181,11 @@ class Compilation:
     types: Types = field(default_factory=Types)
     tables: dict[int, tuple[object, Dynamic]] = field(default_factory=dict)
     constants: dict[Hashable, Site] = field(default_factory=dict)
-    errors: dict[type, int] = field(default_factory=dict)
     data: DataFile = field(default_factory=DataFile)
+
+    @property
+    def errors(self) -> dict[type, int]:
+        return self.hindsight.errors
 
     def source(self, function: FunctionType) -> Source:
         file = function.__code__.co_filename
@@ -226,6 +252,30 @@ class Frame(ABC):
     @property
     def place(self) -> Place:
         return self.fixed_place or self.names.source.place(self.node)
+
+    @property
+    def spot(self) -> Hashable:
+        """Tells this node from any other, and is the same whenever the program is lowered."""
+        return self.place, type(self.node).__name__
+
+    def open_type(self, origin: Hashable = None) -> TypeVariable:
+        """For something without an annotation, which is made here unless `origin` says what."""
+        origin = origin or self.spot
+        is_optional = origin in self.program.hindsight.optional
+        return TypeVariable(OptionalType(TypeVariable()) if is_optional else None, origin)
+
+    def attempt(self, lower: Callable[[], Value]) -> Value | None:
+        """None, with nothing written, if it would be refused."""
+        state, routines = self.__dict__.copy(), set(self.program.routines)
+        length, depth = len(self.block), len(self.enclosing)
+        try:
+            return lower()
+        except (SourceProblem, InferenceError):
+            self.__dict__ = state
+            del self.block[length:], self.enclosing[depth:]
+            for key in self.program.routines.keys() - routines:
+                del self.program.routines[key]
+            return None
 
     def refusal(self, cause: str, advice: str) -> SourceProblem:
         for node in ast.walk(self.node) if isinstance(self.node, ast.expr) else ():
@@ -358,3 +408,13 @@ def describe(value: Value) -> str:
 
 def list_type_of(value: Value) -> ListType | None:
     return value.type if isinstance(value, Dynamic) and isinstance(value.type, ListType) else None
+
+
+def class_of(value: Value) -> Any:
+    if isinstance(value, Static):
+        return type(value.value)
+    if isinstance(value.type, DiskType):
+        return OnDisk
+    if isinstance(value.type, ListType):
+        return tuple if value.type.frozen else list
+    return getattr(value.type, "cls", object) or tuple

@@ -16,14 +16,15 @@ from opl_export.exporter.frontend.frame import (
     Static,
     Value,
 )
+from opl_export.exporter.frontend.hindsight import Hindsight
 from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.assignment import unsure_reads
 from opl_export.exporter.frontend.inference.bindings import loop_names, own_nodes, stored_name
 from opl_export.exporter.frontend.storage import set_local
-from opl_export.exporter.ir.nodes import ZERO, Expr, Proc, falls_through
+from opl_export.exporter.ir.nodes import ZERO, Expr, Proc, falls_through, reached
 from opl_export.exporter.ir.types import OptionalType, SingletonType, TypeVariable
 from opl_export.portable import Psion
-from opl_export.problems import Problem
+from opl_export.problems import Problem, SourceProblem
 from opl_export.stdlib import builtins as library
 from opl_export.support import AppFacts
 
@@ -32,7 +33,32 @@ def lower(main: Any, facts: AppFacts) -> tuple[Proc, Compilation]:
     """The top procedure, which only calls `main` and the entry points."""
     if not isinstance(main, FunctionType):
         raise Problem(f"main must be a function, and is {type(main).__name__}")
-    program = Compilation(facts)
+    hindsight = Hindsight()
+    try:
+        return _until_settled(main, facts, hindsight)
+    except SourceProblem:
+        if not hindsight.optional:
+            raise
+        # What was made optional goes on to a place that cannot be. Its None is checked instead.
+        return _until_settled(main, facts, Hindsight(may_widen=False))
+
+
+def _until_settled(
+    main: FunctionType, facts: AppFacts, hindsight: Hindsight
+) -> tuple[Proc, Compilation]:
+    while True:
+        known = hindsight.extent()
+        hindsight.inspected.clear()
+        program = Compilation(facts, hindsight)
+        top = _top(main, program)
+        refusals = program.provenance.verify(reached([top]), list(program.constants.values()))
+        if hindsight.extent() == known and not hindsight.missed_an_error():
+            if refusals:
+                raise refusals[0]
+            return top, program
+
+
+def _top(main: FunctionType, program: Compilation) -> Proc:
     source = program.source(main)
     node = source.definition(main)
     top = Routine(Proc("", source.place(node)), [], SingletonType(None))
@@ -41,7 +67,7 @@ def lower(main: Any, facts: AppFacts) -> tuple[Proc, Compilation]:
         frame.call(main, Static(Psion))
         device.link_entry_points(frame)
     top.proc.body = frame.block
-    return top.proc, program
+    return top.proc
 
 
 class Lowering(Frame):
@@ -64,6 +90,8 @@ class Lowering(Frame):
         outer = self.node
         for self.node in body:
             statements.statement(self, self.node)
+            if not falls_through(self.block):
+                break
         self.node = outer
 
     def lower_body(self, routine: Routine, function: FunctionType) -> None:

@@ -1,10 +1,12 @@
 """Subscripts, slices, new lists, and the methods of lists."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from opl_export.exporter.frontend.comparisons import is_plain_integer, refuse_false_keys
 from opl_export.exporter.frontend.constants import as_dynamic, table
 from opl_export.exporter.frontend.frame import (
     FALSE,
@@ -13,11 +15,18 @@ from opl_export.exporter.frontend.frame import (
     Frame,
     Static,
     Value,
+    class_of,
     describe,
     dynamic,
+    is_none,
     list_type_of,
 )
-from opl_export.exporter.frontend.operators import at_export, class_of, members, sort_of
+from opl_export.exporter.frontend.inference.classes import written
+from opl_export.exporter.frontend.model import (
+    assume_list,
+    method_of,
+)
+from opl_export.exporter.frontend.operators import at_export, members, sort_of
 from opl_export.exporter.frontend.storage import (
     allocate,
     append,
@@ -32,41 +41,47 @@ from opl_export.exporter.frontend.storage import (
     needs,
     present,
     set_item,
+    unless_none,
 )
 from opl_export.exporter.frontend.walks import (
+    ITERATORS,
     Body,
     Extent,
+    Items,
     Walk,
+    builtin_called,
     each,
+    items_of,
+    iterated,
     loop,
     most_of,
     sequence,
     tuple_of,
 )
 from opl_export.exporter.ir import operations as ops
+from opl_export.exporter.ir.intervals import INT_RANGE, LONGEST_STRING
 from opl_export.exporter.ir.nodes import ONE, ZERO, Apply, Assign, Const, Expr, split_off_constant
 from opl_export.exporter.ir.types import (
     BOOL,
     INTEGER,
-    Column,
     ListType,
-    RecordType,
     ScalarType,
-    TypeVariable,
 )
 from opl_export.exporter.optimise.fold import op, plus
 from opl_export.portable import OnDisk
 from opl_export.portable.variables import Array
 from opl_export.stdlib import builtins as library
 
-Items = Callable[[Body], Extent]
-"""Runs a body on each of some items."""
 
-
-def collected(f: Frame, source: Items, frozen: bool = False) -> Dynamic:
-    items = begin(f, ListType(TypeVariable(), frozen=frozen))
+def collected(f: Frame, source: Items, like: Value | type = list) -> Dynamic:
+    """A new list or tuple, which has the class of `like`."""
+    cls = like if isinstance(like, type) else class_of(like)
+    items = begin(f, ListType(f.open_type(), frozen=issubclass(cls, tuple)))
+    if isinstance(like, Dynamic) and list_type_of(like):
+        f.program.provenance.derive(items.expr, like.expr)
+    else:
+        f.program.provenance.note(items.expr, tuple if issubclass(cls, tuple) else list)
     allocate(f, items)
-    start = len(f.block)
     count = f.temporary(ZERO)
 
     def add(value: Value, number: Expr | None) -> None:
@@ -76,25 +91,11 @@ def collected(f: Frame, source: Items, frozen: bool = False) -> Dynamic:
 
     extent = source(add)
     needs(f, items, extent.most)
-    exact = extent.exact
-    reads = exact.reads if exact else ()
-    is_steady = not reads or not any(
-        stmt.calls or any(isinstance(cell, Column) and not cell.indexed for cell in stmt.writes)
-        for stmt in f.block[start:]
-    )
-    f.emit(Assign, length(items), exact if exact and is_steady else count)
+    f.emit(Assign, length(items), extent.exact or count)
     return items
 
 
-def items_of(f: Frame, walk: Walk) -> Items:
-    def source(body: Body) -> Extent:
-        loop(f, walk, body)
-        return Extent(walk.most, walk.count)
-
-    return source
-
-
-def repeated(f: Frame, pattern: Walk, times: Expr) -> Dynamic:
+def repeated(f: Frame, pattern: Walk, times: Expr, like: Value | type = list) -> Dynamic:
     def most() -> int | None:
         size, repeats = pattern.most(), most_of(times)
         return None if size is None or repeats is None else size * repeats
@@ -104,10 +105,10 @@ def repeated(f: Frame, pattern: Walk, times: Expr) -> Dynamic:
 
     times = op(ops.MAX, times, ZERO)
     count = f.held(dynamic(INTEGER, op(ops.MUL, pattern.count, times))).expr
-    return collected(f, items_of(f, Walk(count, at, most)))
+    return collected(f, items_of(f, Walk(count, at, most)), like)
 
 
-def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Dynamic:
+def joined(f: Frame, pieces: Iterable[Walk], like: Value | type = list) -> Dynamic:
     walks: list[Walk] = []
 
     def most() -> int | None:
@@ -120,24 +121,23 @@ def joined(f: Frame, pieces: Iterable[Walk], frozen: bool) -> Dynamic:
             loop(f, walk, lambda item, _: body(item, None))
         return Extent(most, None)
 
-    return collected(f, source, frozen)
+    return collected(f, source, like)
 
 
 def subscript(f: Frame, container: Value, index: Value) -> Value:
     container = present(f, container)
-    if isinstance(container, Static):
-        if isinstance(container.value, Array):
-            return f.call(Array.__getitem__, container, index)
-        if isinstance(index, Static):
-            return at_export(f, lambda items, at: items[at], container.value, index.value)
-        if isinstance(container.value, dict):
-            return looked_up(f, container.value, index, KeyError)
-    elif isinstance(index, Static) and issubclass(class_of(container), tuple):
-        if (fields := members(container)) is not None:
-            item: Value = at_export(f, fields.__getitem__, index.value).value
-            return item
-    elif isinstance(container.type, RecordType) and hasattr(container.type.cls, "__getitem__"):
-        return f.call(container.type.cls.__getitem__, container, index)
+    if isinstance(container, Static) and isinstance(container.value, Array):
+        return f.call(Array.__getitem__, container, index)
+    if isinstance(container, Static) and isinstance(index, Static):
+        return at_export(f, lambda items, at: items[at], container.value, index.value)
+    if method := method_of(f, container, "__getitem__"):
+        return f.call(method, container, index)
+    if isinstance(container, Static) and isinstance(container.value, dict):
+        return _in_dict(f, container, f.hold(index))
+    fields = members(container) if issubclass(class_of(container), tuple) else None
+    if isinstance(index, Static) and fields is not None:
+        item: Value = at_export(f, fields.__getitem__, index.value).value
+        return item
     walk = sequence(f, container)
     return walk.at(_position(f, index, walk.count, class_of(container) is not OnDisk))
 
@@ -158,15 +158,26 @@ def _position(f: Frame, index: Value, count: Expr, may_be_negative: bool = True)
     return op(ops.INDEX if may_be_negative else ops.WITHIN, at, count)
 
 
+def _in_dict(f: Frame, mapping: Static, key: Value) -> Value:
+    missing = method_of(f, mapping, "__missing__")
+    if not missing:
+        return looked_up(f, mapping.value, key, KeyError)
+    if missing is Counter.__missing__:
+        return looked_up(f, mapping.value, key, lambda: Static(0))
+    raise f.refusal(
+        f"{describe(mapping)} makes up the keys that it lacks", "use a plain dict, and its get()"
+    )
+
+
 def looked_up(
-    f: Frame, mapping: dict[Any, Any], key: Value, missing: Value | type[Exception]
+    f: Frame, mapping: dict[Any, Any], key: Value, missing: Callable[[], Value] | type[Exception]
 ) -> Value:
     """In a constant dict."""
     key = f.hold(key)
-    keys, values = tuple(mapping), tuple(mapping.values())
-    numbers = (
-        sort_of(key) and all(isinstance(k, int) for k in keys) and keys == (*range(len(keys)),)
-    )
+    keys, values = tuple(dict.keys(mapping)), tuple(dict.values(mapping))
+    refuse_false_keys(f, key, *map(Static, keys))
+    are_plain = all(isinstance(k, int) and not written(type(k), "__eq__") for k in keys)
+    numbers = are_plain and keys == (*range(len(keys)),) and is_plain_integer(f, key)
     if numbers:
         at = integer(f, key)
         found = op(ops.AND_THEN, op(ops.GE, at, ZERO), op(ops.LT, at, Const(len(keys))))
@@ -175,7 +186,7 @@ def looked_up(
         found = op(ops.GE, at, ZERO)
     take = partial(sequence(f, Static(values)).at, at)
     if not isinstance(missing, type):
-        return either(f, found, take, lambda: missing)
+        return either(f, found, take, missing)
     with f.when(op(ops.NOT, found)):
         f.fail(missing)
     return take()
@@ -183,16 +194,21 @@ def looked_up(
 
 def sliced(f: Frame, container: Value, start: Value, stop: Value, step: Value) -> Value:
     container = present(f, container)
+    are_constant = all(isinstance(part, Static) for part in (container, start, stop, step))
+    if not are_constant and method_of(f, container, "__getitem__"):
+        raise f.refusal("a slice cannot be passed to __getitem__", "slice one of its lists")
     if isinstance(start, Static) and isinstance(stop, Static) and isinstance(step, Static):
         part = slice(start.value, stop.value, step.value)
         if isinstance(container, Static) and not isinstance(container.value, list):
             return at_export(f, lambda items: items[part], container.value)
         if (fields := members(container)) is not None and issubclass(class_of(container), tuple):
             return tuple_of(f, at_export(f, fields.__getitem__, part).value)
-    start_at, stop_at, stride = (
-        None if isinstance(end, Static) and end.value is None else integer(f, end)
-        for end in (start, stop, step)
+    far = Static(LONGEST_STRING if sort_of(container) else INT_RANGE[-1])
+    start_at, stop_at = (
+        None if is_none(end) else integer(f, unless_none(f, end, default))
+        for end, default in ((start, Static(0)), (stop, far))
     )
+    stride = None if is_none(step) else integer(f, step)
     backwards = stride == Const(-1) and start_at is stop_at is None
     if stride not in (None, ONE) and not backwards:
         raise f.refusal("a slice can have no step but [::-1]", "use a comprehension over a range")
@@ -206,7 +222,7 @@ def sliced(f: Frame, container: Value, start: Value, stop: Value, step: Value) -
     return collected(
         f,
         items_of(f, part_of(f, sequence(f, f.hold(container)), start_at, stop_at, backwards)),
-        frozen=issubclass(class_of(container), tuple),
+        container,
     )
 
 
@@ -233,12 +249,18 @@ def changeable(f: Frame, container: Value) -> Dynamic:
         )
     if not isinstance(container, Dynamic) or not list_type_of(container):
         raise f.refusal(f"{describe(container)} cannot be changed", "use a list")
+    assume_list(f, container)
+    list_type(container).frozen = False
     return container
 
 
 def set_subscript(f: Frame, container: Value, index: Value, value: Value) -> None:
     if isinstance(container, Static) and isinstance(container.value, Array):
         f.call(Array.__setitem__, container, index, value)
+        return
+    container = present(f, container)
+    if method := method_of(f, container, "__setitem__"):
+        f.call(method, container, index, value)
         return
     items = changeable(f, container)
     at = _position(f, index, length(items))
@@ -248,12 +270,12 @@ def set_subscript(f: Frame, container: Value, index: Value, value: Value) -> Non
 
 
 def extend(f: Frame, items: Dynamic, more: ast.expr) -> None:
-    """The items are collected first, since they may come from the list itself."""
+    """A list that is extended by itself gives only the items that it had."""
     items = f.held(items)
-    if isinstance(more, ast.GeneratorExp | ast.Call):
+    if isinstance(more, ast.GeneratorExp) or builtin_called(f, more) in ITERATORS:
         each(f, more, lambda item, _: append(f, items, item))
         return
-    walk = sequence(f, f.hold(f.value(more)))
+    walk = sequence(f, f.hold(iterated(f, f.value(more))))
     count = f.held(dynamic(INTEGER, walk.count)).expr
     loop(f, Walk(count, walk.at, walk.most), lambda item, _: append(f, items, item))
 
@@ -277,12 +299,18 @@ def _pop(f: Frame, items: Dynamic, index: Value | None = None, /) -> Value:
         item = f.hold(item_at(items, op(ops.WITHIN, plus(length(items), -1), length(items))))
         f.emit(Assign, length(items), plus(length(items), -1))
         return item
+    index = dynamic(INTEGER, integer(f, index))
     item = f.hold(subscript(f, items, index))
     f.call(library.delete, items, index)
     return item
 
 
-def delete(f: Frame, items: Dynamic, index: Value) -> None:
+def delete(f: Frame, container: Value, index: Value) -> None:
+    container = present(f, container)
+    if method := method_of(f, container, "__delitem__"):
+        f.call(method, container, index)
+        return
+    items, index = changeable(f, container), dynamic(INTEGER, integer(f, index))
     _position(f, index, length(items))
     f.call(library.delete, items, index)
 

@@ -4,8 +4,12 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from opl_export.exporter.frontend.frame import Frame, Static, Value
-from opl_export.exporter.frontend.operators import all_of, any_of, both, class_of, equals, members
+from opl_export.exporter.frontend.comparisons import equals, identical
+from opl_export.exporter.frontend.frame import Frame, Static, Value, class_of
+from opl_export.exporter.frontend.model import (
+    method_of,
+)
+from opl_export.exporter.frontend.operators import all_of, any_of, both, members
 from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
 
 
@@ -33,13 +37,15 @@ def _matches(f: Frame, subject: Value, pattern: ast.pattern) -> Expr:
     if isinstance(pattern, ast.MatchValue):
         return equals(f, subject, f.value(pattern.value))
     if isinstance(pattern, ast.MatchSingleton):
-        return equals(f, subject, Static(pattern.value), identical=True)
+        return equals(f, subject, Static(pattern.value), identical)
     if isinstance(pattern, ast.MatchOr):
         return any_of(f, (partial(_matches, f, subject, each) for each in pattern.patterns))
     if isinstance(pattern, ast.MatchAs):
         test = _matches(f, subject, pattern.pattern) if pattern.pattern else ONE
         return both(f, test, partial(_capture, f, subject, pattern))
     items = members(subject) if issubclass(class_of(subject), tuple) else None
+    if any(method_of(f, subject, name) for name in ("__len__", "__iter__")):
+        items = None
     if isinstance(pattern, ast.MatchSequence) and items and len(items) == len(pattern.patterns):
         pairs = zip(items, pattern.patterns, strict=True)
         return all_of(f, (partial(_matches, f, *pair) for pair in pairs))

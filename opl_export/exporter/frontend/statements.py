@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from opl_export.exporter.frontend import errors, lists, patterns
+from opl_export.exporter.frontend.effects import for_effects, with_callees
 from opl_export.exporter.frontend.expressions import attribute, combined
 from opl_export.exporter.frontend.frame import (
     NONE,
@@ -16,12 +17,26 @@ from opl_export.exporter.frontend.frame import (
     OpenLoop,
     Static,
     Value,
+    class_of,
     describe,
+    dynamic,
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
-from opl_export.exporter.frontend.operators import class_of, members
-from opl_export.exporter.frontend.storage import fit, present, set_field, set_local
-from opl_export.exporter.frontend.walks import loop, sequence, walk_of
+from opl_export.exporter.frontend.inference.classes import refuse_hooks
+from opl_export.exporter.frontend.model import (
+    exact_class,
+    method_of,
+)
+from opl_export.exporter.frontend.operators import members, method_name
+from opl_export.exporter.frontend.storage import (
+    fit,
+    integer,
+    present,
+    set_field,
+    set_local,
+    unless_none,
+)
+from opl_export.exporter.frontend.walks import iterated, loop, sequence, walk_of
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.intervals import INT_RANGE
 from opl_export.exporter.ir.nodes import (
@@ -36,9 +51,19 @@ from opl_export.exporter.ir.nodes import (
     Loop,
     Return,
     Scope,
+    Stmt,
     Var,
 )
-from opl_export.exporter.ir.types import RecordType, TupleType, TypeVariable, ValueType
+from opl_export.exporter.ir.objects import Load
+from opl_export.exporter.ir.types import (
+    INTEGER,
+    Column,
+    RecordType,
+    SingletonType,
+    TupleType,
+    TypeVariable,
+    ValueType,
+)
 from opl_export.exporter.optimise.fold import op
 from opl_export.stdlib import builtins as library
 
@@ -74,7 +99,7 @@ def _assign_name(f: Frame, name: str, value: Value) -> None:
         if isinstance(value, Static) and names.stores[name] == 1:
             names.bound[name] = value
             return
-        local = _declare(f, name, TypeVariable())
+        local = _declare(f, name, f.open_type((f.names.function, name)))
     elif name == "_":
         local = _declare(f, name, TypeVariable())
     set_local(f, local, value)
@@ -83,6 +108,7 @@ def _assign_name(f: Frame, name: str, value: Value) -> None:
 
 def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
     owner = present(f, owner, AttributeError)
+    refuse_hooks(class_of(owner), *["__setattr__"] * isinstance(owner, Dynamic))
     found = getattr(class_of(owner), name, None)
     if isinstance(found, property) and found.fset:
         f.call(found.fset, owner, value)
@@ -102,7 +128,9 @@ def _assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
 
 
 def _unpack(f: Frame, value: Value, count: int) -> Sequence[Value]:
-    value = present(f, value)
+    value = iterated(f, value)
+    if members(value) and not issubclass(class_of(value), tuple):
+        raise f.refusal(f"{describe(value)} has no items to take", "name its fields")
     if not isinstance(value, Dynamic) or not isinstance(value.type, TupleType):
         if isinstance(value, Static) and isinstance(value.value, tuple | list | str):
             items: Sequence[Value] = [Static(item) for item in value.value]
@@ -153,12 +181,26 @@ def _augmented(f: Frame, node: ast.AugAssign) -> None:
         old, put = lists.subscript(f, items, index), partial(lists.set_subscript, f, items, index)
     else:
         old, put = f.value(target), partial(f.assign, target)
-    if class_of(present(f, old)) is list:
+    old = present(f, old)
+    if method := method_of(f, old, method_name(node.op, "i")):
+        put(f.call(method, *f.in_order([lambda: old, partial(f.value, node.value)])))
+    elif exact_class(f, old) is list:
         if not isinstance(node.op, ast.Add):
             raise f.refusal("a list can only be added to in place", "assign a new list")
-        lists.extend(f, lists.changeable(f, old), node.value)
+        holder = lists.changeable(f, old)
+        items, start = f.held(holder), len(f.block)
+        lists.extend(f, items, node.value)
+        if _may_replace(f.block[start:], holder.expr):
+            put(items)
     else:
         put(combined(f, node.op, *f.in_order([lambda: old, partial(f.value, node.value)])))
+
+
+def _may_replace(block: Sequence[Stmt], holder: Expr) -> bool:
+    """Whether code may assign to a variable, field or item."""
+    cell = holder.column.root() if isinstance(holder, Load) else holder
+    written = (each for stmt in with_callees(block) or block for each in stmt.writes)
+    return any((each.root() if isinstance(each, Column) else each) is cell for each in written)
 
 
 def _if(f: Frame, node: ast.If) -> None:
@@ -170,7 +212,7 @@ def _if(f: Frame, node: ast.If) -> None:
     f.branch(test, then, otherwise)
 
 
-def _with_else(f: Frame, orelse: list[ast.stmt], repeat: Callable[[Label | None], None]) -> None:
+def _with_else(f: Frame, orelse: list[ast.stmt], repeat: Callable[[Label | None], object]) -> None:
     if not orelse:
         repeat(None)
         return
@@ -239,6 +281,11 @@ def _break_or_continue(f: Frame, node: ast.Break | ast.Continue) -> None:
 
 def give_back(f: Frame, value: Value) -> None:
     routine = f.routine
+    is_declined = isinstance(value, Static) and value.value is NotImplemented
+    if is_declined and routine.proc.name in ("__eq__", "__ne__"):
+        other = routine.parameters[-1]
+        if isinstance(other, SingletonType) and other.value is None:  # which declines too
+            value = Static(routine.proc.name == "__ne__")
     result = fit(f, value, routine.result)
     if len(result.components) > 1 or any(isinstance(outer, OpenFinally) for outer in f.enclosing):
         result = f.held(result)
@@ -257,16 +304,22 @@ def _delete(f: Frame, node: ast.Delete) -> None:
         if not isinstance(target, ast.Subscript) or getattr(target.slice, "step", None):
             raise f.refusal("del can take only an item or a plain slice of a list", "leave it out")
         if isinstance(part := target.slice, ast.Slice):
-            ends = [part.lower or ast.Constant(0), part.upper or ast.Constant(INT_RANGE[-1])]
+            ends = [end or ast.Constant(None) for end in (part.lower, part.upper)]
             items, start, stop = f.values([target.value, *ends])
-            f.call(library.delete_slice, lists.changeable(f, items), start, stop)
+            start, stop = (
+                unless_none(f, start, Static(0)),
+                unless_none(f, stop, Static(INT_RANGE[-1])),
+            )
+            numbers = (dynamic(INTEGER, integer(f, end)) for end in (start, stop))
+            f.call(library.delete_slice, lists.changeable(f, items), *numbers)
         else:
-            items, index = f.values([target.value, part])
-            lists.delete(f, lists.changeable(f, items), index)
+            lists.delete(f, *f.values([target.value, part]))
 
 
 def _assert(f: Frame, node: ast.Assert) -> None:
     with f.when(op(ops.NOT, f.condition(node.test))):
+        if node.msg:
+            for_effects(f, node.msg)
         f.fail(AssertionError)
 
 

@@ -6,14 +6,19 @@ from functools import partial
 
 from opl_export.exporter.frontend.constants import as_dynamic, blank, components_of
 from opl_export.exporter.frontend.frame import (
+    TRUE,
     Dynamic,
     Frame,
     Local,
     OpenLoop,
     Static,
     Value,
+    class_of,
     dynamic,
+    is_none,
+    is_optional,
 )
+from opl_export.exporter.frontend.inference.classes import flag_of, loses_class
 from opl_export.exporter.frontend.inference.conversions import (
     Conversion,
     Step,
@@ -30,12 +35,14 @@ from opl_export.exporter.ir.nodes import (
     Const,
     Expr,
     Label,
+    Leave,
     Loop,
     Proc,
     Raise,
     Stmt,
     Var,
     callees,
+    is_op,
     reached,
     walk,
 )
@@ -62,7 +69,7 @@ from opl_export.exporter.ir.types import (
 )
 from opl_export.exporter.optimise.fold import op, plus
 from opl_export.language.errors import Error
-from opl_export.language.keywords import INT
+from opl_export.language.keywords import FLOAT, INT
 
 
 def present(f: Frame, value: Value, error: type[Exception] = TypeError) -> Value:
@@ -98,7 +105,30 @@ def revealed(value: Dynamic) -> Value:
 def fit(f: Frame, value: Value, typ: ValueType) -> Dynamic:
     if isinstance(value, Static):
         return Dynamic(typ, tuple(components_of(f, value.value, typ)))
-    return Dynamic(typ, tuple(_converted(f, value, conversion(value.held, typ))))
+    one, other = _class_of_items(value.type), _class_of_items(typ.settled())
+    fitted = Dynamic(typ, tuple(_converted(f, value, conversion(value.held, typ))))
+    if one and other and loses_class(one, other):  # two pools have become one
+        for cls in (one, other):
+            f.program.provenance.note(as_dynamic(f, item_at(value, ZERO)).expr, cls)
+    return fitted
+
+
+def _class_of_items(typ: ValueType) -> type | None:
+    item = typ.item.settled() if isinstance(typ, ListType) else None
+    return item.cls if isinstance(item, ScalarType) else None
+
+
+def _remembering(
+    f: Frame, value: Dynamic, kept: ValueType, parts: Sequence[Expr]
+) -> Sequence[Expr]:
+    """The components of a value that is kept as another class, with a note of its own."""
+    if not (isinstance(kept, ScalarType | TupleType) and parts):
+        return parts
+    if not loses_class(class_of(value), kept.cls or tuple):
+        return parts
+    first = f.temporary(parts[0])
+    f.program.provenance.note(first, class_of(value))
+    return [first, *parts[1:]]
 
 
 def _converted(f: Frame, value: Value, how: Conversion) -> Sequence[Expr]:
@@ -108,10 +138,12 @@ def _converted(f: Frame, value: Value, how: Conversion) -> Sequence[Expr]:
     given, wanted = value.type, how.result
     match how.step:
         case Step.TO_FLOAT:
-            return [op(ops.FLOAT, value.expr)]
+            return [as_float(f, value.expr)]
         case Step.WRAP:
             return [ONE, *_converted(f, value, *how.parts)]
         case Step.UNWRAP:
+            if how.origin and f.program.hindsight.may_widen:
+                f.program.hindsight.optional.add(how.origin)
             return _converted(f, present(f, value), *how.parts)
         case Step.REWRAP:
             with f.into() as work:
@@ -123,7 +155,7 @@ def _converted(f: Frame, value: Value, how: Conversion) -> Sequence[Expr]:
             return [value.expr, *blank(wanted)[1:]]
         case Step.COLLECT:
             assert isinstance(given, TupleType) and isinstance(wanted, ListType)
-            return make_list(f, partial(parts, value, given), wanted).components
+            return make_list(f, partial(parts, value, given), wanted, class_of(value)).components
         case Step.MEMBERWISE | Step.UNPACK:
             members = (
                 parts(value, given)
@@ -131,12 +163,38 @@ def _converted(f: Frame, value: Value, how: Conversion) -> Sequence[Expr]:
                 else unpacked(f, value, len(how.parts))
             )
             pairs = zip(members, how.parts, strict=True)
-            return [component for pair in pairs for component in _converted(f, *pair)]
-    return value.components
+            components = [component for pair in pairs for component in _converted(f, *pair)]
+            is_whole = isinstance(given, TupleType)
+            return _remembering(f, value, wanted, components) if is_whole else components
+    return _remembering(f, value, wanted, value.components)
+
+
+def as_float(f: Frame, number: Expr) -> Expr:
+    """A power of integers is a float if its exponent is negative."""
+    if not (is_op(number, ops.POWER) and number.kind != FLOAT):
+        return op(ops.FLOAT, number)
+    base, exponent = number.args
+    result = f.temporary(op(ops.FLOAT, op(ops.POWER, op(ops.LONG, base), op(ops.ABS, exponent))))
+    with f.when(op(ops.LT, exponent, ZERO)):
+        f.emit(Assign, result, op(ops.DIVIDE, Const(1.0), result))
+    return result
 
 
 def integer(f: Frame, value: Value) -> Expr:
+    """The plain number, whatever subclass of int it has."""
+    value = present(f, value)
+    if isinstance(value, Static) and isinstance(value.value, int):
+        value = Static(int.__index__(value.value))
+    elif isinstance(value, Dynamic) and issubclass(class_of(value), int):
+        return value.expr
     return fit(f, value, ScalarType(int)).expr
+
+
+def unless_none(f: Frame, value: Value, default: Value) -> Value:
+    """For an argument where None means the same as leaving it out."""
+    if is_optional(value):
+        return either(f, value.expr, lambda: unwrapped(value), lambda: default)
+    return default if is_none(value) else value
 
 
 def unpacked(f: Frame, value: Dynamic, count: int) -> list[Value]:
@@ -168,6 +226,8 @@ def field_of(record: RecordType, handle: Expr, name: str) -> Value:
 def set_field(f: Frame, record: RecordType, handle: Expr, name: str, value: Value) -> None:
     fitted = fit(f, value, record.fields[name])
     store(f, [Load(column, handle) for column in record.field_columns(name)], fitted)
+    if flag_of(name) in record.fields:
+        set_field(f, record, handle, flag_of(name), TRUE)
 
 
 def set_item(
@@ -261,8 +321,12 @@ def needs(f: Frame, items: Dynamic, bound: Bound) -> None:
     list_type(items).needs.append((bound, f.place))
 
 
-def make_list(f: Frame, elements: Callable[[], Sequence[Value]], typ: ListType) -> Dynamic:
+def make_list(
+    f: Frame, elements: Callable[[], Sequence[Value]], typ: ListType | None = None, cls: type = list
+) -> Dynamic:
+    typ = typ or ListType(f.open_type())
     items = begin(f, typ)
+    f.program.provenance.note(items.expr, cls)
     values = elements()
     types = [
         as_dynamic(f, v).type
@@ -286,10 +350,14 @@ def counting(
     start: Expr = ZERO,
     step: Expr = ONE,
     exit: Label | None = None,
+    is_last: Callable[[Var], Expr] = lambda _: ZERO,
 ) -> Iterator[Var]:
-    """A loop with a counter, which `break` leaves for `exit`."""
+    """A loop with a counter, which `break` leaves for `exit`. After `is_last` it takes no step."""
     counter, label, place = f.temporary(start), Label(), f.place
-    advance: list[Stmt] = [Assign(place, counter, op(ops.ADD, counter, step))]
+    with f.into() as advance:
+        with f.when(is_last(counter)):
+            f.emit(Leave, label)
+        f.emit(Assign, counter, op(ops.ADD, counter, step))
     f.enclosing.append(OpenLoop(label, advance, exit or label))
     with f.into() as body:
         yield counter

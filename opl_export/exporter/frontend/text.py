@@ -1,11 +1,14 @@
 """F-strings, `str()`, and the methods of strings."""
 
 import ast
+import operator
 import re
 from collections.abc import Callable
-from enum import Enum
+from enum import Enum, Flag
+from functools import reduce
 from typing import Any
 
+from opl_export.exporter.frontend.comparisons import find
 from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     EMPTY,
@@ -14,22 +17,35 @@ from opl_export.exporter.frontend.frame import (
     Frame,
     Static,
     Value,
+    class_of,
     describe,
     dynamic,
+    is_none,
+    is_optional,
 )
 from opl_export.exporter.frontend.lists import looked_up
+from opl_export.exporter.frontend.model import (
+    by_class,
+    method_of,
+)
 from opl_export.exporter.frontend.operators import (
     any_of,
     at_export,
     boolean,
-    class_of,
-    find,
     is_a,
     members,
     sort_of,
     truth,
 )
-from opl_export.exporter.frontend.storage import either, fit, integer, make_list, present, unwrapped
+from opl_export.exporter.frontend.storage import (
+    either,
+    fit,
+    integer,
+    make_list,
+    present,
+    unless_none,
+    unwrapped,
+)
 from opl_export.exporter.frontend.walks import each
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import CODE_PAGE, ONE, ZERO, Assign, Const, Expr
@@ -38,40 +54,47 @@ from opl_export.exporter.ir.types import (
     INTEGER,
     TEXT,
     ListType,
-    OptionalType,
     ScalarType,
     TypeVariable,
 )
 from opl_export.exporter.optimise.fold import op
+from opl_export.problems import SourceProblem
 from opl_export.stdlib import builtins as library
 
 _SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d+|\0)?"
     r"(?P<type>[dsxXbo])?"
 )
+_WRITTEN_AT_EXPORT = (int, float, str, Enum, tuple, type(None))
+_MOST_FLAG_VALUES = 32
 _ALL = Static(-1)
 _DIGITS = {"x": "0123456789abcdef", "X": "0123456789ABCDEF", "b": "01", "o": "01234567"}
 _PADDING = {"<": library.ljust, ">": library.rjust, "^": library.centred}
 
 
 def string_of(f: Frame, value: Value = EMPTY, /) -> Value:
-    if isinstance(value, Static):
-        if isinstance(value.value, int | float | str | Enum | tuple | None):
-            return at_export(f, str, value.value)
-        value = as_dynamic(f, value)
-    held, cls = value, class_of(value)
-    if isinstance(value.type, OptionalType):
-        return either(f, value.expr, lambda: string_of(f, unwrapped(held)), lambda: Static("None"))
+    if isinstance(value, Static) and isinstance(value.value, _WRITTEN_AT_EXPORT):
+        return at_export(f, str, value.value)
+    held = as_dynamic(f, value)
+    if is_optional(held):
+        return either(f, held.expr, lambda: string_of(f, unwrapped(held)), lambda: Static("None"))
+    return by_class(f, held, "__str__", lambda exact: _string_of(f, as_dynamic(f, exact)))
+
+
+def _string_of(f: Frame, value: Dynamic) -> Value:
+    cls, method = class_of(value), method_of(f, value, "__str__")
+    if cls.__str__ is object.__str__:
+        method = method_of(f, value, "__repr__")
+    if issubclass(cls, Enum) and cls.__str__ is not int.__repr__:
+        return of_member(f, value, str)
+    if method:
+        return f.call(method, value)
     if cls is str:
         return value
     if cls is bool:
         return either(f, truth(f, value), lambda: Static("True"), lambda: Static("False"))
-    if issubclass(cls, int) and cls.__str__ in (int.__str__, int.__repr__):
+    if issubclass(cls, int):
         return dynamic(TEXT, op(ops.STR, value.expr))
-    if issubclass(cls, Enum):
-        return of_member(f, value, str)
-    if hasattr(cls.__str__, "__code__"):
-        return f.call(cls.__str__, value)
     if cls is float:
         raise f.refusal(
             "the device writes a float differently from Python",
@@ -85,8 +108,29 @@ def string_of(f: Frame, value: Value = EMPTY, /) -> Value:
 def of_member(f: Frame, member: Dynamic, part: Callable[[Any], Any]) -> Value:
     """Something about a member of an enum, by a table."""
     cls: Any = class_of(member)
-    mapping = {int(m) if issubclass(cls, int) else n: part(m) for n, m in enumerate(cls)}
-    return looked_up(f, mapping, dynamic(INTEGER, member.expr), ValueError)
+    listed = [*cls, *_combinations(f, cls)] if issubclass(cls, Flag) else list(cls)
+    keys = map(int.__index__, listed) if issubclass(cls, int) else range(len(listed))
+    parts = (at_export(f, part, each).value for each in listed)
+    mapping = dict(sorted(zip(keys, parts, strict=True), key=lambda pair: pair[0]))
+    # Only a flag with unknown bits is missing, and Python would not raise: so nothing may catch it.
+    return looked_up(f, mapping, dynamic(INTEGER, member.expr), OverflowError)
+
+
+def _combinations(f: Frame, cls: Any) -> list[Any]:
+    """The values of an IntFlag that are no members, if the program makes any."""
+    program, place = f.program, f.place
+    mask = reduce(operator.or_, map(int, cls), 0)
+    if cls in program.hindsight.combined_flags and mask < _MOST_FLAG_VALUES:
+        return [cls(bits) for bits in range(mask + 1) if not bits & ~mask and bits.bit_count() != 1]
+
+    def verify() -> None:
+        if cls in program.combined_flags and mask >= _MOST_FLAG_VALUES:
+            cause = f"{cls.__name__} has too many combinations to keep this for each"
+            raise SourceProblem(place, cause, "loop over its members, and test each with `in`")
+        program.hindsight.combined_flags |= program.combined_flags & {cls}
+
+    program.provenance.assume(verify)
+    return []
 
 
 def f_string(f: Frame, node: ast.JoinedStr) -> Value:
@@ -117,13 +161,29 @@ def _field(f: Frame, node: ast.FormattedValue) -> Value:
 
 def formatted(f: Frame, value: Value, specification: str, width: Value | None = None) -> Value:
     """A NUL in `specification` stands for `width`."""
+    if isinstance(value, Static) and isinstance(value.value, _WRITTEN_AT_EXPORT) and not width:
+        return at_export(f, format, value.value, specification)
+    if is_optional(value) and not specification:
+        held = unwrapped(value)
+        return either(f, value.expr, lambda: formatted(f, held, ""), lambda: Static("None"))
+    value = present(f, value)
+    cls, method = class_of(value), method_of(f, value, "__format__")
+    if isinstance(value, Static) and specification and not width:
+        return at_export(f, format, value.value, specification)
+    is_enum = issubclass(cls, Enum) and cls.__format__ is not int.__format__
+    if is_enum and not width and (method or issubclass(cls, int)):
+        return of_member(f, as_dynamic(f, value), lambda member: format(member, specification))
+    if method and not width:
+        return f.call(method, value, Static(specification))
     if not specification:
         return string_of(f, value)
-    if isinstance(value, Static) and width is None:
-        return at_export(f, format, value.value, specification)
     match = _SPECIFICATION.fullmatch(specification)
-    value = f.hold(present(f, value))
-    is_number = is_a(value, int)
+    value = f.hold(value)
+    is_number = is_a(value, int) and not is_enum
+    if match and (method or not _takes(cls if is_number or not is_enum else str, match)):
+        string_of(f, value)
+        shown = specification.replace("\0", "{}")
+        raise f.refusal(f"{describe(value)} cannot take the format {shown!r}", "use str() on it")
     if not match or (match["zero"] and match["align"]) or match["fill"] == "\0":
         string_of(f, value)
         raise f.refusal(
@@ -140,6 +200,12 @@ def formatted(f: Frame, value: Value, specification: str, width: Value | None = 
         raise f.refusal("this cannot be padded with 0", "use a fill, such as 0>4")
     padding = _PADDING[match["align"] or (">" if is_number else "<")]
     return f.call(padding, text, width, Static(match["fill"] or " "))
+
+
+def _takes(cls: type, match: re.Match[str]) -> bool:
+    if issubclass(cls, str):
+        return match["type"] in (None, "s") and not match["sign"]
+    return issubclass(cls, int) and match["type"] != "s"
 
 
 def _numeral(f: Frame, number: Dynamic, match: re.Match[str]) -> Value:
@@ -168,20 +234,22 @@ def join(f: Frame, separator: Value, items: ast.expr) -> Value:
     return dynamic(TEXT, result)
 
 
-def _find(f: Frame, text: Value, wanted: Value, start: Value | None = None, /) -> Value:
-    if start is None:
+def _find(f: Frame, text: Value, wanted: Value, start: Value = NONE, /) -> Value:
+    if is_none(start):
         return dynamic(INTEGER, find(f, text, wanted))
-    return f.call(library.find, text, wanted, start)
+    return f.call(library.find, text, wanted, unless_none(f, start, Static(0)))
 
 
 def _split(f: Frame, text: Value, /, sep: Value = NONE, maxsplit: Value = _ALL) -> Value:
     most = integer(f, maxsplit)
     capacity = max(most.value + 1, 0) if isinstance(most, Const) else 0
     pieces = make_list(f, list, ListType(TypeVariable(), capacity))
-    if isinstance(sep, Static) and sep.value is None:
-        f.call(library.words, text, maxsplit, pieces)
-    else:
-        f.call(library.split, text, sep, maxsplit, pieces)
+    either(
+        f,
+        sep.expr if is_optional(sep) else Const(int(not is_none(sep))),
+        lambda: f.call(library.split, text, unwrapped(sep), maxsplit, pieces),
+        lambda: f.call(library.words, text, maxsplit, pieces),
+    )
     return pieces
 
 

@@ -5,11 +5,28 @@ import builtins
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import EnumType
+from functools import partial
+from itertools import islice
+from types import FunctionType
+from typing import Any
 
-from opl_export.exporter.frontend.constants import as_dynamic, table
-from opl_export.exporter.frontend.frame import Dynamic, Frame, Static, Value, describe, dynamic
+from opl_export.exporter.frontend.constants import MOST_ITEMS, as_dynamic, contents_of, table
+from opl_export.exporter.frontend.effects import with_callees
+from opl_export.exporter.frontend.frame import (
+    Dynamic,
+    Frame,
+    Names,
+    Static,
+    Value,
+    class_of,
+    describe,
+    dynamic,
+)
 from opl_export.exporter.frontend.inference.conversions import is_only_none
-from opl_export.exporter.frontend.operators import class_of
+from opl_export.exporter.frontend.model import (
+    method_of,
+)
+from opl_export.exporter.frontend.operators import at_export
 from opl_export.exporter.frontend.storage import (
     counting,
     fit,
@@ -20,13 +37,29 @@ from opl_export.exporter.frontend.storage import (
     present,
 )
 from opl_export.exporter.ir import operations as ops
-from opl_export.exporter.ir.intervals import LONGEST_STRING
-from opl_export.exporter.ir.nodes import ONE, ZERO, Const, Expr, Label, Native, NativeCall, Op
+from opl_export.exporter.ir.intervals import INT_RANGE, LONGEST_STRING
+from opl_export.exporter.ir.nodes import (
+    ONE,
+    ZERO,
+    Const,
+    Expr,
+    Label,
+    Leave,
+    Native,
+    NativeCall,
+    Op,
+    Scope,
+    Stmt,
+    Var,
+    mapped,
+)
 from opl_export.exporter.ir.objects import Load
 from opl_export.exporter.ir.types import (
+    BOOL,
     INTEGER,
     TEXT,
     Bound,
+    Column,
     DiskType,
     ListType,
     RecordType,
@@ -39,6 +72,7 @@ from opl_export.language.keywords import INT, LONG, STRING
 
 Body = Callable[[Value, Expr | None], None]
 """Takes an item and, if that comes free, how many came before it."""
+ITERATORS = ("range", "enumerate", "zip", "reversed", "map")
 DISK_NUMBER = Native("disk&:({})", (LONG,), LONG, pure=True)
 _DISK_TEXT = Native("disk$:({})", (LONG,), STRING, pure=True)
 
@@ -52,6 +86,54 @@ class Walk:
     most: Bound
     bounds: tuple[Expr, Expr, int] | None = None
     """Of a range, which can be counted through directly."""
+    take: "Take | None" = None
+    """Of one that can end before its `count`, or that runs the program's code for each item."""
+    guards: Sequence[Stmt] = ()
+    """What `take` has written that is needless if no list changes its length meanwhile."""
+
+
+Take = Callable[[Expr, Callable[[], None]], Value]
+"""Gives the item with a number. Where there is none it calls the function, which jumps away."""
+
+
+def _take(f: Frame, walk: Walk, index: Expr, ended: Callable[[], None]) -> Value:
+    if walk.take:
+        return walk.take(index, ended)
+    with f.when(op(ops.GE, index, walk.count)):
+        ended()
+    return walk.at(index)
+
+
+def iterated(f: Frame, value: Value) -> Value:
+    """What holds the items that iteration gives. Of `__iter__`, only the plainest are exported."""
+    value = present(f, value)
+    if not (method := method_of(f, value, "__iter__")):
+        return value
+    if isinstance(value, Static):
+        return at_export(f, lambda items: (*islice(items, MOST_ITEMS + 1),), value.value)
+    if isinstance(method, FunctionType):
+        source = f.program.source(method)
+        node: Any = source.definition(method)
+        if items := _items_of_iter(node):
+            held = f.hold(value)
+            with f.scope(Names(method, source)) as names:
+                names.bound[method.__code__.co_varnames[0]] = held
+                return iterated(f, f.value(items))
+    raise f.refusal(
+        f"{describe(value)}.__iter__ cannot be exported",
+        "let it only `return iter(...)` or yield its fields; or loop over one of its lists",
+    )
+
+
+def _items_of_iter(function: ast.FunctionDef | ast.Lambda) -> ast.expr | None:
+    if isinstance(function, ast.Lambda):
+        return None
+    match body := function.body[ast.get_docstring(function) is not None :]:
+        case [ast.Return(ast.Call(ast.Name("iter"), [items])) | ast.Expr(ast.YieldFrom(items))]:
+            return items
+    yields = [s.value for s in body if isinstance(s, ast.Expr) and isinstance(s.value, ast.Yield)]
+    fields = [each.value for each in yields if isinstance(each.value, ast.Attribute)]
+    return ast.copy_location(ast.Tuple([*fields]), function) if len(fields) == len(body) else None
 
 
 def sequence(f: Frame, value: Value) -> Walk:
@@ -65,8 +147,8 @@ def sequence(f: Frame, value: Value) -> Walk:
         ):
             constant = tuple(constant)
         if isinstance(constant, tuple | list | bytes):
-            walk = sequence(f, table(f, constant))
-            return replace(walk, count=Const(len(constant)), most=lambda: len(constant))
+            walk, size = sequence(f, table(f, constant)), len(contents_of(constant))
+            return replace(walk, count=Const(size), most=lambda: size)
         if isinstance(constant, set | frozenset):
             raise f.refusal("a set has no order to export", "use a tuple")
         value = as_dynamic(f, value)
@@ -107,8 +189,14 @@ def _from_disk(items: Dynamic, disk: DiskType, index: Expr) -> Dynamic:
 
 
 def _range(start: Expr, stop: Expr, step: int) -> Walk:
-    distance = op(ops.SUB, stop, start) if step > 0 else op(ops.SUB, start, stop)
+    low, high = (start, stop) if step > 0 else (stop, start)
+    distance = op(ops.SUB, high if abs(step) == 1 else op(ops.LONG, high), low)
     count = op(ops.FLOORDIV, plus(op(ops.MAX, distance, ZERO), abs(step) - 1), Const(abs(step)))
+    if abs(step) > 1:  # the distance may take 32 bits, where no item does
+        is_known = isinstance(count, Const)
+        count = (
+            Const(most_of(count) or 0) if is_known else Op(ops.WITHIN, count, Const(INT_RANGE.stop))
+        )
     return Walk(
         count,
         lambda index: dynamic(INTEGER, op(ops.ADD, start, op(ops.MUL, index, Const(step)))),
@@ -125,6 +213,8 @@ def most_of(count: Expr) -> int | None:
         return pool.most() if isinstance(pool, ListType) and column is pool.length else None
     if not isinstance(count, Op):
         return count.value if isinstance(count, Const) else None
+    if count.operation in (ops.LONG, ops.WITHIN):
+        return most_of(count.args[0])
     bounds = [most_of(arg) for arg in count.args]
     known = [bound for bound in bounds if bound is not None]
     if count.operation is ops.MIN:
@@ -138,7 +228,7 @@ def most_of(count: Expr) -> int | None:
     return known[0] * known[1] if count.operation is ops.MUL else known[0] // known[1]
 
 
-def _builtin(f: Frame, node: ast.expr) -> str:
+def builtin_called(f: Frame, node: ast.expr) -> str:
     """The name of the built-in that a node calls."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         function = f.value(node.func)
@@ -148,42 +238,75 @@ def _builtin(f: Frame, node: ast.expr) -> str:
 
 
 def walk_of(f: Frame, node: ast.expr) -> Walk:
-    name = _builtin(f, node)
-    if not isinstance(node, ast.Call) or name not in (
-        "range",
-        "enumerate",
-        "zip",
-        "reversed",
-        "map",
-    ):
-        return sequence(f, f.hold(f.value(node)))
+    name = builtin_called(f, node)
+    if not isinstance(node, ast.Call) or name not in ITERATORS:
+        return sequence(f, f.hold(iterated(f, f.value(node))))
     keywords = {keyword.arg: keyword.value for keyword in node.keywords}
     if name == "range" and not keywords and 1 <= len(node.args) <= 3:
         return range_walk(f, f.values(node.args))
     if name == "zip" and node.args and set(keywords) <= {"strict"}:
         walks = [walk_of(f, arg) for arg in node.args]
-        return _zip(f, walks, "strict" in keywords and f.condition(keywords["strict"]) != ZERO)
+        strict = f.condition(keywords["strict"]) if keywords else ZERO
+        return _zip(f, walks, f.held(dynamic(BOOL, strict)).expr)
     if name == "reversed" and len(node.args) == 1 and not keywords:
-        inner = walk_of(f, node.args[0])
-        last = f.held(dynamic(INTEGER, plus(inner.count, -1))).expr
-        return Walk(plus(last, 1), lambda index: inner.at(op(ops.SUB, last, index)), inner.most)
+        return _reversed(f, node.args[0])
     if (
         name == "map"
         and len(node.args) == 2
         and isinstance(function := f.value(node.args[0]), Static)
     ):
         inner = walk_of(f, node.args[1])
-        return Walk(inner.count, lambda index: f.call(function.value, inner.at(index)), inner.most)
+        inner = replace(inner, take=partial(_take, f, inner))
+        return _with_items(inner, lambda _, item: f.call(function.value, item))
     starts = [*node.args[1:], *keywords.values()]
     if name == "enumerate" and node.args and len(starts) < 2 and set(keywords) <= {"start"}:
         inner = walk_of(f, node.args[0])
         first = integer(f, f.hold(f.value(starts[0]))) if starts else ZERO
 
-        def numbered(index: Expr) -> Value:
-            return tuple_of(f, [dynamic(INTEGER, op(ops.ADD, index, first)), inner.at(index)])
+        def numbered(index: Expr, item: Value) -> Value:
+            return tuple_of(f, [dynamic(INTEGER, op(ops.ADD, index, first)), item])
 
-        return Walk(inner.count, numbered, inner.most)
+        return _with_items(inner, numbered)
     raise f.refusal(f"{name}() has the wrong arguments", "call it as Python's manual says")
+
+
+def _with_items(walk: Walk, change: Callable[[Expr, Value], Value]) -> Walk:
+    take = walk.take
+    return replace(
+        walk,
+        at=lambda index: change(index, walk.at(index)),
+        bounds=None,
+        take=(lambda index, ended: change(index, take(index, ended))) if take else None,
+    )
+
+
+def _reversed(f: Frame, node: ast.expr) -> Walk:
+    """It ends early if a list has become too short for its next item."""
+    if (name := builtin_called(f, node)) == "range":
+        inner = walk_of(f, node)
+    elif name in ITERATORS:
+        raise f.refusal(f"{name}() cannot be reversed", "put list() around it")
+    else:
+        items = f.hold(present(f, f.value(node)))
+        is_dict = issubclass(class_of(items), dict)
+        if any(method_of(f, items, m) for m in ("__reversed__", "__len__", "__getitem__")):
+            if not (isinstance(items, Static) and is_dict):
+                raise f.refusal(f"{describe(items)} has its own way to be reversed", "use a list")
+            items = Static(at_export(f, lambda keys: [*reversed(keys)][::-1], items.value).value)
+        inner = sequence(f, items)
+    last = f.held(dynamic(INTEGER, plus(inner.count, -1))).expr
+    walk = Walk(plus(last, 1), lambda index: inner.at(op(ops.SUB, last, index)), inner.most)
+    guards: list[Stmt] = []
+
+    def take(index: Expr, ended: Callable[[], None]) -> Value:
+        with f.when(op(ops.GE, index, walk.count)):
+            ended()
+        with f.when(op(ops.GE, op(ops.SUB, last, index), inner.count)):
+            ended()
+        guards.append(f.block[-1])
+        return walk.at(index)
+
+    return replace(walk, take=take, guards=guards) if isinstance(inner.count, Load) else walk
 
 
 def range_walk(f: Frame, args: Sequence[Value]) -> Walk:
@@ -198,19 +321,56 @@ def range_walk(f: Frame, args: Sequence[Value]) -> Walk:
     return replace(walk, most=_range(start, stop, step.value).most)
 
 
-def _zip(f: Frame, walks: list[Walk], strict: bool) -> Walk:
+def _zip(f: Frame, walks: list[Walk], strict: Expr) -> Walk:
+    """As Python does, it takes from each in turn, and finds a mismatch only when one has ended."""
     count = walks[0].count
     for other in walks[1:]:
-        if strict:
-            with f.when(op(ops.NE, count, other.count)):
+        count = op(ops.MIN, count, other.count)
+    if all(
+        isinstance(walk.count, Const) and walk.count == count and not walk.take for walk in walks
+    ):
+        strict = ZERO
+    guards: list[Stmt] = []
+
+    def take(index: Expr, ended: Callable[[], None]) -> Value:
+        def first_ended() -> None:
+            with f.when(strict):
+                for other in walks[1:]:
+                    _fail_unless_ended(f, other, index)
+            ended()
+
+        def other_ended() -> None:
+            with f.when(strict):
                 f.fail(ValueError)
-        else:
-            count = op(ops.MIN, count, other.count)
+            if strict != ONE:
+                ended()
+
+        ends = [first_ended, *[other_ended] * len(walks)]
+        items = f.in_order(
+            partial(_take, f, w, index, e) for w, e in zip(walks, ends, strict=False)
+        )
+        guards.extend(guard for walk in walks for guard in walk.guards)
+        return tuple_of(f, items)
+
     return Walk(
         count,
         lambda index: tuple_of(f, [walk.at(index) for walk in walks]),
         lambda: min((most for walk in walks if (most := walk.most()) is not None), default=None),
+        take=take if strict != ZERO or any(walk.take for walk in walks) else None,
+        guards=guards,
     )
+
+
+def _fail_unless_ended(f: Frame, walk: Walk, index: Expr) -> None:
+    if not walk.take:
+        with f.when(op(ops.LT, index, walk.count)):
+            f.fail(ValueError)
+        return
+    label = Label()
+    with f.into() as trying:
+        walk.take(index, lambda: f.emit(Leave, label))
+        f.fail(ValueError)
+    f.block.append(Scope(f.place, trying, label))
 
 
 def tuple_of(f: Frame, values: Sequence[Value]) -> Value:
@@ -225,20 +385,53 @@ def tuple_of(f: Frame, values: Sequence[Value]) -> Value:
     )
 
 
-def loop(f: Frame, walk: Walk, body: Body, exit: Label | None = None) -> None:
-    if walk.count == ZERO:
-        return
+def loop(f: Frame, walk: Walk, body: Body, exit: Label | None = None) -> Expr | None:
+    """Gives the number of items, if that can be told afterwards."""
+    if walk.count == ZERO and not walk.take:
+        return ZERO
+    first = len(f.block)
     if walk.bounds:
-        start, stop, step = walk.bounds
-        before = ops.LT if step > 0 else ops.GT
-        with counting(f, lambda n: op(before, n, stop), start, Const(step), exit) as number:
-            f.steady.add(number)
-            number.kind = max(number.kind, stop.kind if isinstance(stop, Const) else INT)
-            body(dynamic(INTEGER, number), number if start == ZERO and step == 1 else None)
+        _count_through(f, *walk.bounds, body, exit)
     else:
-        with counting(f, lambda n: op(ops.LT, n, walk.count), exit=exit) as index:
+        with counting(
+            f, lambda n: ONE if walk.take else op(ops.LT, n, walk.count), exit=exit
+        ) as index:
             f.steady.add(index)
-            body(walk.at(index), index)
+            ended = partial(f.emit, Leave, f.enclosing[-1].label)
+            body(walk.take(index, ended) if walk.take else walk.at(index), index)
+    follows_lists = walk.guards or any(isinstance(cell, Column) for cell in walk.count.reads)
+    if follows_lists and _may_resize(f.block[first:]):
+        return None
+    if walk.guards:
+        f.block[first:] = mapped(f.block[first:], lambda s: [] if s in walk.guards else [s])
+    return walk.count
+
+
+def _may_resize(block: Sequence[Stmt]) -> bool:
+    everything = with_callees(block)
+    return everything is None or any(
+        isinstance(cell, Column) and isinstance(cell.pool, ListType) and not cell.indexed
+        for stmt in everything
+        for cell in stmt.writes
+    )
+
+
+def _count_through(
+    f: Frame, start: Expr, stop: Expr, step: int, body: Body, exit: Label | None
+) -> None:
+    before = ops.LT if step > 0 else ops.GT
+
+    def is_last(number: Var) -> Expr:
+        """Asked only near the end of 16 bits, where one step more could overflow."""
+        if abs(step) == 1:
+            return ZERO
+        is_near = op(before.mirror, number, Const(INT_RANGE[-1 if step > 0 else 0] - step))
+        return op(ops.AND_THEN, is_near, op(before.opposite, number, plus(stop, -step)))
+
+    with counting(f, lambda n: op(before, n, stop), start, Const(step), exit, is_last) as number:
+        f.steady.add(number)
+        number.kind = max(number.kind, stop.kind if isinstance(stop, Const) else INT)
+        body(dynamic(INTEGER, number), number if start == ZERO and step == 1 else None)
 
 
 @dataclass(frozen=True)
@@ -249,19 +442,33 @@ class Extent:
     exact: Expr | None
 
 
-def each(f: Frame, node: ast.expr, body: Body) -> Extent:
-    """Run `body` on each item of anything that can be iterated."""
+Items = Callable[[Body], Extent]
+"""Runs a body on each of some items."""
+
+
+def items_of(f: Frame, walk: Walk) -> Items:
+    return lambda body: Extent(walk.most, loop(f, walk, body))
+
+
+def items_in(f: Frame, node: ast.expr) -> Items:
+    """Of anything that can be iterated. Python works out now what it is, and takes them later."""
     if isinstance(node, ast.GeneratorExp):
-        return generate(f, node, body)
-    walk = walk_of(f, node)
-    loop(f, walk, body)
-    return Extent(walk.most, walk.count)
+        return generated(f, node)
+    return items_of(f, walk_of(f, node))
 
 
-def generate(f: Frame, node: ast.GeneratorExp | ast.ListComp, body: Body) -> Extent:
+def each(f: Frame, node: ast.expr, body: Body) -> Extent:
+    return items_in(f, node)(body)
+
+
+def generated(f: Frame, node: ast.GeneratorExp | ast.ListComp) -> Items:
+    return partial(_generate, f, node, walk_of(f, node.generators[0].iter))
+
+
+def _generate(f: Frame, node: ast.GeneratorExp | ast.ListComp, first: Walk, body: Body) -> Extent:
     walks: list[Walk] = []
+    counts: list[Expr | None] = []
     is_plain = len(node.generators) == 1 and not node.generators[0].ifs
-    first = walk_of(f, node.generators[0].iter)
 
     def level(depth: int, number: Expr | None = None) -> None:
         if depth == len(node.generators):
@@ -281,7 +488,7 @@ def generate(f: Frame, node: ast.GeneratorExp | ast.ListComp, body: Body) -> Ext
             filtered(clause.ifs, number)
 
         walks.append(walk_of(f, clause.iter) if depth else first)
-        loop(f, walks[-1], step)
+        counts.append(loop(f, walks[-1], step))
 
     with f.scope() as names:
         for clause in node.generators:
@@ -296,4 +503,4 @@ def generate(f: Frame, node: ast.GeneratorExp | ast.ListComp, body: Body) -> Ext
             product *= factor
         return product
 
-    return Extent(most, first.count if is_plain else None)
+    return Extent(most, counts[0] if is_plain else None)

@@ -157,7 +157,7 @@ MID = Operation("mid", "sii", Type.STRING, _mid, iv.of_mid)
 """Takes a start from 0, and a count."""
 SLICE = Operation("slice", "sii", Type.STRING, lambda text, a, b: text[a:b], iv.of_slice)
 REPEAT = Operation("repeat", "si", Type.STRING, None, iv.of_mul, "REPT$", may_fail=True)
-UPPER = Operation("upper", "s", Type.STRING, None, lambda text: text, "UPPER$")
+UPPER = Operation("upper", "s", Type.STRING, None, lambda text: (text[0], 2 * text[1]))
 LOWER = Operation("lower", "s", Type.STRING, None, lambda text: text, "LOWER$")
 
 ERROR = Operation("error", "", Type.INT, None, lambda: (-128, 127), "ERR", peeks=True)

@@ -84,6 +84,8 @@ class TypeVariable(ValueType):
     """Takes the type of the first value that it is given."""
 
     type: ValueType | None = None
+    origin: Hashable = None
+    """What it is the type of, if that has no annotation, and so may be made optional."""
 
     def settled(self) -> ValueType:
         return self.type.settled() if self.type else self
@@ -155,6 +157,8 @@ class ExceptionType(ValueType):
     """An exception that is being handled: its number."""
 
     cls: type
+    caught: tuple[type, ...] = ()
+    """The classes of its handler, of which it may be any subclass. Empty if it is just `cls`."""
 
     def components(self) -> Iterator[tuple[str, ScalarType | Pool]]:
         yield "", INTEGER

@@ -13,11 +13,15 @@ from opl_export.exporter.frontend.inference import InferenceError
 from opl_export.exporter.frontend.inference.classes import (
     compared_fields,
     field_names,
+    flag_of,
+    has_special_methods,
     is_frozen,
     is_record,
+    late_fields,
 )
 from opl_export.exporter.ir.intervals import INT_RANGE, LONGEST_STRING
 from opl_export.exporter.ir.types import (
+    BOOL,
     INTEGER,
     REAL,
     DiskType,
@@ -135,7 +139,7 @@ class Types:
 
     def of_parameter(self, hint: Any, given: type) -> ValueType:
         """A function takes a subclass as it is, and leaves the width of items to their holder."""
-        if hint in given.__mro__[1:] and is_record(given):
+        if hint in given.__mro__[1:] and (is_record(given) or has_special_methods(given)):
             return TypeVariable()
         typ = self.annotated(hint)
         if isinstance(typ, ListType) and isinstance(typ.item, ScalarType):
@@ -162,6 +166,8 @@ class Types:
         self._open_records.append(record)
         declared = self.hints(cls)
         record.fields = {name: self.annotated(declared.get(name, Any)) for name in field_names(cls)}
+        if not record.frozen:
+            record.fields |= {flag_of(name): BOOL for name in late_fields(cls)}
         self._open_records.pop()
         types = tuple(record.fields.values())
         plain = all(isinstance(typ, ScalarType) for typ in types) and len(types) <= _MOST_IN_A_TUPLE

@@ -1,6 +1,6 @@
 """How a value of one type becomes one of another, and the type that several values share."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -43,10 +43,13 @@ class Conversion:
     result: ValueType
     parts: tuple["Conversion", ...] = ()
     """Of what an optional holds, or of each member of a tuple."""
+    origin: Hashable = None
+    """Of a wanted type that was only inferred, and could be optional so as to keep a None."""
 
 
 def conversion(given: ValueType, wanted: ValueType) -> Conversion:
     """What is still open in either type is settled by the other."""
+    origin = wanted.origin if isinstance(wanted, TypeVariable) else None
     given, wanted = given.settled(), wanted.settled()
     if isinstance(given, SingletonType):
         return Conversion(Step.CONSTANT, wanted)
@@ -54,7 +57,7 @@ def conversion(given: ValueType, wanted: ValueType) -> Conversion:
         unify(wanted, loosened(given))
         wanted = wanted.settled()
     if isinstance(given, OptionalType) or isinstance(wanted, OptionalType):
-        return _of_optionals(given, wanted)
+        return _of_optionals(given, wanted, origin)
     if isinstance(wanted, ScalarType) and isinstance(given, ScalarType):
         if wanted.cls is float and given.is_integer:
             return Conversion(Step.TO_FLOAT, wanted)
@@ -62,10 +65,11 @@ def conversion(given: ValueType, wanted: ValueType) -> Conversion:
         if wanted.cls is given.cls or are_integers:
             return Conversion(Step.KEEP, wanted)
     elif isinstance(given, TupleType) and isinstance(wanted, TupleType):
-        if len(given.items) == len(wanted.items) and wanted.cls in (None, given.cls):
+        is_alike = wanted.cls is given.cls or (_is_tuple(given) and not wanted.cls)
+        if len(given.items) == len(wanted.items) and is_alike:
             parts = tuple(map(conversion, given.items, wanted.items))
             return Conversion(Step.MEMBERWISE, wanted, parts)
-    elif isinstance(given, TupleType) and isinstance(wanted, ListType):
+    elif isinstance(given, TupleType) and _is_tuple(given) and isinstance(wanted, ListType):
         return Conversion(Step.COLLECT, wanted)
     elif isinstance(given, ListType) and isinstance(wanted, TupleType) and not wanted.cls:
         parts = tuple(conversion(given.item, item) for item in wanted.items)
@@ -75,12 +79,17 @@ def conversion(given: ValueType, wanted: ValueType) -> Conversion:
     raise misfit(str(given), wanted)
 
 
-def _of_optionals(given: ValueType, wanted: ValueType) -> Conversion:
+def _is_tuple(typ: TupleType) -> bool:
+    """Rather than a small frozen dataclass."""
+    return issubclass(typ.cls or tuple, tuple)
+
+
+def _of_optionals(given: ValueType, wanted: ValueType, origin: Hashable) -> Conversion:
     if not isinstance(given, OptionalType):
         assert isinstance(wanted, OptionalType)
         return Conversion(Step.WRAP, wanted, (conversion(given, wanted.inner),))
     if not isinstance(wanted, OptionalType):
-        return Conversion(Step.UNWRAP, wanted, (conversion(given.inner, wanted),))
+        return Conversion(Step.UNWRAP, wanted, (conversion(given.inner, wanted),), origin)
     if is_only_none(given):
         return Conversion(Step.ONLY_NONE, wanted)
     return Conversion(Step.REWRAP, wanted, (conversion(given.inner, wanted.inner),))
@@ -121,6 +130,11 @@ def common_type(one: ValueType, other: ValueType) -> ValueType:
             return ScalarType(float)
         if first.cls is not second.cls and first.is_integer:
             return ScalarType(int)
+    if isinstance(first, TupleType) and isinstance(second, TupleType):
+        pairs = list(zip(first.items, second.items, strict=False))
+        is_plain = not first.cls and len(first.items) == len(second.items)
+        if is_plain and any(isinstance(item.settled(), OptionalType) for _, item in pairs):
+            return TupleType(tuple(common_type(*pair) for pair in pairs))
     return second if isinstance(second, ListType) and isinstance(first, TupleType) else first
 
 
