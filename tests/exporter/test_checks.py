@@ -19,6 +19,7 @@ MODULE = """
     @dataclass
     class Box:
         n: int
+        late: int = field(init=False)
 
     def odd(n: int) -> int | None:
         return n if n % 2 else None
@@ -74,6 +75,7 @@ def test_each_fault_raises_and_changes_nothing(app, on):
         ("z = ord('x' * z)", TypeError),
         ("z = box.n", AttributeError),
         ("box.n = 1", AttributeError),
+        ("z = Box(z).late", AttributeError),
     ],
 )
 def test_an_uncaught_fault_is_named_with_its_line(app, line, error):

@@ -3,24 +3,29 @@ import inspect
 import pytest
 
 from opl_export.exporter import export
-from tests.exporter import natural
+from tests.exporter import model, natural
 from tools.compare_exporter import FACTS, load, traced_in_python, traced_on_device
 
-SAMPLES = [
-    name
-    for name, function in vars(natural).items()
-    if inspect.isfunction(function)
-    and list(inspect.signature(function).parameters) == ["psion", "z"]
-]
+SAMPLES = {
+    module: [
+        f"{module}.{name}"
+        for name, function in vars(samples).items()
+        if inspect.isfunction(function)
+        and list(inspect.signature(function).parameters) == ["psion", "z"]
+    ]
+    for module, samples in (("natural", natural), ("model", model))
+}
+START = """from tests.exporter import model, natural
+def main(psion):
+    z: int = psion.option("z")
+"""
 
 
 def main_of(names, folder):
-    calls = "".join(f"    natural.{name}(psion, z)\n" for name in names)
-    start = 'from tests.exporter import natural\ndef main(psion):\n    z: int = psion.option("z")\n'
-    return load(start + calls, folder)
+    return load(START + "".join(f"    {name}(psion, z)\n" for name in names), folder)
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", [name for names in SAMPLES.values() for name in names])
 def test_gives_pythons_result(name, tmp_path):
     main = main_of([name], tmp_path)
     wanted = traced_in_python(main)
@@ -28,7 +33,13 @@ def test_gives_pythons_result(name, tmp_path):
     assert traced_on_device(export(main, FACTS), "embedded") == wanted
 
 
+@pytest.mark.parametrize("module", SAMPLES)
 @pytest.mark.parametrize("on", ["faulty", pytest.param("mame", marks=pytest.mark.rom)])
-def test_all_in_one_app_give_pythons_result(on, tmp_path):
-    main = main_of(SAMPLES, tmp_path)
+def test_all_in_one_app_give_pythons_result(on, module, tmp_path):
+    main = main_of(SAMPLES[module], tmp_path)
     assert traced_on_device(export(main, FACTS), on) == traced_in_python(main)
+
+
+def test_a_function_called_range_is_not_the_built_in_one(app):
+    main = app("psion.trace(str(z + 5 in range(z, 5)))", "def range(a, b):\n    return a, b\n")
+    assert traced_on_device(export(main, FACTS), "embedded") == ["True", "end"]

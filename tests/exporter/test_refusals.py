@@ -8,11 +8,11 @@ from opl_export.exporter import export
 from opl_export.problems import Problem, SourceProblem
 from tools.compare_exporter import FACTS, load
 
-START = """import functools, math, random, time
+START = """import collections, functools, math, random, time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Annotated
+from enum import IntEnum, IntFlag, StrEnum
+from typing import Annotated, NamedTuple
 from opl_export.portable import Capacity, Psion
 
 SCORES = [0, 0]
@@ -229,6 +229,108 @@ class Child(Hand):
         super().greet()  #! Hand.greet(self)
 --
     z = SCORES[4]  #! IndexError
+--
+    Capped(z)  #! __setattr__
+@dataclass
+class Capped:
+    n: int
+    def __setattr__(self, name, value):
+        object.__setattr__(self, name, min(value, 10))
+--
+    z = Sly(z).n  #! __getattribute__
+@dataclass
+class Sly:
+    n: int
+    def __getattribute__(self, name):
+        return 1
+--
+    Noisy()  #! __del__
+@dataclass
+class Noisy:
+    def __del__(self):
+        pass
+--
+    Both(z)  #! descriptor
+@dataclass
+class Both:
+    n: int
+    n = property(lambda self: 1, lambda self, value: None)
+--
+    Double(z)  #! make it a property
+@dataclass(frozen=True)
+class Double:
+    a: int
+    b: int = field(init=False)
+    def __post_init__(self):
+        object.__setattr__(self, "b", self.a * 2)
+--
+    a, b = Lazy(z)  #! __iter__
+@dataclass(frozen=True)
+class Lazy:
+    n: int
+    def __iter__(self):
+        return (self.n + k for k in range(2))
+--
+    z = SEEN[z]  #! plain dict
+SEEN = collections.defaultdict(int, {1: 2})
+--
+    z = sum([Hand()], Hand())  #! for loop
+--
+    kept: int = Odd(z)
+    z = kept + 1  #! __add__
+class Odd(IntEnum):
+    A = 0
+    def __add__(self, other):
+        return 7
+--
+    kept: tuple[int, int] = Pair(z, 1)
+    z = z in kept  #! __contains__
+class Pair(NamedTuple):
+    x: int
+    y: int
+    def __contains__(self, n):
+        return False
+--
+    z = Loose(z) in KEYS  #! __hash__
+@dataclass(frozen=True)
+class Loose:
+    n: int
+    def __eq__(self, other):
+        return True
+KEYS = {Loose(1)}
+--
+    z = bool(TICKER)  #! changes what a module holds
+class Ticker:
+    def __init__(self):
+        self.n = 0
+    def __bool__(self):
+        self.n += 1
+        return True
+TICKER = Ticker()
+--
+    items = tuple(n for n in SCORES)
+    items.append(z)  #! a tuple cannot be changed
+--
+    z = tuple(n for n in SCORES) == [z, z]  #! never equal
+--
+    items = [z] if z else tuple(n for n in SCORES)
+    items += (1,)  #! a list at one time
+--
+    try:
+        raise Coded(7)
+    except Coded as error:
+        z = error.code  #! keeps only its class
+@dataclass
+class Coded(Exception):
+    code: int = 1
+--
+    raise Counted(Hand())  #! before you raise it
+class Counted(Exception):
+    def __init__(self, hand):
+        hand.cards.clear()
+--
+    psion.trace(str(Wide(z).name))  #! test each with `in`
+Wide = IntFlag("Wide", "A B C D E F")
 """
 
 
