@@ -99,8 +99,10 @@ def test_floats_round_and_print_as_pythons_do():
             agree(float_methods.__round__, round, -value)
     for value in (1e15, 1e16, 1e22, 1.5e300, 1e-300, 0.001, 0.0001, 999999999999.9, 1e9):
         agree(float_methods.__repr__, repr, value)
+    for _ in range(2000):
+        agree(float_methods.__repr__, repr, (1 + chance.random()) * 10 ** chance.randint(-6, 15))
     with calculator():
-        assert float_methods.__repr__(1 / 3) == "0.333333333333333"
+        assert float_methods.__repr__(1e-7 / 3) == "3.33333333333333e-08"
         assert float_methods.__format__(1e20, ".1f") == "100000000000000000000.0"
 
 

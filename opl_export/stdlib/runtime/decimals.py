@@ -1,7 +1,7 @@
 """Floats to decimal digits and back, by arithmetic alone.
 
-OPL's own FIX$ and SCI$ round a tie away from zero, and 2.675 up. Here fifteen
-significant digits are worked out, and any more are zeros.
+OPL's own FIX$ and SCI$ round a tie away from zero, and 2.675 up. Here a format gets fifteen
+significant digits, and any more are zeros. A repr from 1e-6 to 1e16 gets all that it needs.
 """
 
 from opl_export.portable import opl
@@ -72,14 +72,17 @@ def whole_digits(whole: float) -> str:
     return str(opl.INT(high)) + str(opl.INT(whole - high * 1e9) + 1000000000)[1:]
 
 
+def _exponent(value: float) -> int:
+    exponent = opl.INT(opl.LOG(value) + 400.000001) - 400  # right, or one too high
+    return exponent - 1 if shifted(value, -exponent) < 1 else exponent
+
+
 def significant(value: float, count: int) -> tuple[str, int]:
     """The first digits of a value that is not negative, and the exponent of the first."""
     if value == 0:
         return "0" * count, 0
     known = min(count, 15)
-    exponent = opl.INT(opl.LOG(value) + 400.000001) - 400  # right, or one too high
-    if shifted(value, -exponent) < 1:
-        exponent -= 1
+    exponent = _exponent(value)
     digits = whole_digits(nearest(value, known - 1 - exponent))
     if len(digits) > known:
         exponent += 1
@@ -109,6 +112,11 @@ def scientific(digits: str, exponent: int) -> str:
 def general(value: float, count: int, limit: int, ending: str, trim: bool) -> str:
     """`count` digits, with an exponent from 10**limit on. A whole number gets the ending."""
     digits, exponent = significant(value, count)
+    return _laid_out(digits, exponent, limit, ending, trim)
+
+
+def _laid_out(digits: str, exponent: int, limit: int, ending: str, trim: bool) -> str:
+    count = len(digits)
     if trim:
         while count > 1 and ord(digits[count - 1]) == 48:
             count -= 1
@@ -126,4 +134,30 @@ def shortest(value: float) -> str:
     """The repr of a value that is not negative."""
     if value < 1e9 and value == opl.INTF(value):
         return str(opl.INT(value)) + ".0"
-    return general(value, 15, 16, ".0", True)
+    if not 1e-6 <= value < 1e16:
+        return general(value, 15, 16, ".0", True)
+    exponent = max(_exponent(value), -6)
+    digits = _fewest_digits(value, power_of_ten(16 - exponent))
+    return _laid_out(digits, exponent + len(digits) - 17, 16, ".0", True)
+
+
+def _high_half(value: float) -> float:
+    spread = value * 134217729
+    return spread - (spread - value)
+
+
+def _fewest_digits(value: float, scale: float) -> str:
+    """value * scale, which has 17 digits, with as many zeros at its end as give the same float."""
+    product, a, b = value * scale, _high_half(value), _high_half(scale)
+    lost = a * b - product + a * (scale - b) + (value - a) * b + (value - a) * (scale - b)  # Dekker
+    top = opl.INTF(product / 1e9) - 1  # too low, so that the rest is not negative
+    rest = product - top * 1e9 + lost
+    leeway = (value + value * 1.1103e-16 - value) * scale / 2
+    unit = 100
+    while True:
+        near = nearest(rest / unit, 0) * unit
+        if unit == 1 or opl.ABS(near - rest) < leeway:
+            break
+        unit //= 10
+    carry = opl.INTF(near / 1e9)
+    return str(opl.INT(top + carry)) + str(opl.INT(near - carry * 1e9) + 1000000000)[1:]
