@@ -80,6 +80,11 @@ def named(name: str) -> Callable[[Class], Class]:
     return rename
 
 
+def stateless(cls: Class) -> Class:
+    """Has all its instances be one value, which needs no storage."""
+    return cls
+
+
 def total_ordering(cls: Class) -> Class:
     functools.total_ordering(cls)
     return cls

@@ -104,6 +104,8 @@ def _imported(node: ast.Import | ast.ImportFrom, importer: Path, root: Path) -> 
 def _device_file(path: Path) -> bytes:
     if b"\0" in (data := read_bytes(path)):
         return data  # no text
+    if device_name(path.name) == path.name and data.decode(errors="ignore").encode() != data:
+        return data  # named as on a Psion, and not UTF-8: it came from one
     text = re.sub(r"\r\n?|\n", "\r\n", read_text(path))
     try:
         return charset.encode(text)

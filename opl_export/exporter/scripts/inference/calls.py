@@ -219,8 +219,8 @@ class Calls(Builder, ABC):
                 return self.method(endless, "__neg__") if _INFINITIES[text.lower()] else endless
         if isinstance(maker := cls.own("_construct"), Method):
             return self._call_function(maker.function, arguments)
-        if cls is script.psion:
-            return self.primitive("machine")
+        if cls.storage is Storage.NONE and not cls.real:
+            return Literal(self.type(cls), None)
         if cls.storage is not Storage.OBJECT:
             raise Unsupported(f"{cls.name}() cannot be exported", "write the value itself")
         if cls.abstract:

@@ -137,6 +137,8 @@ class _Reader:
                 self.cls.name = ast.literal_eval(call.args[0])
             elif name == "dataclass":
                 options = self._options(call, _DATACLASS_OPTIONS)
+            elif name == "stateless":
+                self.cls.storage = Storage.NONE
             elif name == "total_ordering":
                 self.is_ordered = True
             elif name not in ("final", "unique", "runtime_checkable"):
