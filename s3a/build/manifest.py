@@ -18,6 +18,7 @@ MANIFEST = "app.toml"
 BUNDLED = Path(__file__).parents[1] / "apps"
 DEFAULT_ICON = Path(__file__).with_name("script.png")
 DEFAULT_CACHE = 8000
+SCRIPT_CACHE = 14000  # a script has the library's procedures beside its own
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,7}")
 _ASSET_NAME = re.compile(r"[A-Za-z0-9_-]{1,8}")
@@ -110,7 +111,16 @@ def _script(path: Path) -> App:
     if main.with_name(MANIFEST).is_file() and (app := load_app(main.parent)).main == main:
         return app
     name = script_name(main)
-    return App(main.parent, name, main, DEFAULT_ICON, is_script=True, has_manifest=False)
+    return App(
+        main.parent,
+        name,
+        main,
+        DEFAULT_ICON,
+        None,
+        SCRIPT_CACHE,
+        is_script=True,
+        has_manifest=False,
+    )
 
 
 class _Table:
@@ -142,7 +152,8 @@ def _app(table: _Table, folder: Path) -> App:
         raise Problem(f"format {version} is unknown: this s3a reads formats 1 and 2")
     if not _NAME.fullmatch(name := table.take("name", str)):
         raise Problem(f"name {name!r} must be a letter and up to 7 more letters or digits")
-    if not 2000 <= (cache := table.take("cache", int, DEFAULT_CACHE)) <= 32767:
+    cache = table.take("cache", int, DEFAULT_CACHE if version == 1 else SCRIPT_CACHE)
+    if not 2000 <= cache <= 32767:
         raise Problem(f"cache must be 2000 to 32767 bytes, not {cache}")
     main = table.take("main", str, "main.py")
     if Path(main).suffixes != [".py"]:

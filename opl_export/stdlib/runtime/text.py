@@ -19,8 +19,8 @@ from opl_export.stdlib.primitives import (
     type_name,
     word,
 )
+from opl_export.stdlib.runtime.chunks import any_cell
 from opl_export.stdlib.runtime.codepage import code_of, unicode_of
-from opl_export.stdlib.runtime.heap import made
 from opl_export.stdlib.runtime.indexing import bound, end_of, first_of, from_end, steps
 from opl_export.stdlib.runtime.layout import FIELDS, ITEMS, STR
 
@@ -40,7 +40,7 @@ def __str__(self: str) -> str:
 def stored(text: str) -> int:
     """The address of a copy of a short text in the heap."""
     size = opl.LEN(text)
-    cell = made(size + _CHARACTERS, STR)
+    cell = any_cell(size + _CHARACTERS, STR)
     opl.POKEW(opl.UADD(cell, FIELDS), size)
     opl.POKE_S(opl.UADD(cell, ITEMS), text)
     return cell

@@ -18,8 +18,8 @@ from opl_export.support import AppFacts
 HELPERS = {
     "heap.allocate": "int int",
     "heap.cleared": "int int",
-    "heap.collect": "",
-    "heap.made": "int int",
+    "collector.collect": "",
+    "chunks.small_cell": "int int",
     "heap.new_array": "int int int",
     "heap.new_text": "int",
     "heap.forget": "int int",
@@ -52,7 +52,7 @@ class Lowering:
             if self._solver.initialisers.get(cell := context.result.root()) is context:
                 writer.assign(typed.Field((), cell), typed.Invoke(cell.type, context, []))
         prepare.body = writer.block
-        chain = self._heap_variable("roots")
+        chain = self._heap_variable("collector.roots")
         chain.kind, chain.is_aliased = INT, True  # its other uses come after the optimiser has run
         top.body = [
             Do(place, Call(prepare)),
@@ -60,9 +60,9 @@ class Lowering:
             Do(place, Call(self.procedure(start))),
             self.library.entry_points(place),
         ]
-        collect, budget = self.helper("heap.collect"), self._heap_variable("budget")
+        collect, budget = self.helper("collector.collect"), self._heap_variable("chunks.budget")
         collection.add_polls(
-            reached([top]), self.procedure(self._helpers["heap.made"]), collect, budget
+            reached([top]), self.procedure(self._helpers["chunks.small_cell"]), collect, budget
         )
         return top
 
@@ -72,10 +72,12 @@ class Lowering:
         return [proc for proc in reached([top]) if proc not in own]
 
     def add_roots(self, procs: Sequence[Proc]) -> None:
-        collection.add_roots(procs, self.helper("heap.collect"), self._heap_variable("roots"))
+        collection.add_roots(
+            procs, self.helper("collector.collect"), self._heap_variable("collector.roots")
+        )
 
-    def _heap_variable(self, name: str) -> Var:
-        found = self.global_place(self._solver.global_cell(self.script.runtime(f"heap.{name}")))
+    def _heap_variable(self, path: str) -> Var:
+        found = self.global_place(self._solver.global_cell(self.script.runtime(path)))
         assert isinstance(found, Var)
         return found
 

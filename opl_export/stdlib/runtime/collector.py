@@ -1,0 +1,108 @@
+"""Marks the objects that are in use. `chunks` reuses the cells of the others."""
+
+from opl_export.portable import opl
+from opl_export.stdlib.primitives import count
+from opl_export.stdlib.runtime import chunks
+from opl_export.stdlib.runtime.layout import ARRAY, FIELDS, ITEMS, LOWEST_ADDRESS, MARK, TRACED
+
+_STACK_SIZE = 256
+_LEAST_GARBAGE = 4000
+_FOR_CALLS = 5000  # bytes of OPL's heap that garbage should leave to procedures
+
+roots = opl.UADD(0, 0)  # a plain 0 would be a constant, as only the compiler's code changes it
+"""The newest array of roots. Its first item is the address of the one before."""
+_is_incomplete = False
+_live = 0
+"""The bytes that have been marked in the chunks."""
+
+
+def _mark(at: int, end: int) -> None:
+    """All that these words lead to, depth first. What the stack cannot hold is found later."""
+    global _is_incomplete, _live
+    depth = 0
+    while True:
+        while at != end:
+            cell = opl.PEEKW(at)
+            at = opl.UADD(at, 2)
+            if cell & -LOWEST_ADDRESS and (cell | (size := opl.PEEKW(cell))) & MARK == 0:
+                opl.POKEW(cell, size | MARK)
+                _live += size
+                inner = opl.PEEKB(opl.UADD(cell, TRACED))
+                if inner:
+                    if at == end:
+                        pass
+                    elif depth == _STACK_SIZE:
+                        _is_incomplete = True
+                    else:
+                        opl.POKEW(opl.UADD(_STACK, depth), at)
+                        opl.POKEW(opl.UADD(_STACK, depth + 2), end)
+                        depth = count(depth + 4)
+                    at = opl.UADD(cell, FIELDS)
+                    if inner == ARRAY:
+                        inner = count(opl.PEEKW(at))
+                        at = opl.UADD(cell, ITEMS)
+                    end = opl.UADD(at, count(inner + inner))
+        if depth == 0:
+            return
+        depth = count(depth - 4)
+        at = opl.PEEKW(opl.UADD(_STACK, depth))
+        end = opl.PEEKW(opl.UADD(_STACK, depth + 2))
+
+
+def _mark_inside(cell: int) -> None:
+    if opl.PEEKW(cell) & MARK:
+        at, inner = opl.UADD(cell, FIELDS), opl.PEEKB(opl.UADD(cell, TRACED))
+        if inner == ARRAY:
+            at, inner = opl.UADD(cell, ITEMS), opl.PEEKW(at)
+        _mark(at, opl.UADD(at, count(inner + inner)))
+
+
+def _mark_again() -> None:
+    chunk = chunks.first
+    while chunk:
+        cell = opl.UADD(chunk, 2)
+        while opl.PEEKW(cell) != chunks.END:
+            _mark_inside(cell)
+            cell = opl.UADD(cell, opl.PEEKW(cell) & ~MARK)
+        chunk = opl.PEEKW(chunk)
+    outer = chunks.large
+    while outer:
+        _mark_inside(opl.UADD(outer, 2))
+        outer = opl.PEEKW(outer)
+
+
+def _mark_roots() -> None:
+    array = roots
+    while array:
+        _mark(opl.UADD(array, 2), opl.UADD(array, 2 * opl.PEEKW(opl.USUB(array, 2))))
+        array = opl.PEEKW(array)
+
+
+def _room_for(size: int) -> int:
+    """As much of it as OPL's heap could give in one piece."""
+    while size > 0:
+        if gap := opl.ALLOC(size):
+            opl.FREEALLOC(gap)
+            return size
+        size -= 2000
+    return 0
+
+
+def collect() -> None:
+    """It is next due after as much garbage as there is in use, if there is room for that."""
+    global _is_incomplete, _live
+    chunks.finish_sweep()
+    _live = 0
+    _mark_roots()
+    while _is_incomplete:
+        _is_incomplete = False
+        _mark_roots()
+        _mark_again()
+    chunks.sweep_large()
+    free = chunks.total - _live
+    wanted = min(_live + _LEAST_GARBAGE, 24000)
+    more = _room_for(max(wanted - free, 0) + _FOR_CALLS) - _FOR_CALLS
+    chunks.allow(max(free - 1000 + more, free >> 2))
+
+
+_STACK = chunks.claim(_STACK_SIZE)
