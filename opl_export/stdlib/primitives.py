@@ -51,6 +51,11 @@ def count(number: int) -> int:
     return number
 
 
+def plain_number(text: str) -> int:
+    """What one to four digits spell, or -1 for other characters."""
+    return int(text) if text.isdecimal() else -1
+
+
 def inline(function: Function) -> Function:
     """Has it written out wherever it is called."""
     return function
@@ -127,6 +132,11 @@ def piece(text: str, start: int, count: int) -> str:
     return text[start : start + count]
 
 
+def place(text: str, separator: str) -> int:
+    """In a short text, from 1, or else 0. The separator has no letters, as LOC ignores case."""
+    return text.find(separator) + 1
+
+
 def joined(first: str, second: str) -> str:
     """Two short texts that are known to fit one."""
     return first + second
@@ -157,7 +167,17 @@ def word(value: object) -> int:
 
 
 def is_short(text: str) -> bool:
-    """Whether it is held in one of OPL's strings, not in the heap; decided at export."""
+    """Whether it is sure to fit one of OPL's strings; decided at export."""
+    return len(text) <= 255
+
+
+def fits(value: object) -> bool:
+    """Whether it is a text of at most 255 characters; decided at export for a short one."""
+    return isinstance(value, str) and len(value) <= 255
+
+
+def in_heap(text: str) -> bool:
+    """Decided at export."""
     _only_on_the_device()
 
 

@@ -15,6 +15,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import chain
 from typing import Any, Self, TypeAlias, TypeGuard, TypeVar
 
@@ -426,7 +427,16 @@ class Try(Stmt):
 
 
 JUMPS = (Leave, Again, Return, Raise)
-NEVER = 2
+
+
+class Inlining(Enum):
+    NEVER = auto()
+    IF_SMALL = auto()
+    IF_CALLED_ONCE = auto()
+    """Or if small. Loading a procedure for the first time takes as long as seven calls."""
+    IN_LOOPS = auto()
+    """Or if called once."""
+    ALWAYS = auto()
 
 
 @dataclass(eq=False)
@@ -441,10 +451,9 @@ class Proc(Callee):
     body: Block = ()
     is_library: bool = False
     """Of the device library. It is never inlined, so that an error in it is its caller's."""
-    inlined_from: int | None = None
-    """Overrules its size: 0 to inline it everywhere, 1 only in loops, or NEVER."""
     is_pythons: bool = False
     """Of Python's own library. Once inlined, its statements are those of the line that calls it."""
+    inlining: Inlining = Inlining.IF_SMALL
     is_entry: bool = False
     """Whether the listing and the support OPL call it by its name."""
 

@@ -8,12 +8,12 @@ from collections import Counter
 from dataclasses import replace
 
 from opl_export.exporter.ir.nodes import (
-    NEVER,
     Assign,
     Block,
     Call,
     Expr,
     If,
+    Inlining,
     Loop,
     Proc,
     Return,
@@ -36,7 +36,7 @@ from opl_export.exporter.optimise.simplify import simplify
 _HEADING = 50  # characters of PROC, REM and ENDP
 _LONGEST_INLINED = 110
 _ALWAYS_INLINED = 30
-_LONGEST_HOT = 420
+_LONGEST_HOT = 600
 _LONGEST_EXPANDED = 4000  # a longer procedure is seldom an inner loop, and would crowd the cache
 
 
@@ -73,11 +73,13 @@ def inline(top: Proc) -> None:
             is_huge = sum(stmt.width for stmt in proc.body) > _LONGEST_EXPANDED
             proc.body = mapped(proc.body, expand_in_loop if hot and not is_huge else expand)
         simplify(proc, written)
-        if proc in recursive or proc.inlined_from == NEVER:
+        if proc in recursive or proc.inlining is Inlining.NEVER:
             return
-        if _is_small(proc, sites[proc]) or proc.inlined_from == 0:
+        is_modest = sum(stmt.width for stmt in proc.body) <= _LONGEST_HOT
+        is_alone = sites[proc] == 1 and proc.inlining is not Inlining.IF_SMALL and is_modest
+        if is_alone or proc.inlining is Inlining.ALWAYS or _is_small(proc, sites[proc]):
             bodies[proc] = _without_returns(proc.body, proc.result)
-        elif proc.inlined_from and sum(stmt.width for stmt in proc.body) <= _LONGEST_HOT:
+        elif proc.inlining is Inlining.IN_LOOPS and is_modest:
             hot[proc] = _without_returns(proc.body, proc.result)
 
     visit(top)

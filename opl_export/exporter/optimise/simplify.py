@@ -187,6 +187,8 @@ class _Simplifier:
             block[user] = _replaced(block[user], var, value, self._final)
         if isinstance(value, Var) and value.local and not value.name:
             value.name = var.name
+        if isinstance(value, Var) and value.local:
+            value.is_traced |= var.is_traced
         for cell in value.reads:
             self._reads[cell] += uses - 1
         del block[at]

@@ -9,6 +9,7 @@ from enum import Enum
 from inspect import Signature
 from typing import NamedTuple, TypeAlias
 
+from opl_export.exporter.ir.nodes import Inlining
 from opl_export.exporter.scripts.reading.scopes import Scope, Scopes
 from opl_export.problems import Place
 
@@ -85,8 +86,7 @@ class Function:
     """Of the object that holds what it captures, which is then a hidden first argument."""
     resumes: Function | None = None
     """The generator function of which this runs one step."""
-    inlined_from: int | None = None
-    """As in `Proc`."""
+    inlining: Inlining = Inlining.IF_SMALL
 
     @property
     def is_library(self) -> bool:

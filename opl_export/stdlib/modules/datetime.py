@@ -3,7 +3,8 @@
 from typing import Any
 
 import opl_export.stdlib.modules.time as _time
-from opl_export.stdlib.primitives import stop
+from opl_export.stdlib.primitives import count, joined, piece, plain_number, stop
+from opl_export.stdlib.runtime.decimals import digits_of
 from opl_export.stdlib.runtime.indexing import integer
 
 MINYEAR = 1
@@ -189,12 +190,9 @@ def _moved(ordinal: int) -> tuple[int, int, int]:
 
 def _number(text: str, start: int, end: int) -> int:
     """The digits of an ISO date there."""
-    number = 0
-    for at in range(start, end):
-        digit = ord(text[at]) - 48 if at < len(text) else -1
-        if not 0 <= digit <= 9:
-            raise _not_iso(text)
-        number = number * 10 + digit
+    number = digits_of(piece(text, start, end - start)) if end <= len(text) else -1
+    if number < 0:
+        raise _not_iso(text)
     return number
 
 
@@ -204,12 +202,33 @@ def _not_iso(text: str) -> ValueError:
     return ValueError("Invalid isoformat string: " + repr(text))
 
 
-def _iso_day(text: str, size: int) -> tuple[int, int, int]:
+def _iso_day(text: str, size: int) -> int:
+    """As its eight digits."""
     if size == 8:
-        return _number(text, 0, 4), _number(text, 4, 6), _number(text, 6, 8)
-    if size != 10 or len(text) < 10 or ord(text[4]) != 45 or ord(text[7]) != 45:
+        return _number(text, 0, 8)
+    if size != 10 or len(text) < 10 or piece(text, 4, 1) != "-" or piece(text, 7, 1) != "-":
         raise _not_iso(text)
-    return _number(text, 0, 4), _number(text, 5, 7), _number(text, 8, 10)
+    year = plain_number(piece(text, 0, 4))
+    rest = plain_number(joined(piece(text, 5, 2), piece(text, 8, 2)))
+    if year < 0 or rest < 0:
+        raise _not_iso(text)
+    return year * 10000 + rest
+
+
+class _Fields:
+    """A time tuple that works out only what is asked of it."""
+
+    def __init__(self, moment: "date") -> None:
+        self._moment = moment
+
+    def __getitem__(self, at: int) -> int:
+        moment = self._moment
+        if at < 3:
+            return moment.year if at == 0 else moment.month if at == 1 else moment.day
+        if at < 6:
+            second = moment._second()
+            return second // 3600 if at == 3 else second // 60 % 60 if at == 4 else second % 60
+        return moment.weekday() if at == 6 else moment.toordinal() - _ordinal(moment.year, 1, 0)
 
 
 class date(_Ordered):
@@ -232,7 +251,10 @@ class date(_Ordered):
 
     @classmethod
     def fromisoformat(cls, text: str) -> Any:
-        return cls(*_iso_day(text, len(text)))
+        digits = _iso_day(text, len(text)) & 0x7FFFFFFF  # tells the exporter its sign
+        year = count(digits // 10000)
+        rest = count(digits - year * 10000)
+        return cls(year, rest // 100, rest % 100)
 
     @property
     def year(self) -> int:
@@ -272,26 +294,21 @@ class date(_Ordered):
         return 0
 
     def timetuple(self) -> _time.struct_time:
-        year, second = self.year, self._second()
-        return _time.struct_time(
-            year,
-            self.month,
-            self.day,
-            second // 3600,
-            second // 60 % 60,
-            second % 60,
-            self.weekday(),
-            self.toordinal() - _ordinal(year, 1, 0),
-            -1,
-        )
+        t = _Fields(self)
+        return _time.struct_time(t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7], -1)
 
     def strftime(self, format: str) -> str:
+        if "%f" in format:
+            return _time._formatted(self._with_fraction(format), _Fields(self))
+        return _time._formatted(format, _Fields(self))
+
+    def _with_fraction(self, format: str) -> str:
         at = format.find("%")
         while at >= 0:
             if format[at + 1 : at + 2] == "f":
                 format = format[:at] + str(self._microsecond() + 1000000)[1:] + format[at + 2 :]
             at = format.find("%", at + 2)
-        return _time.strftime(format, self.timetuple())
+        return format
 
     def __format__(self, spec: str) -> str:
         return self.strftime(spec) if spec else str(self)
@@ -378,7 +395,8 @@ class datetime(date):
     @classmethod
     def fromisoformat(cls, text: str) -> Any:
         size = 10 if text[4:5] == "-" else 8
-        year, month, day = _iso_day(text, size)
+        year, rest = divmod(_iso_day(text, size), 10000)
+        month, day = divmod(rest, 100)
         clock, _, fraction = text[size + 1 :].partition(".")
         if len(text) == size:
             clock = "00"
@@ -545,8 +563,8 @@ class _Parser:
                 return int(digits)
         raise self.mismatch()
 
-    def name(self, code: str, count: int) -> int:
-        for number in range(count):
+    def name(self, code: str, choices: int) -> int:
+        for number in range(choices):
             moment = _time.struct_time(1900, number + 1, 1, number * 12, 0, 0, number % 7, 1, -1)
             name = _time.strftime("%" + code, moment).lower()
             if self.text[self.at : self.at + len(name)].lower() == name:

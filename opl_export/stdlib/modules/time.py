@@ -4,11 +4,11 @@ With a seed the clock is virtual: it moves only when the script sleeps, and by a
 reading, so a run repeats exactly. Its times are multiples of 1/1024 s, which floats hold exactly.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from opl_export.portable import clock
 from opl_export.stdlib.machine import machine
-from opl_export.stdlib.primitives import stop
+from opl_export.stdlib.primitives import count, head, joined, piece, place, stop
 
 _TICK = 1 / 64
 _DAYS = "Monday   Tuesday  WednesdayThursday Friday   Saturday Sunday"
@@ -112,29 +112,28 @@ def strftime(format: str, t: struct_time | None = None) -> str:
     return _formatted(format, localtime() if t is None else t)
 
 
-def _formatted(format: str, t: struct_time) -> str:
-    text = ""
-    while True:
-        at = format.find("%")
-        if at < 0 or at == len(format) - 1:
-            return text + format
-        text += format[:at]
-        if format[at + 1] == "-":
-            text += _field(format[at + 2 : at + 3], t, 1)
-            format = format[at + 3 :]
-        else:
-            text += _field(format[at + 1], t, 2)
-            format = format[at + 2 :]
+def _formatted(format: str, t: Any) -> str:
+    """In OPL's own strings, which is many times quicker."""
+    if len(format) > 255:
+        stop("the format of strftime has over 255 characters")
+    text, rest = "", head(format)
+    while 0 < (at := place(rest, "%")) < len(rest):
+        is_bare = piece(rest, at, 1) == "-"
+        code = piece(rest, at + is_bare, 1)
+        text = joined(joined(text, piece(rest, 0, at - 1)), _field(code, t, 2 - is_bare))
+        rest = piece(rest, at + is_bare + len(code), 255)
+    return joined(text, rest)
 
 
-def _field(code: str, t: struct_time, digits: int) -> str:
+def _field(code: str, t: Any, digits: int) -> str:
     if code == "Y":
         return str(t[0])
-    at = " mdHMS".find(code)
-    if at > 0:
-        number = t[at]
+    if code in ("d", "m"):
+        number = t[2 if code == "d" else 1]
+    elif code in ("H", "M", "S"):
+        number = t[3 if code == "H" else 4 if code == "M" else 5]
     elif code == "y":
-        number = t[0] % 100
+        number = count(t[0]) % 100
     elif code == "I":
         number = (t[3] + 11) % 12 + 1
     elif code == "j":
@@ -146,18 +145,20 @@ def _field(code: str, t: struct_time, digits: int) -> str:
         number = (t[7] + 6 - t[6]) // 7
     else:
         return _word(code, t)
-    return str(number).rjust(digits, "0")
+    text = str(number)
+    return joined(piece("00", 0, digits - len(text)), text) if len(text) < digits else text
 
 
-def _word(code: str, t: struct_time) -> str:
-    if code == "a" or code == "A":
-        return _DAYS[9 * t[6] :][: 3 if code == "a" else 9].rstrip()
-    if code == "b" or code == "B":
-        return _MONTHS[9 * t[1] - 9 :][: 3 if code == "b" else 9].rstrip()
+def _word(code: str, t: Any) -> str:
+    if code == "a" or code == "b":
+        return piece(_DAYS, 9 * t[6], 3) if code == "a" else piece(_MONTHS, 9 * t[1] - 9, 3)
+    if code == "A" or code == "B":
+        name = piece(_DAYS, 9 * t[6], 9) if code == "A" else piece(_MONTHS, 9 * t[1] - 9, 9)
+        return head(name.rstrip())
     if code == "p":
         return "AM" if t[3] < 12 else "PM"
     if code == "e":
-        return str(t[2]).rjust(2)
+        return head(str(t[2]).rjust(2))
     if code == "w":
         return str((t[6] + 1) % 7)
     if code == "u":

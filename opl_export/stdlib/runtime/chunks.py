@@ -12,10 +12,10 @@ from opl_export.stdlib.runtime.layout import MARK, SMALL, TAG
 
 END = MARK
 """As if a marked cell had no size."""
-_CHUNK = 4096
+_CHUNK = 6000
 _RUN = 400  # a longer one would make a pause, and be late to ask for a collection
 
-budget = 5000
+budget = 11000
 """The bytes that may still be handed out before a collection is due."""
 total = 0
 large = 0
@@ -36,7 +36,7 @@ def _new_chunk() -> int:
     global total
     size = _CHUNK
     while (chunk := opl.ALLOC(size + 4)) == 0:
-        size = count(size >> 1)
+        size = count(size >> 1) & -2
         if size < SMALL:
             raise_code(NO_MEMORY)
     opl.POKEW(chunk, 0)
@@ -146,6 +146,13 @@ def allow(size: int) -> None:
     budget = size
 
 
-first = _new_chunk()
+def _first_chunk() -> int:
+    """The system takes 70 ms each time that the process grows, so it is made to grow at once."""
+    if room := opl.ALLOC(3 * _CHUNK):
+        opl.FREEALLOC(room)
+    return _new_chunk()
+
+
+first = _first_chunk()
 _chunk = first
 _cursor = opl.UADD(first, 2)

@@ -6,7 +6,8 @@ from opl_export.stdlib.runtime import chunks
 from opl_export.stdlib.runtime.layout import ARRAY, FIELDS, ITEMS, LOWEST_ADDRESS, MARK, TRACED
 
 _STACK_SIZE = 256
-_LEAST_GARBAGE = 4000
+_LEAST_GARBAGE = 7000
+_SOON = 1500
 _FOR_CALLS = 5000  # bytes of OPL's heap that garbage should leave to procedures
 
 roots = opl.UADD(0, 0)  # a plain 0 would be a constant, as only the compiler's code changes it
@@ -103,6 +104,13 @@ def collect() -> None:
     wanted = min(_live + _LEAST_GARBAGE, 24000)
     more = _room_for(max(wanted - free, 0) + _FOR_CALLS) - _FOR_CALLS
     chunks.allow(max(free - 1000 + more, free >> 2))
+
+
+def idle() -> None:
+    """Before a wait for a key, when nobody notices the pause."""
+    if chunks.budget < _SOON:
+        opl.gUPDATE()
+        collect()
 
 
 _STACK = chunks.claim(_STACK_SIZE)

@@ -8,7 +8,7 @@ dict next grows or is walked.
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, Count, count, named, shorts, type_name
+from opl_export.stdlib.primitives import Array, Count, count, hot, inline, named, shorts, type_name
 from opl_export.stdlib.runtime.indexing import Watched, listed
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 from opl_export.stdlib.runtime.sets import Set, SetBase
@@ -105,6 +105,7 @@ class Dict(Watched):
             self._reserve(self._size + 4)
         return self._size
 
+    @hot
     def _has(self, index: int, mark: int | None = None) -> bool:
         if mark is None:
             self._mark()
@@ -112,9 +113,11 @@ class Dict(Watched):
             raise _changed(self._size != mark)
         return index < self._size
 
+    @inline
     def _at(self, index: int) -> Any:
         return self._keys.get(index)
 
+    @inline
     def __len__(self) -> int:
         return self._size
 
@@ -279,9 +282,11 @@ class View(Watched):
     def _mark(self) -> int:
         return self._owner._mark()
 
+    @hot
     def _has(self, index: int, mark: int | None = None) -> bool:
         return self._owner._has(index, mark)
 
+    @inline
     def __len__(self) -> int:
         return self._owner._size
 
@@ -342,6 +347,7 @@ class SetView(View):
 
 @named("dict_keys")
 class Keys(SetView):
+    @inline
     def _at(self, index: int) -> Any:
         return self._owner._keys.get(index)
 
@@ -351,6 +357,7 @@ class Keys(SetView):
 
 @named("dict_values")
 class Values(View):
+    @inline
     def _at(self, index: int) -> Any:
         return self._owner._values.get(index)
 
@@ -363,6 +370,7 @@ class Values(View):
 
 @named("dict_items")
 class Items(SetView):
+    @inline
     def _at(self, index: int) -> tuple[Any, Any]:
         return self._owner._keys.get(index), self._owner._values.get(index)
 

@@ -3,24 +3,39 @@
 from typing import Any
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import stop, type_name
-from opl_export.stdlib.runtime.decimals import nearest, shifted, shortest
+from opl_export.stdlib.primitives import head, inline, joined, piece, place, stop, type_name
+from opl_export.stdlib.runtime.decimals import digits_of, nearest, shifted, shortest
 from opl_export.stdlib.runtime.formatting import format_float, parse
 from opl_export.stdlib.runtime.indexing import integer
 
 
+@inline
 def construct(value: Any = 0.0, /) -> Any:
     if isinstance(value, float):
         return value
     if isinstance(value, int):
         return value + 0.0
     if isinstance(value, str):
-        return _from_text(value)
+        return _quickly(value) if len(value) <= 8 else _from_text(value)
     if hasattr(value, "__float__"):
         return value.__float__()
     raise TypeError(
         "float() argument must be a string or a real number, not '" + type_name(value) + "'"
     )
+
+
+def _quickly(given: str) -> float:
+    """A few digits, perhaps with a point."""
+    text = head(given)
+    at = place(text, ".")
+    places = len(text) - at if at else 0
+    whole = digits_of(joined(piece(text, 0, at - 1), piece(text, at, places)) if at else text)
+    if whole < 0:
+        return _from_text(given)
+    scale = 1
+    for _ in range(places):
+        scale *= 10
+    return whole / scale if places else whole + 0.0
 
 
 def _from_text(given: str) -> float:

@@ -1,7 +1,7 @@
 """Makes objects, arrays and texts, and the words that stand for numbers in a union."""
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import count, raise_code
+from opl_export.stdlib.primitives import count, hot, inline, raise_code
 from opl_export.stdlib.runtime.chunks import any_cell, claim, small_cell
 from opl_export.stdlib.runtime.codes import NO_MEMORY
 from opl_export.stdlib.runtime.layout import (
@@ -26,6 +26,7 @@ def _empty_array() -> int:
     return cell
 
 
+@hot
 def allocate(size: int, header: int) -> int:
     return any_cell(size, header)
 
@@ -39,17 +40,18 @@ def cleared(size: int, header: int) -> int:
 
 
 def new_array(items: int, item_size: int, header: int) -> int:
-    if items > LARGEST or count(items) * item_size > LARGEST:
+    size = items * item_size
+    if size > LARGEST:
         raise_code(NO_MEMORY)
-    size = count(items * item_size)
+    size = count(size)
     cell = any_cell(size + ITEMS, header)
     if header:
         # From the end, since each string's length byte falls just before its zeros.
         while size > 255:
-            size -= 255
+            size = count(size - 255)
             opl.POKE_S(opl.UADD(cell, size + ITEMS - 1), opl.REPT_S(opl.CHR_S(0), 255))
         opl.POKE_S(opl.UADD(cell, ITEMS - 1), opl.REPT_S(opl.CHR_S(0), size))
-    opl.POKEW(opl.UADD(cell, FIELDS), items)
+    opl.POKEW(opl.UADD(cell, FIELDS), items)  # which overflows for too many that take no room
     return cell
 
 
@@ -62,6 +64,7 @@ def new_text(size: int) -> int:
     return cell
 
 
+@inline
 def size_of(cell: int) -> int:
     return opl.PEEKW(opl.UADD(cell, FIELDS))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import type_name
+from opl_export.stdlib.primitives import inline, type_name
 
 
 class Indexed:
@@ -42,6 +42,7 @@ class Watched:
             index += 1
 
 
+@inline
 def integer(value: object) -> int:
     """An argument that must be an int."""
     if not isinstance(value, int):
@@ -56,6 +57,7 @@ def from_end(index: int, size: int, complaint: str) -> int:
     return index + size
 
 
+@inline
 def bound(index: int | None, size: int, default: int, lowest: int = 0) -> int:
     """One end of a slice. `lowest` is -1 for a slice that runs backwards."""
     if index is None:

@@ -3,11 +3,13 @@
 from typing import Any
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import stop, type_name
+from opl_export.stdlib.primitives import cold, hot, inline, plain_number, stop, type_name
+from opl_export.stdlib.runtime.decimals import digits_of
 from opl_export.stdlib.runtime.formatting import format_int, parse
 from opl_export.stdlib.runtime.indexing import integer
 
 
+@inline
 def construct(value: Any = 0, /, base: int | None = None) -> Any:
     if isinstance(value, str):
         return _decimal(value) if base is None else _in_base(value, base)
@@ -16,9 +18,7 @@ def construct(value: Any = 0, /, base: int | None = None) -> Any:
     if isinstance(value, int):
         return value + 0
     if isinstance(value, float):
-        if not -2147483649.0 < value < 2147483648.0:
-            stop("an int needs more than 32 bits")
-        return opl.INT(value)
+        return _truncated(value)
     if hasattr(value, "__int__"):
         return value.__int__()
     if hasattr(value, "__index__"):
@@ -30,18 +30,22 @@ def construct(value: Any = 0, /, base: int | None = None) -> Any:
     )
 
 
+def _truncated(value: float) -> int:
+    if not -2147483649.0 < value < 2147483648.0:
+        stop("an int needs more than 32 bits")
+    return opl.INT(value)
+
+
+@hot
 def _decimal(text: str) -> int:
-    """Plain digits, quickly."""
-    size = len(text)
-    if size == 0 or size > 9:
-        return _digits(text, text.strip(), 10, 10)
-    number = 0
-    for at in range(size):
-        digit = ord(text[at]) - 48
-        if digit < 0 or digit > 9:
-            return _digits(text, text.strip(), 10, 10)
-        number = number * 10 + digit
-    return number
+    number = plain_number(text) if 0 < len(text) <= 4 else -1
+    return _any_decimal(text) if number < 0 else number
+
+
+@cold
+def _any_decimal(text: str) -> int:
+    number = digits_of(text)
+    return _digits(text, text.strip(), 10, 10) if number < 0 else number
 
 
 def _digits(given: str, text: str, base: int, named_base: int) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.primitives import named, type_name
+from opl_export.stdlib.primitives import inline, named, type_name
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
 
@@ -13,6 +13,7 @@ class Generator:
     _item: Any
     _has: Any
 
+    @inline
     def _at(self, index: int) -> Any:
         return self._item
 

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, Count, cold, hot, is_exactly, named, type_name
+from opl_export.stdlib.primitives import (
+    Array,
+    Count,
+    cold,
+    hot,
+    inline,
+    is_exactly,
+    named,
+    type_name,
+)
 from opl_export.stdlib.runtime.indexing import (
     Indexed,
     bound,
@@ -21,6 +30,7 @@ from opl_export.stdlib.runtime.missing import MISSING, Missing
 class List(Indexed):
     _size: Count
 
+    @hot
     def __init__(self, items: Any = MISSING) -> None:
         self._items: Array[Any] = Array(0)
         self._size = 0
@@ -30,9 +40,11 @@ class List(Indexed):
     def _reserve(self, room: int) -> None:
         if room > self._items.size():
             items: Array[Any] = Array(room)
-            items.move(0, self._items, 0, self._size)
+            if self._size:
+                items.move(0, self._items, 0, self._size)
             self._items = items
 
+    @inline
     def _sized(self, size: int) -> Array[Any]:
         """For a display, which fills in the items before anything else can see the list."""
         items: Array[Any] = Array(size)
@@ -47,12 +59,15 @@ class List(Indexed):
         for at in range(self._size):
             self._items.set(at, copy_of(items.get(at)))
 
+    @inline
     def _has(self, index: int) -> bool:
         return index < self._size
 
+    @inline
     def _at(self, index: int) -> Any:
         return self._items.get(index)
 
+    @inline
     def __len__(self) -> int:
         return self._size
 

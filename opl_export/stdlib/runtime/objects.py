@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.primitives import address, has_arity, type_name
+from opl_export.stdlib.primitives import address, has_arity, inline, type_name
 from opl_export.stdlib.runtime.missing import MISSING
 
 
@@ -13,10 +13,12 @@ def len(value: Any, /) -> Any:
     return value.__len__()
 
 
+@inline
 def repr(value: object, /) -> str:
     return value.__repr__()
 
 
+@inline
 def hash(value: object, /) -> int:
     if not hasattr(value, "__hash__"):
         raise TypeError("unhashable type: '" + type_name(value) + "'")
@@ -27,14 +29,17 @@ def id(value: object, /) -> int:
     return address(value)
 
 
+@inline
 def _mixed(code: int, more: int) -> int:
     return (code * 31 + (more & 0xFFFF)) & 0xFFFFF
 
 
+@inline
 def lesser(first: Any, second: Any) -> Any:
     return second if second < first else first
 
 
+@inline
 def greater(first: Any, second: Any) -> Any:
     return second if second > first else first
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import named, type_name
+from opl_export.stdlib.primitives import inline, named, type_name
 from opl_export.stdlib.runtime.indexing import Indexed, end_of, first_of, from_end, integer, steps
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
@@ -30,9 +30,11 @@ class Range(Indexed):
     def step(self) -> int:
         return self._step
 
+    @inline
     def _has(self, index: int) -> bool:
         return index < self._size
 
+    @inline
     def _at(self, index: int) -> int:
         return self._start + index * self._step
 

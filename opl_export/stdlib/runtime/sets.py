@@ -6,7 +6,7 @@ places and no rehashing, and small ints come out ascending, as they mostly do in
 
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, Count, count, named, shorts, type_name
+from opl_export.stdlib.primitives import Array, Count, count, hot, inline, named, shorts, type_name
 from opl_export.stdlib.runtime.indexing import Watched, listed
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
@@ -14,6 +14,7 @@ from opl_export.stdlib.runtime.missing import MISSING, Missing
 class SetBase(Watched):
     _size: Count
 
+    @hot
     def __init__(self, items: Any = MISSING) -> None:
         self._items: Array[Any] = Array(0)
         self._hashes = shorts(0)
@@ -27,8 +28,9 @@ class SetBase(Watched):
     def _reserve(self, room: int) -> None:
         items: Array[Any] = Array(room)
         hashes = shorts(room)
-        items.move(0, self._items, 0, self._size)
-        hashes.move(0, self._hashes, 0, self._size)
+        if self._size:
+            items.move(0, self._items, 0, self._size)
+            hashes.move(0, self._hashes, 0, self._size)
         self._items = items
         self._hashes = hashes
 
@@ -39,18 +41,21 @@ class SetBase(Watched):
         for at in range(size):
             self._add(copy_of(items.get(at)))
 
+    @hot
     def _find(self, item: Any, code: int) -> int:
         """The item's place, or -1 less the place where it would go."""
         hashes = self._hashes
         low = 0
         high = self._size
         while low < high:
-            middle = count(low + high) >> 1
+            middle = count(low + (count(high - low) >> 1))
             if hashes.get(middle) < code:
                 low = middle + 1
             else:
                 high = middle
-        while low < self._size and hashes.get(low) == code:
+        while low < self._size:
+            if hashes.get(low) != code:
+                break
             if self._items.get(low) == item:
                 return low
             low += 1
@@ -62,8 +67,9 @@ class SetBase(Watched):
         if at >= 0:
             if self._size == self._items.size():
                 self._reserve(self._size + (self._size >> 1) + 4)
-            self._items.move(at + 1, self._items, at, self._size - at)
-            self._hashes.move(at + 1, self._hashes, at, self._size - at)
+            if at < self._size:
+                self._items.move(at + 1, self._items, at, self._size - at)
+                self._hashes.move(at + 1, self._hashes, at, self._size - at)
             self._items.set(at, item)
             self._hashes.set(at, code)
             self._size += 1
@@ -100,17 +106,21 @@ class SetBase(Watched):
             if not self._discard(item):
                 self._add(item)
 
+    @inline
     def _mark(self) -> int:
         return self._size
 
+    @hot
     def _has(self, index: int, mark: int | None = None) -> bool:
         if mark is not None and mark != self._size:
             raise RuntimeError("Set changed size during iteration")
         return index < self._size
 
+    @inline
     def _at(self, index: int) -> Any:
         return self._items.get(index)
 
+    @inline
     def __len__(self) -> int:
         return self._size
 
@@ -139,6 +149,18 @@ class SetBase(Watched):
             made._keep(other, True)
         return made
 
+    def _those(self, other: "SetBase", shared: bool) -> Any:
+        """Those that are in the other set, or those that are not."""
+        made = self._empty()
+        made._reserve(self._size)
+        for at in range(self._size):
+            item, code = self._items.get(at), self._hashes.get(at)
+            if (other._find(item, code) >= 0) == shared:
+                made._items.set(made._size, item)
+                made._hashes.set(made._size, code)
+                made._size += 1
+        return made
+
     def difference(self, *others: Any) -> Any:
         made = self.copy()
         for other in others:
@@ -154,10 +176,10 @@ class SetBase(Watched):
         return self.union(other) if isinstance(other, SetBase) else NotImplemented
 
     def __and__(self, other: Any) -> Any:
-        return self.intersection(other) if isinstance(other, SetBase) else NotImplemented
+        return self._those(other, True) if isinstance(other, SetBase) else NotImplemented
 
     def __sub__(self, other: Any) -> Any:
-        return self.difference(other) if isinstance(other, SetBase) else NotImplemented
+        return self._those(other, False) if isinstance(other, SetBase) else NotImplemented
 
     def __xor__(self, other: Any) -> Any:
         return self.symmetric_difference(other) if isinstance(other, SetBase) else NotImplemented
@@ -206,6 +228,7 @@ class SetBase(Watched):
 
 @named("set")
 class Set(SetBase):
+    @inline
     def _empty(self) -> "Set":
         return Set()
 
@@ -272,6 +295,7 @@ class Set(SetBase):
 
 @named("frozenset")
 class FrozenSet(SetBase):
+    @inline
     def _empty(self) -> "FrozenSet":
         return FrozenSet()
 

@@ -1,17 +1,21 @@
 """The operators of str.
 
-A text is one of OPL's strings where it is sure to fit 255 characters, and else in the heap.
-Each function here serves both, and `is_short` picks its way at export.
+A text that is sure to fit 255 characters is short. It is one of OPL's strings, until a field or a
+list holds it; that one, and any other text, is in the heap. Each function here serves all three,
+and `is_short` and `in_heap` pick its way at export.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import count as counted
 from opl_export.stdlib.primitives import (
+    cold,
+    fits,
     head,
     hot,
+    in_heap,
+    inline,
     is_short,
     joined,
     new_text,
@@ -19,6 +23,7 @@ from opl_export.stdlib.primitives import (
     type_name,
     word,
 )
+from opl_export.stdlib.primitives import count as counted
 from opl_export.stdlib.runtime.chunks import any_cell
 from opl_export.stdlib.runtime.codepage import code_of, unicode_of
 from opl_export.stdlib.runtime.indexing import bound, end_of, first_of, from_end, steps
@@ -47,25 +52,33 @@ def stored(text: str) -> int:
 
 
 def short(text: str) -> str:
-    if len(text) > _PIECE:
+    if not fits(text):
         stop("a text of over 255 characters was given to the machine")
     return head(text)
 
 
+@inline
 def __len__(self: str) -> int:
-    return opl.LEN(self) if is_short(self) else counted(opl.PEEKW(opl.UADD(word(self), FIELDS)))
+    return counted(opl.PEEKW(opl.UADD(word(self), FIELDS))) if in_heap(self) else opl.LEN(self)
 
 
+@inline
 def _byte(text: str, index: int) -> int:
-    if is_short(text):
-        return opl.ASC(opl.MID_S(text, index + 1, 1))
-    return opl.PEEKB(opl.UADD(word(text), counted(index) + _CHARACTERS))
+    if in_heap(text):
+        return opl.PEEKB(opl.UADD(word(text), counted(index) + _CHARACTERS))
+    return opl.ASC(opl.MID_S(text, counted(index) + 1, 1))
 
 
+@inline
 def _piece(text: str, start: int, count: int) -> str:
-    """At most 255 characters, as a short text. A length byte is lent to them."""
+    """At most 255 characters, as a short text."""
     if is_short(text):
-        return opl.MID_S(text, start + 1, count)
+        return opl.MID_S(text, counted(start) + 1, count)
+    return _lent(text, counted(start), counted(count))
+
+
+def _lent(text: str, start: int, count: int) -> str:
+    """The characters are lent a length byte."""
     at = opl.UADD(word(text), start + ITEMS)
     covered = opl.PEEKB(at)
     opl.POKEB(at, count)
@@ -76,7 +89,7 @@ def _piece(text: str, start: int, count: int) -> str:
 
 def _put(text: str, start: int, part: str) -> None:
     at = opl.UADD(word(text), start + ITEMS)
-    if is_short(part):
+    if not in_heap(part):
         covered = opl.PEEKB(at)
         opl.POKE_S(at, part)
         opl.POKEB(at, covered)
@@ -84,21 +97,26 @@ def _put(text: str, start: int, part: str) -> None:
         opl.CALL(_COPY_BYTES, 0, len(part), 0, opl.UADD(word(part), _CHARACTERS), opl.UADD(at, 1))
 
 
+@inline
 def _part(text: str, start: int, count: int) -> str:
-    if is_short(text):
-        return opl.MID_S(text, start + 1, count)
+    return _piece(text, start, count) if is_short(text) else _copy(text, start, count)
+
+
+def _copy(text: str, start: int, count: int) -> str:
     part = new_text(count)
-    source = opl.UADD(word(text), start + _CHARACTERS)
+    source = opl.UADD(word(text), counted(start) + _CHARACTERS)
     opl.CALL(_COPY_BYTES, 0, count, 0, source, opl.UADD(word(part), _CHARACTERS))
     return part
 
 
+@inline
 def _has(self: str, index: int) -> bool:
     return index < len(self)
 
 
+@inline
 def _at(self: str, index: int) -> str:
-    return opl.MID_S(self, index + 1, 1) if is_short(self) else opl.CHR_S(_byte(self, index))
+    return opl.CHR_S(_byte(self, index)) if in_heap(self) else opl.MID_S(self, index + 1, 1)
 
 
 def __iter__(self: str) -> Iterator[str]:
@@ -117,24 +135,33 @@ def __getitem__(self: str, index: int) -> str:
 @hot
 def code_at(text: Any, index: Any) -> int:
     """`ord(text[index])`"""
+    code = 0
     if isinstance(text, str) and isinstance(index, int) and 0 <= index < len(text):
         code = _byte(text, index)
-        if 6 < code < 128:
-            return code
+    return code if 6 < code < 128 else _odd_code(text, index)
+
+
+@cold
+def _odd_code(text: Any, index: Any) -> int:
     return ord(text[index])
 
 
+@hot
 def _slice(self: str, start: int | None, stop: int | None, step: int | None) -> str:
+    if step is not None:
+        return _spaced(self, start, stop, step)
     size = len(self)
-    if step is None:
-        at = 0 if start is None else bound(start, size, 0)
-        end = size if stop is None else bound(stop, size, size)
-        return _part(self, at, end - at if end > at else 0)
-    at = first_of(start, step, size)
-    part = new_text(steps(at, end_of(stop, step, size), step))
+    at = 0 if start is None else bound(start, size, 0)
+    end = size if stop is None else bound(stop, size, size)
+    return _part(self, at, end - at if end > at else 0)
+
+
+def _spaced(text: str, start: int | None, stop: int | None, step: int) -> str:
+    at = first_of(start, step, len(text))
+    part = new_text(steps(at, end_of(stop, step, len(text)), step))
     for number in range(len(part)):
-        opl.POKEB(opl.UADD(word(part), number + _CHARACTERS), _byte(self, at + number * step))
-    return part
+        opl.POKEB(opl.UADD(word(part), number + _CHARACTERS), _byte(text, at + number * step))
+    return head(part) if is_short(text) else part
 
 
 def __add__(self: str, other: Any) -> Any:
@@ -181,12 +208,15 @@ def _holds(text: str, start: int, part: str) -> bool:
     return True
 
 
+@hot
 def __eq__(self: str, other: object) -> bool:
     if not isinstance(other, str):
         return NotImplemented
-    if head(self) != head(other) or len(self) != len(other):
+    if is_short(self) and is_short(other):
+        return head(self) == head(other)
+    if len(self) != len(other) or head(self) != head(other):
         return False
-    return is_short(self) or is_short(other) or len(self) <= _PIECE or _holds(self, 0, other)
+    return is_short(self) or is_short(other) or fits(self) or _holds(self, 0, other)
 
 
 def _order(one: str, other: str) -> int:
@@ -222,6 +252,7 @@ def __hash__(self: str) -> int:
     return code + _byte(self, size - 2 if size > 1 else 0) * 31 + size
 
 
+@cold
 def _search(text: str, part: str, at: int, end: int) -> int:
     """OPL's LOC ignores case, so it only proposes places."""
     size = len(part)
@@ -238,28 +269,49 @@ def _search(text: str, part: str, at: int, end: int) -> int:
     return -1
 
 
+@hot
+def locate(text: str, part: str, at: int) -> int:
+    """From `at`, which is not beyond its end. The part is not empty."""
+    if not (fits(text) and fits(part)):
+        return _search(text, part, at, len(text))
+    found = opl.LOC(opl.MID_S(head(text), counted(at) + 1, _PIECE), head(part))
+    if found == 0:
+        return -1
+    found += counted(at)
+    if opl.MID_S(head(text), found, len(part)) == head(part):
+        return found - 1
+    return _search(text, part, found, len(text))
+
+
 def find(self: str, part: Any, start: int | None = None, end: int | None = None, /) -> int:
     if not isinstance(part, str):
         raise TypeError("must be str, not " + type_name(part))
     size = len(self)
     at = 0 if start is None else start + 0 if start >= 0 else bound(start, size, 0)
     stop = size if end is None else bound(end, size, size)
+    if at > stop:
+        return -1
     if not part:
-        return at if at <= stop else -1
-    return _search(self, part, at, stop)
+        return at
+    return locate(self, part, at) if end is None else _search(self, part, at, stop)
 
 
+@hot
 def __contains__(self: str, part: Any) -> bool:
     if not isinstance(part, str):
         raise TypeError("'in <string>' requires string as left operand, not " + type_name(part))
-    return not part or _search(self, part, 0, len(self)) >= 0
+    return not part or locate(self, part, 0) >= 0
 
 
+@inline
 def _in_case(text: str, is_upper: bool) -> str:
-    if is_short(text):
-        return opl.UPPER_S(text) if is_upper else opl.LOWER_S(text)
-    if len(text) <= _PIECE:
-        return _in_case(head(text), is_upper)
+    if not fits(text):
+        return _long_in_case(text, is_upper)
+    return opl.UPPER_S(head(text)) if is_upper else opl.LOWER_S(head(text))
+
+
+@cold
+def _long_in_case(text: str, is_upper: bool) -> str:
     changed = new_text(len(text))
     for at in range(0, len(text), _PIECE):
         _put(changed, at, _in_case(_piece(text, at, min(len(text) - at, _PIECE)), is_upper))
@@ -269,7 +321,7 @@ def _in_case(text: str, is_upper: bool) -> str:
 def upper(self: str) -> str:
     """The machine leaves ß alone. The capitals of the others here are not on it."""
     changed = _in_case(self, True)
-    if len(self) <= _PIECE:
+    if fits(self):
         odd = head(self)  # LOC takes y for ÿ and the like, so this only rules them out
         if not (
             opl.LOC(odd, "ß")
@@ -300,6 +352,7 @@ def _with_double_s(text: str) -> str:
     return text
 
 
+@hot
 def lower(self: str) -> str:
     return _in_case(self, False)
 

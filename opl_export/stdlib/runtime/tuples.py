@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.primitives import named, type_name
+from opl_export.stdlib.primitives import inline, named, type_name
 from opl_export.stdlib.runtime.indexing import Indexed, from_end, integer, listed
 from opl_export.stdlib.runtime.lists import List
 from opl_export.stdlib.runtime.missing import MISSING, Missing
@@ -17,6 +17,7 @@ class Tuple(Indexed):
     def _construct(items: Any = MISSING, /) -> Any:
         return () if isinstance(items, Missing) else from_list(List(items))
 
+    @inline
     def _has(self, index: int) -> bool:
         return index < len(self)
 
@@ -85,6 +86,7 @@ class _AnyLength(Tuple):
     def __len__(self) -> int:
         return len(self._list)
 
+    @inline
     def _at(self, index: int) -> Any:
         return self._list._at(index)
 

@@ -189,13 +189,12 @@ class Expressions(Texts, ABC):
     def _reduced(self, name: str, items: ast.GeneratorExp) -> Operand:
         if name == "list":
             return self._comprehension(items)
-        result = self.assigned({"sum": ZERO, "any": FALSE, "all": TRUE}[name], name)
+        if name == "sum":
+            return self._sum(items)
+        result = self.assigned(Constant(name == "all"), name)
         done = Label()
 
         def take() -> None:
-            if name == "sum":
-                self.emit(core.Binary("add", result, self.value(items.elt)), result)
-                return
             test = self.test(items.elt)
             with self.when(test if name == "any" else core.Not(test)):
                 self.emit(core.Copy(Constant(name == "any")), result)
@@ -205,6 +204,24 @@ class Expressions(Texts, ABC):
             self.comprehend(items, take)
         self.emit(core.Scope(done, body))
         return result
+
+    def _sum(self, items: ast.GeneratorExp) -> Operand:
+        """Floats are added apart from the first 0, since a union would box each partial sum."""
+        total, real = self.assigned(ZERO, "sum"), self.assigned(Constant(0.0), "sum")
+        has_real = self.assigned(NONE)
+
+        def take() -> None:
+            item = self.value(items.elt)
+            with self.into() as floats:
+                self.emit(core.Binary("add", real, item), real)
+                self.emit(core.Copy(TRUE), has_real)
+            with self.into() as others:
+                self.emit(core.Binary("add", total, item), total)
+            is_float = self.truth(partial(self.primitive, "is_always_float", item))
+            self.emit(core.Branch(is_float, floats, others))
+
+        self.comprehend(items, take)
+        return self.chosen(core.Truth([], has_real), lambda: real, lambda: total)
 
     def _comprehension(self, node: Comprehension) -> Operand:
         made = self.runtime(_MAKERS.get(type(node), "lists.List"))

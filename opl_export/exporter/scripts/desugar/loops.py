@@ -24,7 +24,7 @@ Cursor = Callable[[Label], Item]
 class Loops(Builder, ABC):
     def assign(self, target: ast.expr, item: Item) -> None:
         if isinstance(target, ast.Tuple | ast.List):
-            for part, value in zip(target.elts, self._unpacked(target.elts, item), strict=True):
+            for part, value in zip(target.elts, self.unpacked(target.elts, item), strict=True):
                 self.assign(part.value if isinstance(part, ast.Starred) else part, value)
             return
         value = self.made(item)
@@ -60,7 +60,7 @@ class Loops(Builder, ABC):
         parts = [self.made(part) for part in item]
         return self.result(core.New(cls, dict(zip(cls.items or (), parts, strict=True))))
 
-    def _unpacked(self, targets: Sequence[ast.expr], item: Item) -> Sequence[Item]:
+    def unpacked(self, targets: Sequence[ast.expr], item: Item) -> Sequence[Item]:
         count = len(targets)
         star = next((at for at, t in enumerate(targets) if isinstance(t, ast.Starred)), None)
         if star is None and isinstance(item, list) and len(item) == count:

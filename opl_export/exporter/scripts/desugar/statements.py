@@ -9,6 +9,7 @@ from functools import partial
 from opl_export.exporter.scripts import core
 from opl_export.exporter.scripts.core import Label, Operand, Variable
 from opl_export.exporter.scripts.desugar.builder import FALSE, NONE, Cleanup, OpenLoop
+from opl_export.exporter.scripts.desugar.cuts import Cuts
 from opl_export.exporter.scripts.desugar.loops import Cursor, Item
 from opl_export.exporter.scripts.desugar.patterns import Patterns
 from opl_export.exporter.scripts.entities import Constant, Function, Unsupported
@@ -17,7 +18,7 @@ from opl_export.exporter.scripts.reading.loader import absolute_name, imported_m
 from opl_export.exporter.scripts.reading.scopes import imported_name
 
 
-class Statements(Patterns):
+class Statements(Patterns, Cuts):
     handling: Variable | None = None
     """The exception that a bare `raise` means."""
     generator: Variable | None = None
@@ -133,6 +134,8 @@ class Statements(Patterns):
                 isinstance(part, ast.Starred) for part in parts
             ):
                 item = [self.held(self.value(part)) for part in parts]
+            case [ast.Tuple(names) | ast.List(names)], _ if pieces := self.cut(names, value):
+                item = [*pieces]
             case [ast.Name()], _:
                 item = self.value(value)
             case _:

@@ -106,7 +106,7 @@ class Builder(ABC):
     def store(self, target: typed.Storable, value: Value) -> None:
         is_in_heap = isinstance(target, typed.Item) or (isinstance(target, Field) and target.owner)
         is_text = is_in_heap and only_class(value) is self.script.text
-        self.lattice.add(target.cell, self.type(self.script.str) if is_text else value.type)
+        self.lattice.add(target.cell, self.type(self.script.kept_text) if is_text else value.type)
         self.emit(typed.Assign(target, value))
 
     def load(self, source: Field | typed.Item) -> Value:

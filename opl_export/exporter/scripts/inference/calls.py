@@ -22,8 +22,10 @@ from opl_export.exporter.scripts.entities import (
     is_users,
 )
 from opl_export.exporter.scripts.inference.builder import Argument, Builder, only_class
+from opl_export.exporter.scripts.reading.initialised import set_first
 from opl_export.exporter.scripts.typed import Literal, Value
 from opl_export.language.keywords import FLOAT, STRING
+from opl_export.portable import Psion, console
 from opl_export.portable.keywords import VALUES, Keyword
 
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
@@ -227,7 +229,7 @@ class Calls(Builder, ABC):
             methods = f"method{'s' * (len(cls.abstract) > 1)} {', '.join(sorted(cls.abstract))}"
             cause = f"Can't instantiate abstract class {cls.name} with abstract {methods}"
             self.fail("type_error", cause)
-        made = self.new(cls, {})
+        made = self.kept(typed.Allocate(self.instance_type(cls), filled=set_first(cls)))
         error: Class = script.runtime("errors.BaseException")
         initialiser = cls.lookup("__init__")
         if cls.is_a(error) and initialiser is not (first := error.own("__init__")):
@@ -296,7 +298,7 @@ class Calls(Builder, ABC):
             return act([])
 
         def converted(value: Value, cls: Class) -> Value:
-            if cls is self.script.str:
+            if cls in (self.script.str, self.script.kept_text):
                 value, cls = self.runtime("text.short", value), self.script.text
             given = {Storage.INT: int, Storage.BOOL: int, Storage.FLOAT: float, Storage.TEXT: str}
             kind = object if cls is self.script.psion else given.get(cls.storage)
@@ -311,6 +313,8 @@ class Calls(Builder, ABC):
         self, function: Callable[..., Any], result: type | None, values: list[Value]
     ) -> Value:
         cls = self.script.class_of_value(result() if result else None)
+        if function in (Psion.wait_key, console.read):
+            self.runtime("collector.idle")
         return self.kept(typed.InvokeForeign(self.type(cls), function, values))
 
 

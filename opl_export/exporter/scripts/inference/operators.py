@@ -42,7 +42,7 @@ class Operators(Attributes, ABC):
         def behaviour(atom: Atom) -> Hashable:
             cls = atom.cls
             is_scalar = cls.storage not in (Storage.OBJECT, Storage.NONE, Storage.MEMBER)
-            return cls if is_scalar else (cls is self.script.str, *map(cls.lookup, methods))
+            return cls if is_scalar else (cls.is_a(self.script.str), *map(cls.lookup, methods))
 
         is_mixed = any(len({*map(behaviour, side.type)}) > 1 for side in (left, right))
         if is_mixed and self.context.function.where.owner is not self.script.operators:
@@ -106,13 +106,15 @@ class Operators(Attributes, ABC):
     ) -> Value | None:
         script = self.script
         are_texts = first.is_a(script.str) and second.is_a(script.str)
-        heads_decide = first is second is script.text or any(map(_is_short_literal, (left, right)))
+        are_short = {first, second} <= {script.text, script.kept_text}
+        heads_decide = are_short or any(map(_is_short_literal, (left, right)))
         if name in ("eq", "ne") and are_texts and heads_decide:
             heads = (self.primitive("head", side) for side in (left, right))
             return self.arithmetic(script.bool, _COMPARISONS[name], *heads)
         longest = left.longest + right.longest
-        if name == "add" and first is second is script.text and longest <= LONGEST_TEXT:
-            return self.arithmetic(script.text, ops.ADD, left, right).of_length(longest)
+        if name == "add" and are_short and longest <= LONGEST_TEXT:
+            heads = (self.primitive("head", side) for side in (left, right))
+            return self.arithmetic(script.text, ops.ADD, *heads).of_length(longest)
         if first.storage not in _NUMBERS or second.storage not in _NUMBERS:
             return None
         are_integers = first.storage in _INTEGERS and second.storage in _INTEGERS
@@ -152,7 +154,7 @@ class Operators(Attributes, ABC):
         for one, other in ((left, right), (right, left)):
             if (cls := only_class(one)) and cls.storage is Storage.NONE:
                 return self.is_a(other, partial(_is, cls))
-        texts = (self.script.text, self.script.str)
+        texts = (self.script.text, self.script.kept_text, self.script.str)
         classes = [
             {self.script.str if a.cls in texts else a.cls for a in v.type} for v in (left, right)
         ]

@@ -10,6 +10,7 @@ from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.scripts import typed
 from opl_export.exporter.scripts.entities import (
     Class,
+    Foreign,
     Function,
     Marker,
     Primitive,
@@ -17,9 +18,11 @@ from opl_export.exporter.scripts.entities import (
     Unsupported,
     is_users,
 )
+from opl_export.exporter.scripts.folding import LONGEST_TEXT
 from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is_unknown, only_class
 from opl_export.exporter.scripts.inference.operators import Operators
 from opl_export.exporter.scripts.typed import Item, Literal, Value
+from opl_export.portable.digits import four_digits
 from opl_export.stdlib.runtime.layout import LARGEST
 
 
@@ -42,7 +45,7 @@ class Primitives(Operators, ABC):
         tuples: Class = self.script.runtime("tuples.Tuple")
         if cls.is_library and cls.is_a(tuples):
             return tuples
-        return self.script.str if cls is self.script.text else cls
+        return self.script.str if cls.is_a(self.script.str) else cls
 
     # Python's own
 
@@ -119,6 +122,9 @@ class Primitives(Operators, ABC):
         if only_class(value) is self.script.int:
             return value
         return self.runtime("numbers.index", value)
+
+    def _of_is_always_float(self, value: Value) -> Value:
+        return self.literal(only_class(value) is self.script.float)
 
     def _of_cursor(self, value: Value) -> Value:
         def is_own(cls: Class) -> bool:
@@ -213,12 +219,29 @@ class Primitives(Operators, ABC):
         return self.arithmetic(self.script.int, ops.BOUNDED, number, self.literal(LARGEST))
 
     def _of_is_short(self, text: Value) -> Value:
-        return self.is_a(text, lambda cls: cls is self.script.text)
+        return self.is_a(text, lambda cls: cls in (self.script.text, self.script.kept_text))
+
+    def _of_fits(self, value: Value) -> Value:
+        def fits(value: Value, cls: Class) -> Value:
+            if cls is not self.script.str:
+                return self.literal(cls.is_a(self.script.str))
+            return self.binary("le", self.method(value, "__len__"), self.literal(LONGEST_TEXT))
+
+        return self.by_class(value, fits)
+
+    def _of_in_heap(self, text: Value) -> Value:
+        return self.is_a(text, lambda cls: cls is not self.script.text)
 
     def _of_head(self, text: Value) -> Value:
         if only_class(text) is self.script.text:
             return text
         return self.kept(typed.Head(self.type(self.script.text), text))
+
+    def _of_plain_number(self, text: Value) -> Value:
+        return self.call(self.literal(Foreign(four_digits)), [Argument(self._of_head(text))])
+
+    def _of_place(self, text: Value, separator: Value) -> Value:
+        return self.arithmetic(self.script.int, ops.LOCATE, self._of_head(text), separator)
 
     def _of_piece(self, text: Value, start: Value, count: Value) -> Value:
         return self.runtime("text._piece", text, start, count)
@@ -230,7 +253,9 @@ class Primitives(Operators, ABC):
         script = self.script
 
         def holds(cls: Class) -> bool:
-            is_plain = cls in (script.str, script.array) or cls.is_a(script.function_class)
+            is_plain = cls is script.array or any(
+                map(cls.is_a, (script.str, script.function_class))
+            )
             return cls.storage is Storage.OBJECT and not is_plain
 
         return self.is_a(value, holds)

@@ -22,7 +22,7 @@ class Solver:
     def __init__(self, script: Script, analyse: Callable[["Solver", Context], None]) -> None:
         self.script, self._analyse = script, analyse
         self.bodies = Bodies(script)
-        self.lattice = Lattice(script.text, script.str, self._changed)
+        self.lattice = Lattice((script.text, script.kept_text, script.str), self._changed)
         self.globals: dict[Global, Cell] = {}
         self.initialisers: dict[Cell, Context] = {}
         self.records: dict[Hashable, object] = {}

@@ -8,9 +8,9 @@ and lets a class alone decide a value's layout at run time.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple, TypeAlias
 
 from opl_export.exporter.scripts.entities import Class, Storage
@@ -73,8 +73,9 @@ class Cell:
 class Lattice:
     """`changed` hears of each reader whose cell or record is no longer what it read."""
 
-    def __init__(self, text: Class, long_text: Class, changed: Callable[[Hashable], None]) -> None:
-        self._text, self._long_text, self._changed = text, long_text, changed
+    def __init__(self, texts: Sequence[Class], changed: Callable[[Hashable], None]) -> None:
+        """Each of the `texts` covers those before it, and the first cannot be in a union."""
+        self._texts, self._changed = texts, changed
         self._numbers: dict[Class, int] = {}
         self._records = count(1)
 
@@ -93,9 +94,11 @@ class Lattice:
             mine = atoms.setdefault(atom.cls, atom)
             if mine.record and atom.record:
                 self.merge_records(mine.record, atom.record)
-        if len(atoms) > 1 and self._text in atoms:
-            del atoms[self._text]
-            atoms.setdefault(self._long_text, self.atom(self._long_text))
+        for narrow, wider in pairwise(self._texts):
+            is_covered = len(atoms) > 1 if narrow is self._texts[0] else wider in atoms
+            if narrow in atoms and is_covered:
+                del atoms[narrow]
+                atoms.setdefault(wider, self.atom(wider))
         joined = tuple(sorted(atoms.values()))
         return one if joined == one else joined
 

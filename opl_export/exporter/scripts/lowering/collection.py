@@ -74,7 +74,9 @@ def add_polls(procs: Sequence[Proc], allocate: Proc, collect: Proc, budget: Var)
         allocating.update(more)
     recursive = allocating.intersection(recursive_among(procs))
     for proc in (proc for proc in procs if not proc.is_library):
-        proc.body = [poll(proc.place)] * (proc in recursive) + mapped(proc.body, polled)
+        # At the start of `__init__`, the object's fields still hold what was there before.
+        starts = proc in recursive and not proc.title.endswith("__init__")
+        proc.body = [poll(proc.place)] * starts + mapped(proc.body, polled)
 
 
 def _only_leaves(test: Stmt) -> bool:

@@ -83,8 +83,7 @@ class Lowering:
 
     def helper(self, path: str) -> Proc:
         proc = self.procedure(self._helpers[path])
-        # Inlined, a new object's address would pass through variables that are not traced.
-        proc.is_library = path != "errors.undefined"
+        proc.is_library = path == "collector.collect"  # calls of it are added after inlining
         return proc
 
     def procedure(self, context: Context) -> Proc:
@@ -98,8 +97,8 @@ class Lowering:
         proc = Proc(
             function.name.strip("_") or "f", place, family=family.strip("_"), title=function.title
         )
-        self._procs[context], proc.inlined_from = proc, function.inlined_from
         proc.is_pythons = function.is_library
+        self._procs[context], proc.inlining = proc, function.inlining
         ProcedureWriter(self, proc).write(context)
         if proc not in self._recursive:
             proc = self._procs[context] = self._by_code.setdefault(fingerprint(proc), proc)

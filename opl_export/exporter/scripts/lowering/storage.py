@@ -66,6 +66,7 @@ def variable(name: str, type: Type) -> Var | None:
 class Layout:
     def __init__(self, script: Script) -> None:
         self._tags = {script.int: layout.INT, script.float: layout.FLOAT, script.str: layout.STR}
+        self._tags[script.kept_text] = layout.STR
         self._words = {script.none: 2, script.bool: FALSE}
         self._next_word = FALSE + 4
         self._offsets: dict[Cell, int] = {}

@@ -47,7 +47,9 @@ class BuiltinClasses(Program, ABC):
         self.float = self._builtin(float, Storage.FLOAT, self.object, "numbers", "float_methods")
         self.str = self._builtin(str, Storage.OBJECT, self.object, "text", "str_methods")
         self.text = Class("str", Storage.TEXT, self.str.mro, real=str)
-        """A str that is sure to fit one of OPL's own strings."""
+        """A str that is sure to fit one of OPL's own strings, and is held in one."""
+        self.kept_text = Class("str", Storage.OBJECT, self.str.mro, real=str)
+        """One that is sure to fit, and lies in the heap."""
         self.none = self._builtin(type(None), Storage.NONE, self.object)
         self.function_class = self._builtin(FunctionType, Storage.NONE, self.object)
         self.bound_method = self._builtin(

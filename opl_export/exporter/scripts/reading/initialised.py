@@ -4,7 +4,7 @@ import ast
 import contextlib
 from collections.abc import Sequence
 
-from opl_export.exporter.scripts.entities import Class, Function, Global, Method
+from opl_export.exporter.scripts.entities import Class, Function, Global, Method, Property
 
 
 class _Escapes(Exception):
@@ -17,6 +17,23 @@ def initialised_fields(cls: Class) -> set[str]:
     with contextlib.suppress(_Escapes):
         survey.method(cls.lookup("__init__"), done)
     return done - survey.read_early
+
+
+def set_first(cls: Class) -> frozenset[str]:
+    """The fields that `__init__` sets before the collector can run, and so need no zeros."""
+    member, names = cls.lookup("__init__"), set()
+    node = member.function.node if isinstance(member, Method) else None
+    for statement in node.body if isinstance(node, ast.FunctionDef) else ():
+        match statement:
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                is_empty = cls.is_library and ast.unparse(value) in ("Array(0)", "shorts(0)")
+                fields = _assigned(target, node.args.args[0].arg if node.args.args else "self")
+                is_plain = len(fields) == 1 and not isinstance(cls.lookup(fields[0]), Property)
+                if is_plain and (is_empty or isinstance(value, ast.Name | ast.Constant)):
+                    names.add(cls.aliases.get(fields[0], fields[0]))
+                    continue
+        break
+    return frozenset(names if cls.is_library or cls.own("__init__") else ())
 
 
 class _Survey:

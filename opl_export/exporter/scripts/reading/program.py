@@ -11,7 +11,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from opl_export import portable
-from opl_export.exporter.ir.nodes import NEVER
+from opl_export.exporter.ir.nodes import Inlining
 from opl_export.exporter.scripts.entities import (
     Class,
     Constant,
@@ -44,7 +44,7 @@ _MARKERS = {"property", "staticmethod", "classmethod", "NotImplemented", "Ellips
 _HOMES_OF_BUILTINS = ("names", "objects", "errors", "iterators", "text", "tuples", "console")
 _TYPE_MAKERS = {"TypeVar", "ParamSpec", "Capacity"}
 TRANSPARENT_DECORATORS = {"final", "override", "abstractmethod", "overload"}
-_INLINED_FROM = {"inline": 0, "hot": 1, "cold": NEVER}
+_INLINING = {"inline": Inlining.ALWAYS, "hot": Inlining.IN_LOOPS, "cold": Inlining.NEVER}
 
 
 class Program(ABC):
@@ -275,7 +275,7 @@ class Program(ABC):
 
     def decorators(self, node: ast.FunctionDef | ast.Lambda, where: Where) -> list[ast.expr]:
         listed: list[ast.expr] = getattr(node, "decorator_list", [])
-        idle = {*TRANSPARENT_DECORATORS, *_INLINED_FROM}
+        idle = {*TRANSPARENT_DECORATORS, *_INLINING}
         return [each for each in listed if self.marker(each, where) not in idle]
 
     def function(
@@ -284,8 +284,9 @@ class Program(ABC):
         if node not in self._functions:
             name = getattr(node, "name", "lambda" if isinstance(node, ast.Lambda) else "genexpr")
             function = self._functions[node] = Function(name, node, where.inside(node))
-            for decorator in getattr(node, "decorator_list", ()) if function.is_library else ():
-                function.inlined_from = _INLINED_FROM.get(self.marker(decorator, where))
+            if function.is_library:
+                marks = (self.marker(each, where) for each in getattr(node, "decorator_list", ()))
+                function.inlining = _INLINING.get(next(marks, ""), Inlining.IF_CALLED_ONCE)
             if isinstance(node, ast.GeneratorExp):
                 function.signature = Signature([Parameter("source", Parameter.POSITIONAL_ONLY)])
             else:
