@@ -102,7 +102,7 @@ def generate(
     top.body = top.body[:-1]
     for uses_files in dict.fromkeys([bool(data), True]):
         procs = _linked(top, callees(entries.body), uses_files)
-        modules = modules_of(Listing(procs, facts, data, legend, errors))
+        modules = modules_of(Listing(procs, facts, data, legend, errors), may_grow=bool(finish))
         if len(modules) == 1:
             break
     texts = {name: "".join(f"{line.text}\n" for line in lines) for name, lines in modules.items()}
