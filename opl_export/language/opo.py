@@ -9,6 +9,7 @@ from opl_export.problems import Problem
 
 SIGNATURE = b"OPLObjectFile**\0"
 SERIES_3 = 0x110F
+LARGEST_SOURCE = 38_900  # the longest that the ROM's editor was seen to translate
 SERIES_3A = 0x111F
 FRAME_HEADER = 18
 """The bytes at the start of a procedure's frame. Its tables and variables come after them."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
+from opl_export.language.opo import LARGEST_SOURCE
 from opl_export.problems import Place
 
 if TYPE_CHECKING:
@@ -43,6 +44,12 @@ class Program:
     @property
     def name(self) -> str:
         return PurePosixPath(self.entry).stem
+
+    @property
+    def editable_sources(self) -> list[str]:
+        """The paths of the modules that the ROM's editor could translate."""
+        sizes = {path: len(self.files[source.file]) for path, source in self.sources.items()}
+        return [path for path, size in sizes.items() if size <= LARGEST_SOURCE]
 
     @property
     def digest(self) -> str:

@@ -7,9 +7,8 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from opl_export.exporter.backend.modules import LARGEST_SOURCE
 from opl_export.language.instructions import decode
-from opl_export.language.opo import Procedure, read_module
+from opl_export.language.opo import LARGEST_SOURCE, Procedure, read_module
 from opl_export.problems import Place, TooLarge
 from s3a.build.program import Program
 

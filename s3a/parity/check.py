@@ -154,7 +154,7 @@ class Check:
 
             theirs = rom_translations(program, self._setup)
             self._recording.translations = {path: _digest(data) for path, data in theirs.items()}
-        for path in program.sources:
+        for path in program.editable_sources:
             if self._recording.translations.get(path) != _digest(program.files[path]):
                 raise Mismatch(f"{self.title}: the ROM translates {path} to other bytes")
             self.modules += 1

@@ -10,9 +10,9 @@ from s3a.build.program import Program
 
 def rom_translations(program: Program, setup: Setup) -> dict[str, bytes]:
     """By the path of our own translation."""
-    names = {path: PurePosixPath(path).stem for path in program.sources}
+    names = {path: PurePosixPath(path).stem for path in program.editable_sources}
     results = translate_on_rom(
-        {names[path]: program.files[source.file] for path, source in program.sources.items()},
+        {name: program.files[program.sources[path].file] for path, name in names.items()},
         {path: data for path, data in program.files.items() if path.endswith(".ICN")},
         setup.model,
         mame=setup.mame,

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from opl_export.exporter.backend.emit import Line
 from opl_export.exporter.backend.listing import Detail, Listing
+from opl_export.language.opo import LARGEST_SOURCE
 from opl_export.problems import TooLarge
 
-LARGEST_SOURCE = 38_900
 _MOST_MODULES = 4
 
 

@@ -23,7 +23,9 @@ def set_first(cls: Class) -> frozenset[str]:
     """The fields that `__init__` sets before the collector can run, and so need no zeros."""
     member, names = cls.lookup("__init__"), set()
     node = member.function.node if isinstance(member, Method) else None
-    for statement in node.body if isinstance(node, ast.FunctionDef) else ():
+    if not isinstance(node, ast.FunctionDef) or not (cls.is_library or cls.own("__init__")):
+        return frozenset()
+    for statement in node.body:
         match statement:
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 is_empty = cls.is_library and ast.unparse(value) in ("Array(0)", "shorts(0)")
@@ -33,7 +35,7 @@ def set_first(cls: Class) -> frozenset[str]:
                     names.add(cls.aliases.get(fields[0], fields[0]))
                     continue
         break
-    return frozenset(names if cls.is_library or cls.own("__init__") else ())
+    return frozenset(names)
 
 
 class _Survey:
