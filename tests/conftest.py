@@ -8,6 +8,10 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    os.environ.setdefault("S3A_CACHE", str(config.rootpath / ".pytest_cache/exports"))
+
+
 def pytest_runtest_setup(item):
     has_mame = os.environ.get("S3A_MAME") or shutil.which("mame")
     if item.get_closest_marker("rom") and not (has_mame and os.environ.get("S3A_ROMS")):

@@ -13,8 +13,8 @@ _PROGRAM_SUFFIXES = (".OPL", ".OPO", ".OPA", ".SSD")
 class Target:
     """Builds no sooner than it must, so the reference runs even what cannot be exported yet."""
 
-    def __init__(self, given: str | Path, encoding: str = "utf-8") -> None:
-        self.given, self.encoding = str(given), encoding
+    def __init__(self, given: str | Path, encoding: str = "utf-8", cached: bool = True) -> None:
+        self.given, self.encoding, self._cached = str(given), encoding, cached
         path = Path(given)
         is_file = path.is_file() or (path.suffix.upper() in _PROGRAM_SUFFIXES and not path.is_dir())
         is_app = not is_file or path.name == MANIFEST or is_python(path)
@@ -54,7 +54,7 @@ class Target:
         if self._app:
             from s3a.build.apps import build_app
 
-            return build_app(self._app)
+            return build_app(self._app, self._cached)
         from s3a.build.foreign import load_program
 
         return load_program(Path(self.given), self.encoding)

@@ -1,18 +1,23 @@
 """Builds an app: exports its Python, translates the OPL, and adds the assets."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, replace
+from functools import partial
 
-from opl_export.exporter import Export, export, export_script
 from opl_export.language.keywords import RESERVED
 from opl_export.problems import Place, Problem, TooLarge
 from opl_export.translator import translate
 from s3a.build.assets import app_facts, asset_files, icon_path
+from s3a.build.cache import remembered
+from s3a.build.fingerprint import Fingerprint
 from s3a.build.loading import import_main
 from s3a.build.manifest import App
 from s3a.build.program import Program, Source
+from s3a.build.scripts import module_files
 from s3a.build.sizes import measure, refuse_excess
 from s3a.build.workers import side_by_side
+
+Main = Callable[..., None]
 
 
 def build_apps(apps: Sequence[App]) -> list[Program]:
@@ -20,42 +25,54 @@ def build_apps(apps: Sequence[App]) -> list[Program]:
     return side_by_side(build_app, apps)
 
 
-def build_app(app: App) -> Program:
+def build_app(app: App, cached: bool = False) -> Program:
+    """With `cached`, an export of the same code is used again. The assets are always made anew."""
+    name, assets = app.name.upper(), asset_files(app)
+    if name in RESERVED:
+        raise Problem(f"an app cannot be called {app.name}, a keyword of OPL: change its name")
+    main, icon = None if app.is_script else import_main(app), assets[icon_path(app)]
+    make = partial(_fitting_code, app, main, icon)
+    code = remembered(fingerprint_of(app, main, icon), make) if cached else make()
+    return replace(code, files={**assets, **code.files})
+
+
+def fingerprint_of(app: App, main: Main | None, icon: bytes = b"") -> Fingerprint:
+    fingerprint = Fingerprint(app.folder)
+    fingerprint.add(astuple(app_facts(app)), icon, main)
+    if not main:
+        fingerprint.add_files(module_files(app.main))
+    return fingerprint
+
+
+def _fitting_code(app: App, main: Main | None, icon: bytes) -> Program:
     """An app that fits only without its checks is built so, and the program says why."""
     try:
-        return _built(app)
+        return _code(app, main, icon)
     except TooLarge as excess:
         if app.is_script or not app.checks:
             raise
         try:
-            return replace(_built(replace(app, checks=False)), why_unchecked=str(excess))
+            return replace(_code(replace(app, checks=False), main, icon), why_unchecked=str(excess))
         except Problem:
             raise excess from None
 
 
-def _built(app: App) -> Program:
-    name, files = app.name.upper(), asset_files(app)
-    if name in RESERVED:
-        raise Problem(f"an app cannot be called {app.name}, a keyword of OPL: change its name")
-    exported = _export(app)
-    if exported.data:
-        files[f"OPD/{name}.DAT"] = exported.data
+def _code(app: App, main: Main | None, icon: bytes) -> Program:
+    from opl_export.exporter import export, export_script  # which takes a while to import
+
+    name, facts = app.name.upper(), app_facts(app)
+    exported = export(main, facts) if main else export_script(app.main, facts, app.calls_main)
+    files = {f"OPD/{name}.DAT": exported.data} if exported.data else {}
     sources = {}
     for module, text in exported.modules.items():
         python = {line: place for (of, line), place in exported.places.items() if of == module}
         path = f"APP/{name}.OPA" if module == name else f"OPD/{module}.OPO"
-        source = sources[path] = translated(module, text, files[icon_path(app)], python)
+        source = sources[path] = translated(module, text, icon, python)
         files[path] = source.translation.data
         files[source.file] = text.replace("\n", "\r\n").encode("ascii")
     program = Program(f"APP/{name}.OPA", files, sources, exported.errors)
     refuse_excess(app.name, measure(program, app.cache))
     return program
-
-
-def _export(app: App) -> Export:
-    if not app.is_script:
-        return export(import_main(app), app_facts(app))
-    return export_script(app.main, app_facts(app), app.calls_main)
 
 
 def translated(module: str, text: str, icon: bytes, python: Mapping[int, Place]) -> Source:

@@ -76,14 +76,27 @@ def _is_file(path: Path) -> bool:
         return False
 
 
+def module_files(script: Path) -> list[Path]:
+    """All that an export may read: a package's modules can be named without an import."""
+    paths = [path for path, _ in _modules(script)]
+    packages = (path.parent for path in paths[1:] if path.name == "__init__.py")
+    return [*paths, *(path for package in packages for path in sorted(package.rglob("*.py")))]
+
+
 def _strings(script: Path) -> Iterator[str]:
-    """Of the script, and of the modules beside it that it imports."""
-    modules = [script]
-    for path in modules:
-        for node in ast.walk(parse(path)):
+    for _, tree in _modules(script):
+        for node in ast.walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 yield node.value
-            elif isinstance(node, ast.Import | ast.ImportFrom):
+
+
+def _modules(script: Path) -> Iterator[tuple[Path, ast.Module]]:
+    """The script, and the modules beside it that it imports."""
+    modules = [script]
+    for path in modules:
+        yield path, (tree := parse(path))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import | ast.ImportFrom):
                 imported = dict.fromkeys(_imported(node, path, script.parent))
                 modules += [each for each in imported if each not in modules]
 

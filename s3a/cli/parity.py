@@ -83,7 +83,7 @@ def command(
     steps, seed = read_script(keys, seed=seed)
     choice = Choice(games, seed, only, steps)
     models = [model_named(name) for name in machines]
-    targets = [Target(app, encoding) for app in apps or bundled_apps()]
+    targets = [Target(app, encoding, cached=False) for app in apps or bundled_apps()]
     if record and not all(target.is_app for target in targets):
         raise click.UsageError("--record needs an app: a recording is kept in its folder")
     for target in targets:
