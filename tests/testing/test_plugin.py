@@ -1,4 +1,5 @@
 import pytest
+import soxr  # noqa: F401 - pytester forgets what a test imports, and this cannot be imported twice
 from click.testing import CliRunner
 from PIL import Image
 
