@@ -15,6 +15,7 @@ __all__ = [
     "PsionError",
     "Shade",
     "Style",
+    "at_export",
     "opl",
 ]
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         PsionError,
         Shade,
         Style,
+        at_export,
         opl,
     )
 else:

@@ -9,7 +9,7 @@ from opl_export.portable.keyboard import Keyboard
 from opl_export.portable.keys import Key
 from opl_export.portable.sound import Sound
 from opl_export.portable.trial import Trial
-from opl_export.portable.values import Capacity, Long, OnDisk
+from opl_export.portable.values import Capacity, Long, OnDisk, at_export
 
 __all__ = [
     "SCREEN",
@@ -23,6 +23,7 @@ __all__ = [
     "PsionError",
     "Shade",
     "Style",
+    "at_export",
     "opl",
 ]
 

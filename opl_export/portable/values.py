@@ -1,5 +1,6 @@
 """What exportable Python says about the size and the home of its values."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, SupportsIndex, TypeAlias, TypeVar
 
@@ -15,6 +16,11 @@ class Capacity:
 
 
 Item = TypeVar("Item", bound=int | str | bytes)
+
+
+def at_export(function: Callable[[], Iterable[Item]]) -> tuple[Item, ...]:
+    """Makes a function's name stand for its result, which the exporter works out on the host."""
+    return tuple(function())
 
 
 class OnDisk(tuple[Item, ...]):

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.primitives import address, has_arity, inline, type_name
+from opl_export.stdlib.primitives import address, has_arity, inline, is_exactly, stop, type_name
 from opl_export.stdlib.runtime.missing import MISSING
 
 
@@ -42,6 +42,15 @@ def lesser(first: Any, second: Any) -> Any:
 @inline
 def greater(first: Any, second: Any) -> Any:
     return second if second > first else first
+
+
+def same(one: Any, other: Any) -> bool:
+    """`is` for a script. Here in the library, it compares numbers and texts by their values."""
+    if one is not other:
+        return False
+    if isinstance(one, (str, float)) or (is_exactly(one, int) and not -5 <= one <= 256):
+        stop("`is` cannot tell equal numbers or texts apart: use ==")
+    return True
 
 
 class Keywords:

@@ -12,10 +12,11 @@ from opl_export.exporter.scripts.desugar.builder import FALSE, NONE, Cleanup, Op
 from opl_export.exporter.scripts.desugar.cuts import Cuts
 from opl_export.exporter.scripts.desugar.loops import Cursor, Item
 from opl_export.exporter.scripts.desugar.patterns import Patterns
-from opl_export.exporter.scripts.entities import Constant, Function, Unsupported
+from opl_export.exporter.scripts.entities import Constant, Foreign, Function, Unsupported
 from opl_export.exporter.scripts.folding import OPERATORS, folded
 from opl_export.exporter.scripts.reading.loader import absolute_name, imported_modules
 from opl_export.exporter.scripts.reading.scopes import imported_name
+from opl_export.exporter.scripts.reading.tables import table_of
 
 
 class Statements(Patterns, Cuts):
@@ -99,6 +100,10 @@ class Statements(Patterns, Cuts):
                 self._delete(targets)
             case ast.Match(subject, cases):
                 self._cases(self.assigned(self.value(subject)), cases)
+            case ast.FunctionDef(name, decorator_list=[mark]) if (
+                self.script.marker(mark, self.where) == "at_export"
+            ):
+                self.store(name, self._table(node))
             case ast.FunctionDef(name):
                 self.store(name, self.value(node))
             case ast.ClassDef(name):
@@ -346,6 +351,15 @@ class Statements(Patterns, Cuts):
         with self.into() as otherwise:
             self._cases(subject, others)
         self.emit(core.Branch(test, then, otherwise))
+
+    def _table(self, node: ast.FunctionDef) -> Operand:
+        try:
+            if node not in self.where.module.binders.get(node.name, ()):
+                raise Unsupported("@at_export belongs at the top level", "move the function there")
+            read, size = table_of(node, self.where.module)
+        except Unsupported as refusal:
+            return self.refused(refusal)
+        return self.runtime("tables.Table", Constant(Foreign(read)), Constant(size))
 
     def _class(self, node: ast.ClassDef) -> Operand:
         if self.where.scope.parent and not self.where.scope.is_class:

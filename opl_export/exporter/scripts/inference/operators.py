@@ -163,7 +163,9 @@ class Operators(Attributes, ABC):
             return self.literal(False)
         plain = {self.script.int, self.script.float, self.script.str}
         if common & plain and not (by_value or self.context.function.is_library):
-            raise Unsupported("`is` cannot tell equal numbers or texts apart", "use ==")
+            if any(side <= plain - {self.script.int} for side in classes):
+                raise Unsupported("`is` cannot tell equal numbers or texts apart", "use ==")
+            return self.runtime("objects.same", left, right)
         if any(cls.storage in (Storage.INT, Storage.FLOAT) or cls in texts for cls in common):
             return self._same_scalars(left, right)
         if only_class(left) is only_class(right) is self.script.bool:

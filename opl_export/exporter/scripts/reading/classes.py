@@ -27,7 +27,7 @@ _BINARY = "add sub mul truediv floordiv mod pow lshift rshift or xor and matmul"
 _OTHERS = """init post_init str repr format eq ne lt le gt ge hash bool len iter next reversed
 contains getitem setitem delitem missing call enter exit neg pos invert abs int float round
 slots doc"""
-_HONOURED = {
+HONOURED = {
     *(f"__{side}{name}__" for name in _BINARY.split() for side in ("", "r", "i")),
     *(f"__{name}__" for name in _OTHERS.split()),
 }
@@ -181,7 +181,7 @@ class _Reader:
 
     def _check_name(self, name: str, node: ast.AST) -> None:
         is_special = name.startswith("__") and name.endswith("__")
-        if is_special and name not in _HONOURED and not self.cls.is_library:
+        if is_special and name not in HONOURED and not self.cls.is_library:
             raise Unsupported(f"{name} cannot be exported", "write an ordinary method", node)
 
     def _variable(self, name: str, value: ast.AST) -> Global:

@@ -180,7 +180,7 @@ class Program(ABC):
         if not hasattr(module.real, name):
             return None
         value = getattr(module.real, name)
-        if module.name in MARKER_MODULES or value is portable.Capacity:
+        if module.name in MARKER_MODULES or value in (portable.Capacity, portable.at_export):
             return _constant(name, False if name == "TYPE_CHECKING" else Marker(name))
         if module.name in PRIMITIVE_MODULES and not isinstance(value, type):
             return _constant(name, Primitive(name))

@@ -1,0 +1,94 @@
+"""Whole scripts against CPython, and docs/language.md against both."""
+
+import contextlib
+import io
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from opl_export.exporter.scripts.reading.classes import HONOURED
+from opl_export.problems import Problem
+from s3a.backends.scripts.piped import Streams, run_piped
+from s3a.backends.start import Setup
+from s3a.backends.target import Target
+from tools.compare_random_scripts import compare
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs/language.md").read_text("utf-8")
+on_each = pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
+
+
+def on_python(path):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        runpy.run_path(str(path), run_name="__main__")
+    return output.getvalue()
+
+
+def on_device(target, on, answers=""):
+    streams = Streams(io.StringIO(answers), io.StringIO(), io.StringIO())
+    try:
+        run_piped(target, Setup(on, timeout=600), streams)
+    except Problem as problem:
+        streams.error.write(str(problem))
+    return streams.output.getvalue(), streams.error.getvalue()
+
+
+def written(folder, code):
+    (folder / "page.py").write_text(code, "utf-8")
+    return folder / "page.py"
+
+
+def table(heading):
+    section = PAGE.partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    rows = [line.strip("| ").split(" | ") for line in section.splitlines() if line[:3] == "| `"]
+    assert rows
+    return [[re.sub("^`([^`]*)`$", r"\1", cell) for cell in row] for row in rows]
+
+
+@on_each
+@pytest.mark.parametrize("path", sorted(ROOT.glob("fixtures/scripts/*.py")), ids=lambda p: p.stem)
+def test_a_script_prints_what_python_prints(path, on):
+    assert on_device(Target(path), on) == (on_python(path), "")
+
+
+@on_each
+def test_the_examples_and_the_differences(tmp_path, on):
+    rows = table("Differences")
+    code = "".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))
+    path = written(tmp_path, code + "".join(f"print({row[0]})\n" for row in rows))
+    *same, theirs = on_python(path).rsplit("\n", len(rows) + 1)[0], on_python(path).splitlines()
+    assert theirs[-len(rows) :] == [row[1] for row in rows]
+    ours = "\n".join([*same, *(row[2] for row in rows), ""])
+    assert on_device(Target(path), on) == (ours, "")
+
+
+def test_the_special_methods_are_those_honoured():
+    listed = re.findall(r"`(\w+)`", PAGE.partition("is refused.\n")[2].partition("##")[0])
+    forms = {f"__{form}{name}__" for name in listed for form in ("", "r", "i")}
+    assert {f"__{name}__" for name in listed} <= HONOURED <= {*forms, "__slots__", "__doc__"}
+
+
+def test_all_refusals_come_in_one_run(tmp_path):
+    rows = table("What is refused")
+    functions = "".join(f"def case{at}():\n    {row[0]}\n" for at, row in enumerate(rows))
+    calls = "".join(f"if input(): list(case{at}() or ())\n" for at in range(len(rows)))
+    with pytest.raises(Problem) as refusal:
+        assert Target(written(tmp_path, functions + calls)).program
+    for at, (_, cause) in enumerate(rows):
+        assert re.search(rf"page.py:{2 * at + 2}:\d+: {re.escape(cause)}", str(refusal.value))
+
+
+def test_no_except_catches_a_limit(tmp_path):
+    rows = table("Limits")
+    cases = "".join(f"    if case == {at}: {row[0]}\n" for at, row in enumerate(rows))
+    code = f"case = int(input())\ntry:\n{cases}except:\n    print('caught')\n"
+    target = Target(written(tmp_path, code))
+    for at, (_, message) in enumerate(rows):
+        output, errors = on_device(target, "embedded", f"{at}\n99\n")
+        assert not output and message in errors
+
+
+def test_random_scripts_agree():
+    assert compare(range(8), "embedded") == []
