@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from s3a import Long
-
 WIDE, TALL = 20, 26  # every sprite
 SKY_TOP, LANE = 17, 28
 WINDS = (8, -7, 5, -4)  # pixels a tick, from the top lane down
@@ -29,7 +27,7 @@ class Sprite:
 @dataclass
 class Flight:
     width: int
-    luck: Long
+    luck: int
     lane: int = 2
     gas: int = FULL_TANK
     score: int = 0
@@ -39,7 +37,7 @@ class Flight:
 
     def random(self, below: int) -> int:
         self.luck = (self.luck % 65537 * 75 + 74) % 65537
-        return int(self.luck % below)
+        return self.luck % below
 
     def steer(self, down: int) -> None:
         self.lane = max(0, min(self.lane + down, len(WINDS) - 1))

@@ -1,6 +1,6 @@
 """Airmail: ride the winds to catch letters, and dodge the crow."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flight import FULL_TANK, TALL, WIDE, Event, Flight, Sprite
 from scores import LETTERS, Table
@@ -98,7 +98,7 @@ def tick(psion: Psion, view: View, flight: Flight) -> None:
     """There is time for about eight copies, so only what has changed is drawn."""
     view.erase(flight.balloon)
     view.erase(flight.crow)
-    letter = replace(flight.letter)
+    letter = flight.letter
     scuffed = overlap(letter, flight.balloon) or overlap(letter, flight.crow)
     event = flight.tick()
     if event is Event.LETTER:

@@ -1,9 +1,9 @@
 """The best flights. Each line has its own version and checksum, so damage costs only that line."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from s3a import Capacity, Psion, PsionError
+from s3a import Psion, PsionError, opl
 
 FILE, DRAFT = "AIRMAIL.TOP", "AIRMAIL.NEW"
 VERSION = 1
@@ -13,7 +13,7 @@ LETTERS = 8
 
 class Entry(NamedTuple):
     score: int
-    name: Annotated[str, Capacity(LETTERS)]
+    name: str
 
     def line(self) -> str:
         text = f"{VERSION},{self.score},{self.name}"
@@ -22,23 +22,21 @@ class Entry(NamedTuple):
 
 def checksum(text: str) -> int:
     total = 0
-    for byte in text.encode("cp850"):
-        total = (total * 31 + byte) % 997
+    for letter in text:
+        total = (total * 31 + opl.ASC(letter)) % 997
     return total
 
 
 @dataclass
 class Table:
-    entries: Annotated[list[Entry], Capacity(PLACES + 1)] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
 
     def admits(self, score: int) -> bool:
         return score > (self.entries[-1].score if len(self.entries) == PLACES else 0)
 
     def add(self, score: int, name: str) -> None:
-        place = sum(entry.score >= score for entry in self.entries)
-        self.entries.insert(place, Entry(score, name))
-        if len(self.entries) > PLACES:
-            self.entries.pop()
+        entries = [*self.entries, Entry(score, name)]
+        self.entries = sorted(entries, key=lambda entry: -entry.score)[:PLACES]
 
     def load(self, psion: Psion, file: str = FILE) -> None:
         try:

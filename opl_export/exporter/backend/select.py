@@ -97,10 +97,38 @@ def _by_helper(s: Selector, op: Op, name: str, interval: Interval, a: Code, b: C
     return s.helper(name + "%&"[kind], interval, (a, kind), (b, kind))
 
 
+def _is_quick(s: Selector, a: Code, b: Code) -> bool:
+    """Whether to write a division out: a script's longs seldom have a known sign."""
+    return (
+        a.kind == LONG
+        and not _may_be_least(s, a, LONG)
+        and isinstance(b.expr, Const)
+        and b.interval[0] > 0
+    )
+
+
+def _if_negative(s: Selector, test: Code, value: Code) -> Code:
+    below = s.make(Operator.LESS, INT, (-1, 0), test, constant(0))
+    return s.make(Operator.AND, value.kind, (0, value.interval[1]), value, below)
+
+
+def _truncated_rest(s: Selector, a: Code, b: Code) -> Code:
+    """It has the sign of `a`."""
+    kind = max(a.kind, b.kind)
+    quotient = s.make(Operator.OVER, kind, a.interval, a, b, safe=b.interval[0] > 0)
+    whole = s.make(Operator.TIMES, kind, a.interval, quotient, b)
+    return s.make(Operator.MINUS, kind, (-b.interval[1], b.interval[1]), a, whole)
+
+
 def _floordiv(s: Selector, op: Op, interval: Interval, a: Code, b: Code) -> Code:
     kind = max(a.kind, b.kind)
     if a.interval[0] < 0 and _is_power_of_two(b):
         a = s.make(Operator.AND, kind, a.interval, a, constant(-b.interval[0]))
+    elif a.interval[0] < 0 and _is_quick(s, a, b):
+        a = s.repeatable(a)  # `(a+1)/b-1` for one below 0
+        step = s.make(Operator.LESS, INT, (-1, 0), a, constant(0))
+        quotient = s.make(Operator.OVER, LONG, a.interval, s.sum(Operator.MINUS, a, step), b)
+        return s.make(Operator.PLUS, LONG, interval, quotient, step)
     elif a.interval[0] < 0 or b.interval[0] < 0:
         return _by_helper(s, op, "div", interval, a, b)
     return s.make(Operator.OVER, kind, interval, a, b, safe=b.interval[0] > 0)
@@ -111,20 +139,17 @@ def _mod(s: Selector, op: Op, interval: Interval, a: Code, b: Code) -> Code:
     if _is_power_of_two(b):
         mask = constant(b.interval[0] - 1)
         return s.make(Operator.AND, max(a.kind, mask.kind), interval, a, mask)
+    if a.interval[0] < 0 and _is_quick(s, a, b):
+        rest = s.stored(_truncated_rest(s, s.repeatable(a), b))
+        return s.make(Operator.PLUS, LONG, interval, rest, _if_negative(s, rest, b))
     if b.interval[0] < 0 or a.interval[0] < -max(b.interval[0], 1):
         return _by_helper(s, op, "mod", interval, a, b)
     if a.interval[0] < 0 and a.interval[1] + b.interval[1] > LIMITS[kind][1]:
         return _by_helper(s, op, "mod", interval, a, b)
     b = s.repeatable(b)
     a = s.repeatable(s.sum(Operator.PLUS, a, b) if a.interval[0] < 0 else a)
-    whole = s.make(
-        Operator.TIMES,
-        kind,
-        a.interval,
-        s.make(Operator.OVER, kind, a.interval, a, b, safe=b.interval[0] > 0),
-        b,
-    )
-    return s.make(Operator.MINUS, kind, interval, a, whole)
+    rest = _truncated_rest(s, a, b)
+    return replace(rest, interval=intervals.clamp(interval, LIMITS[rest.kind]))
 
 
 def _power(s: Selector, op: Op, interval: Interval, a: Code, b: Code) -> Code:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import has_arity, type_name
+from opl_export.stdlib.primitives import has_arity, inline, type_name
 from opl_export.stdlib.runtime.formatting import in_base
 from opl_export.stdlib.runtime.indexing import integer
 from opl_export.stdlib.runtime.lists import List
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
 
+@inline
 def abs(value: Any, /) -> Any:
     if isinstance(value, (int, float)):
         return -value if value < 0 else value + 0

@@ -1,0 +1,74 @@
+"""How ordinary Python does on the Series 3a's ROM, in emulated time: python -m bench.scripts"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date, timedelta
+from pathlib import Path
+from statistics import median
+
+import click
+
+from s3a.backends.base import Status, perform
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.start import Setup, launch_of
+from s3a.backends.target import Target
+from s3a.cli import _options as options
+from s3a.device.models import PSION_3A
+from s3a.keyscript import load_script
+
+PROGRAMS = Path(__file__).with_name("programs")
+_NOTES = ("Train to Leeds", "Shell garage", "Café crème", "Stamps", "Birthday present")
+_CATEGORIES = ("Food", "Fuel", "Travel", "Home", "Fun", "Other")
+
+
+def expenses(count: int) -> dict[str, bytes]:
+    lines = (
+        f"{date(1996, 1, 1) + timedelta(at)}\t{at * 7919 % 50000 / 100:.2f}"
+        f"\t{_CATEGORIES[at % 6]}\t{_NOTES[at % 5]}\r\n"
+        for at in range(count)
+    )
+    return {"OPD/EXPENSES.TXT": "".join(lines).encode("cp850")}
+
+
+@contextmanager
+def _running(name: str, roms: Path | None, files: Mapping[str, bytes]) -> Iterator[MameEmulator]:
+    target = Target(PROGRAMS / name)
+    seed = {"seed": 1} if target.is_app else None
+    setup = Setup("mame", PSION_3A, seed, files, timeout=3600, roms=roms, traced=False)
+    with MameEmulator(launch_of(target, setup)) as emulator:
+        yield emulator
+
+
+def _answers(emulator: MameEmulator, keys: str) -> list[float]:
+    return [emulator.reaction for _ in perform(emulator, load_script(keys))]
+
+
+@click.command(help=__doc__)
+@click.option("--minutes", default=0, help="Also make and drop objects for so long.")
+@options.roms
+def main(minutes: int, roms: Path | None) -> None:
+    times = []
+    for name in ("split.py", "split_by_hand.opl"):
+        with _running(name, roms, expenses(70)) as emulator:
+            times += _answers(emulator, "Enter")
+    click.echo(f"split.py: {times[0]:.2f} s, {times[0] / times[1]:.2f} times the OPL by hand")
+    with _running("tetris", roms, {}) as emulator:
+        times = _answers(emulator, "Left Right Down Right Left Up " * 6)
+    click.echo(f"Tetris, a move: median {median(times):.2f} s, at most {max(times):.2f} s")
+    for count in (70, 300):
+        with _running("expenses", roms, expenses(count)) as emulator:
+            start, (down,) = emulator.elapsed, _answers(emulator, "Down")
+            assert emulator.status is Status.KEY
+            click.echo(f"expenses with {count}: starts in {start:.1f} s, moves in {down:.1f} s")
+    if minutes:
+        with _running("churn.py", roms, {}) as emulator:
+            spare = []
+            while emulator.elapsed < 60 * minutes:
+                _answers(emulator, "Enter")
+                spare.append(emulator.spare_memory)
+        click.echo(f"churn, bytes to spare: {spare[0]:,} at first, then {min(spare):,} at least")
+        click.echo(f"{spare[len(spare) // 2]:,} half-way, and {spare[-1]:,} at the end")
+
+
+if __name__ == "__main__":
+    main()
