@@ -1,5 +1,6 @@
 """Runs random Python both as Python and exported, and compares what the two trace."""
 
+import gc
 import os
 import re
 import sys
@@ -90,9 +91,12 @@ def _app(cases: Mapping[int, str]) -> str:
 
 
 def _compare(cases: Mapping[int, str], on: str, folder: Path, tally: Tally) -> None:
-    """All in one app. If that is refused or differs, each half, down to the case at fault."""
-    main = load(_app(cases), folder)
+    """All in one app. If that is refused or differs, each part, down to the case at fault."""
+    source = _app(cases)
+    main = load(source, folder)
     refusal = difference = ""
+    items = list(cases.items())
+    parts = [items[: len(items) // 2], items[len(items) // 2 :]]
     try:
         exported = export(main, FACTS)
         pairs = zip_longest(traced_in_python(main), traced_on_device(exported, on))
@@ -100,14 +104,17 @@ def _compare(cases: Mapping[int, str], on: str, folder: Path, tally: Tally) -> N
         difference = next(unlike, "")
     except SourceProblem as problem:
         refusal = problem.cause
+        before = len("\n".join(source.split("\n")[: problem.place.line]))
+        blamed = [item for item in items if 0 < before - source.index(item[1]) <= len(item[1])]
+        parts = [blamed, [item for item in items if item not in blamed]] if blamed else parts
     except Exception as error:
         difference = f"{type(error).__name__}: {error}"
     if not refusal and not difference:
         tally.compared += len(cases)
     elif len(cases) > 1:
-        known, items = len(tally.differences), list(cases.items())
-        for half in (items[: len(items) // 2], items[len(items) // 2 :]):
-            _compare(dict(half), on, folder, tally)
+        known = len(tally.differences)
+        for part in parts:
+            _compare(dict(part), on, folder, tally)
         if difference and len(tally.differences) == known:
             tally.differences.append(f"cases {min(cases)} to {max(cases)} together: {difference}")
     elif refusal:
@@ -134,7 +141,8 @@ def compare(seeds: Iterable[int], on: str) -> Tally:
 def main(on: str, cases: int, seed: int, jobs: int) -> None:
     """Example: python -m tools.compare_exporter --on embedded --cases 100"""
     total = Tally()
-    with ProcessPoolExecutor(jobs) as pool:
+    # The exporter makes many small objects, and searching them for cycles would take a third more.
+    with ProcessPoolExecutor(jobs, initializer=gc.set_threshold, initargs=(200_000,)) as pool:
         while (wanted := min(cases - total.compared, 1024)) > 0:
             batches = [range(at, at + BATCH) for at in range(seed, seed + wanted, BATCH)]
             seed = batches[-1].stop

@@ -51,6 +51,15 @@ def risk(n: int) -> int:
     return n
 
 
+def gap(pair: tuple[int, int]) -> int:
+    return pair[0] - pair[1]
+
+
+def drain(items: list[int]) -> None:
+    while len(items) > 1:
+        items.pop()
+
+
 def lapse(n: int) -> int:
     if n % 3:
         kept = n
@@ -172,8 +181,8 @@ _VARIABLES = {
     "r": ("r = Rank@(a % 2)", "{r.name}"),
 }
 
-# I int, J index, B bool, S str, O optional int, X list, Q anything to loop over, G meter, P pair,
-# E member of the enum, F exception class.
+# I int, J index, B bool, S str, O optional int, X list, Q and ANY anything to loop over, G meter,
+# P pair, E member of the enum, F exception class, SAME what may spoil a bound on an index.
 _LEAVES = {
     "Z": ("{K}", "zero + {K}"),
     "ALIAS": ("xs", "xs", "list(xs)", "[b]"),
@@ -185,9 +194,11 @@ _LEAVES = {
     "O": ("o", "odd(a)", "odd(b)"),
     "X": ("xs", "xs", "ys"),
     "Q": ("xs", "ys", "reversed(xs)"),
+    "ANY": ("{Q}", "map(lambda k: k + {I}, {Q})", "map(gap, enumerate({Q}))", "map(risk, {Q})"),
     "G": ("m", "w"),
     "P": ("p", "Pair@(b, a)", "Pair@(1, 2)"),
     "E": ("r", "Rank@.MIDDLE"),
+    "SAME": ("b += 1", "b -= 1", "ys = xs", "xs.pop()", "ys.append(a)", "drain(ys)", "pass"),
     "F": ("Foul", "Late", "Rude", "Worst"),
 }
 _FORMS = {
@@ -210,15 +221,16 @@ _FORMS = {
     "O": """odd({I}); ({I} if {B} else None); PRICES.get({I}); max({X}, default={O}); ({I} and {O})
         ({O} or {O}); u""",
     "Q": """reversed({X}); {X}[{O}:]; {X}[:{O}]; t; maybe; range(len({X})); map(risk, {Q})
-        (i + k for i, k in enumerate({Q})); (i - k for i, k in zip({Q}, {Q}))
-        (i - k for i, k in zip({Q}, {Q}, strict=True)); map(lambda k: k + {I}, {Q})""",
+        map(lambda k: k + {I}, {Q}); map(gap, enumerate({Q})); map(gap, zip({Q}, {Q}))
+        map(gap, zip({Q}, {Q}, strict=True)); [k for k in {Q} if {B}]""",
     "G": """({G} + {I}); Meter@({I}); min({G}, {G}); max({G}, {G}); ({G} or {G})""",
     "P": """Pair@({I}, {I}); min({P}, {P}); max({P}, {P}); ({P} if {B} else {P})""",
-    "E": """Rank@({I} % 5); min({E}, {E}); max({E}, {E}); ({E} or {E})""",
+    "E": """Rank@((zero + {I}) % 5); min({E}, {E}); max({E}, {E}); ({E} or {E})""",
 }
 _SIMPLE = """a = {I}; b = {I}; a += {I}; b = int({B}); b = int({B}); o = {O}; u = {O}; s = {S}
     s = {S}; {X}[{J}] = {I}; {X}[{J}] += {I}; {X}.append({I}); {X}.pop(); del {X}[{J}]
-    del {X}[{O}:]; {X}.clear(); {X}.insert({J}, {I}); {X}.remove({I}); ys = xs; xs, ys = ys, xs
+    del {X}[{O}:]; {X}.clear(); drain({X}); {X}.insert({J}, {I}); {X}.remove({I})
+    ys = xs; xs, ys = ys, xs
     xs += t; xs.extend({X}); ys = [k for k in {Q}]; t += ({I},); old = t; t = tuple({X})
     t = t[{O}:]; grid[{J} % 2][{J}] = {I}; grid[0] = grid[{J}]; maybe = {X}; maybe = None
     maybe.append({I}); m += {I}; w += {I}; w = {G}; m = {G}; {G}[{J}] = {I}; {G}[{J}] += {I}
@@ -228,10 +240,19 @@ _COMPOUND = (
     "if {B}:\n    late = {I}\nb = late",
     "if o is not None:\n    a = o\n{T}",
     "for k in {X}:\n    a += k\n{R}",
+    "for k in {ANY}:\n    a += k\n{R}",
+    "for i, k in zip({ANY}, {ANY}, strict={B}):\n    a += i - k\n{R}",
     "for k in reversed({X}):\n    a += k\n{R}\nelse:\n{T}",
     "for late in {X}[{O}:]:\n{R}\nb = late",
     "for i in range(len(xs)):\n    a += xs[i]\n{R}\n    b = xs[i]",
     "for i in range(len(xs) - 1, -1, -1):\n{R}\n    b += xs[i]",
+    "for i in range(1, len({X})):\n    b = {X}[i - 1]\n{R}\n    {X}[i + {N} % 2] = b",
+    "for i in range(min(len(xs), len(ys))):\n    a += xs[i]\n{R}\n    b = ys[i]",
+    "if {J} < len({X}):\n{T}\n    b = {X}[{J}]",
+    "if 0 <= a < len(xs):\n{T}\n    b = xs[a]",
+    "if {X}:\n{T}\n    b = {X}[a % len({X})] + {X}[-1]",
+    "b = len({X}) - {N}\n{SAME}\na = {X}[b]",
+    "a = {X}[b]\n{SAME}\na += {X}[b]",
     "for i, k in enumerate(reversed({X})):\n    b = i - k\n{R}",
     "for a, b in zip({X}, reversed({X}), strict={B}):\n{R}",
     "for i in range(a, 32767 - b % 9, 14000):\n    b = i % 50\n{R}",
@@ -254,7 +275,7 @@ GRAMMAR = Grammar(
     split(_SIMPLE),
     _COMPOUND,
     jumps={"BODY": ("raise {F}", "raise {F}(str({I}))")},
-    lengths={"BODY": 2},
+    lengths={"BODY": 3},
     variables=_VARIABLES,
     classes={**_CLASSES, "total@": "def total@(xs: Sequence[int]) -> int:\n    return sum(xs)\n"},
 )

@@ -2,11 +2,18 @@
 
 import ast
 import linecache
+from functools import lru_cache
 from types import FunctionType
 
 from opl_export.problems import Place, Problem
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str) -> ast.Module:
+    """Lowering may start again, and every app has the same libraries."""
+    return ast.parse(text)
 
 
 class Source:
@@ -15,7 +22,7 @@ class Source:
         self.file, self.lines = file, linecache.getlines(file)
         self._definitions: dict[int, list[Definition]] = {}
         self._places: dict[ast.AST, Place] = {}
-        self._tree = ast.parse("".join(self.lines))
+        self._tree = _parsed("".join(self.lines))
         self._index(self._tree.body)
 
     def _index(self, body: list[ast.stmt]) -> None:
