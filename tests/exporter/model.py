@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum, IntFlag
 from typing import Annotated, NamedTuple
 
-from opl_export.portable import Capacity, Psion, PsionError
+from opl_export.portable import Capacity, Long, Psion, PsionError
 
 Numbers = Annotated[list[int], Capacity(12)]
 
@@ -37,6 +37,9 @@ class Tally:
 
     def __divmod__(self, by: int) -> tuple[int, int]:
         return by, self.n
+
+    def __bool__(self) -> bool:
+        return self.tick() > 0
 
     def __neg__(self) -> int:
         return 7
@@ -159,6 +162,14 @@ class Rank(IntEnum):
 class Shade(int, Enum):
     DARK = 3
     PALE = 5
+
+
+class Piece(IntEnum):
+    NONE = 0
+    CROSS = 1
+
+    def __str__(self) -> str:
+        return ".X"[self]
 
 
 class Side(IntFlag):
@@ -299,6 +310,11 @@ def special_methods_of_an_enum(psion: Psion, z: int) -> None:
         psion.trace(f"{shade} {shade:>12} {shade + 1}")
 
 
+def members_kept_as_numbers(psion: Psion, z: int) -> None:
+    cells: list[int] = [Shade.DARK, Piece.CROSS]
+    psion.trace(f"{cells[z] + 1} {Piece(cells[1])}")
+
+
 def missing_members(psion: Psion, z: int) -> None:
     for number in range(z, 4):
         try:
@@ -390,6 +406,7 @@ def ranges_near_the_limit(psion: Psion, z: int) -> None:
         psion.trace(str(n))
     else:
         psion.trace(str(n))
+    psion.trace(str(sum(n - 32760 for n in range(32765, Long(z) + 32768))))
     for at, n in enumerate(reversed(range(z - 30000, z + 32767, 20000))):
         psion.trace(f"{at} {n}")
 
@@ -402,6 +419,7 @@ def lists_that_change_in_a_loop(psion: Psion, z: int) -> None:
     items = [z, 2, 3, 4]
     psion.trace(spelt([items.pop() + item for item in items]))
     items.extend(same(items))
+    psion.trace(str(sum(reversed(items), items.pop())))
     psion.trace(f"{spelt(items)} {max(items, key=lambda item: items.pop() - item)}")
 
 
@@ -424,6 +442,7 @@ def effects_come_in_order(psion: Psion, z: int) -> None:
     psion.trace(str(next((n for n in [tally.tick()] if n < 0), tally.tick())))
     psion.trace(spelt(sorted((n + tally.tick() for n in (1, 2)), reverse=tally.tick() > 0)))
     repeated: Numbers = (tally.tick() % 4) * [tally.tick()]
+    psion.trace(str(((tally or tally) or tally).n))
     hand = Hand([1])
     hand.cards += hand.renew()
     psion.trace(spelt(repeated) + spelt(hand.cards))

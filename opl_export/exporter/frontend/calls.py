@@ -203,7 +203,9 @@ def _member(f: Frame, cls: Any, value: Value) -> Value:
     number = value if is_optional(value) else dynamic(INTEGER, integer(f, value))
     with f.when(op(ops.NOT, contains(f, Static(tuple(m.value for m in cls)), number))):
         f.fail(ValueError)
-    return dynamic(ScalarType(cls), integer(f, unwrapped(number)))
+    member = f.temporary(integer(f, unwrapped(number)))
+    f.program.provenance.convert(member)
+    return dynamic(ScalarType(cls), member)
 
 
 def _missing(f: Frame, cls: Any, value: Value) -> Value:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
+from itertools import product
 from types import FunctionType
 
 from opl_export.exporter.frontend.effects import for_effects
@@ -77,21 +78,30 @@ def _for_effects(f: Frame, nodes: Sequence[ast.expr | None]) -> None:
 def _refuse_busy_making(f: Frame, cls: type) -> None:
     """An exception's `__init__` never runs, so it may do no more than fill in the exception."""
     refuse_hooks(cls, "__new__", "__getattribute__")
-    methods = (
-        vars(base).get(name) for base in cls.__mro__ for name in ("__init__", "__post_init__")
-    )
-    statements = (stmt for m in methods if isinstance(m, FunctionType) for stmt in body_of(m))
-    for node in (node for stmt in statements for node in ast.walk(stmt)):
-        is_store = isinstance(node, ast.Attribute | ast.Subscript) and isinstance(
-            node.ctx, ast.Store
-        )
-        is_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-        is_own = re.fullmatch(r"self\.\w+|.*\.(__init__|add_note)\(.*", ast.unparse(node))
-        if isinstance(node, ast.Raise | ast.Global) or ((is_store or is_command) and not is_own):
+    for base, name in product(cls.__mro__, ("__init__", "__post_init__")):
+        if isinstance(method := vars(base).get(name), FunctionType) and (
+            work := _other_work(method)
+        ):
             raise f.refusal(
-                f"making a {cls.__name__} does more than the device would: {ast.unparse(node)}",
+                f"making a {cls.__name__} does more than the device would: {work}",
                 "an exception keeps only its class: do that before you raise it",
             )
+
+
+def _other_work(method: FunctionType) -> str:
+    own = rf"{method.__code__.co_varnames[0]}\.\w+|.*\.(__init__|add_note)\(.*"
+    for node in (node for stmt in body_of(method) for node in ast.walk(stmt)):
+        match node:
+            case ast.Raise() | ast.Global():
+                return ast.unparse(node)
+            case (
+                ast.Attribute(ctx=ast.Store())
+                | ast.Subscript(ctx=ast.Store())
+                | ast.Expr(ast.Call())
+            ):
+                if not re.fullmatch(own, ast.unparse(node)):
+                    return ast.unparse(node)
+    return ""
 
 
 def attempt(f: Frame, node: ast.Try) -> None:

@@ -330,6 +330,8 @@ def combined(f: Frame, sign: ast.operator, left: Value, right: Value) -> Value:
 def _either(f: Frame, node: ast.BoolOp) -> Value:
     """As `a or (b or c)`, so that the truth of each is asked only once."""
     first, *rest = node.values
+    while isinstance(first, ast.BoolOp) and isinstance(first.op, type(node.op)):
+        first, *rest = *first.values, *rest
     right = ast.copy_location(ast.BoolOp(node.op, rest), rest[0]) if rest[1:] else rest[0]
     return _left_or_right(f, isinstance(node.op, ast.And), f.value(first), right)
 

@@ -40,6 +40,7 @@ class Provenance:
     def __init__(self) -> None:
         self._made: list[tuple[Expr, type]] = []
         self._derived: list[tuple[Expr, Expr]] = []
+        self._converted: set[Var] = set()
         self._assumptions: list[Callable[[], None]] = []
         self._classes: dict[Hashable, Classes] = defaultdict(set)
         self._sources: dict[Hashable, set[Hashable]] = defaultdict(set)
@@ -47,6 +48,10 @@ class Provenance:
 
     def note(self, expr: Expr, cls: type) -> None:
         self._made.append((expr, cls))
+
+    def convert(self, var: Var) -> None:
+        """It has just the class of its type, whatever it is given."""
+        self._converted.add(var)
 
     def derive(self, expr: Expr, source: Expr) -> None:
         """It has the class of its source, as a slice has."""
@@ -77,7 +82,8 @@ class Provenance:
         """Gives the refusals of the assumptions that do not hold."""
         self._parameters = {parameter for proc in procs for parameter in proc.parameters}
         for target, source in (*self._derived, *(flow for p in procs for flow in _flows(p))):
-            self._sources[_holder(target)].add(_holder(source))
+            if target not in self._converted:
+                self._sources[_holder(target)].add(_holder(source))
         for site in constants:
             for column, values in (site.contents or {}).items():
                 self._sources[column.root()].update(map(_holder, values))

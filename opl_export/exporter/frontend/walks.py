@@ -8,7 +8,7 @@ from enum import EnumType
 from functools import partial
 from itertools import islice
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from opl_export.exporter.frontend.constants import MOST_ITEMS, as_dynamic, contents_of, table
 from opl_export.exporter.frontend.effects import with_callees
@@ -77,6 +77,14 @@ DISK_NUMBER = Native("disk&:({})", (LONG,), LONG, pure=True)
 _DISK_TEXT = Native("disk$:({})", (LONG,), STRING, pure=True)
 
 
+class Guard(NamedTuple):
+    """A test that is needless if no list has changed its length since its walk was made."""
+
+    test: Stmt
+    since: Callable[[], Sequence[Stmt]]
+    """Gives what has been written after that, in the block where it was made."""
+
+
 @dataclass(frozen=True)
 class Walk:
     """Something whose items can be had by their number."""
@@ -88,8 +96,8 @@ class Walk:
     """Of a range, which can be counted through directly."""
     take: "Take | None" = None
     """Of one that can end before its `count`, or that runs the program's code for each item."""
-    guards: Sequence[Stmt] = ()
-    """What `take` has written that is needless if no list changes its length meanwhile."""
+    guards: Sequence[Guard] = ()
+    """Those that `take` has written."""
 
 
 Take = Callable[[Expr, Callable[[], None]], Value]
@@ -296,14 +304,15 @@ def _reversed(f: Frame, node: ast.expr) -> Walk:
         inner = sequence(f, items)
     last = f.held(dynamic(INTEGER, plus(inner.count, -1))).expr
     walk = Walk(plus(last, 1), lambda index: inner.at(op(ops.SUB, last, index)), inner.most)
-    guards: list[Stmt] = []
+    guards: list[Guard] = []
+    block, start = f.block, len(f.block)
 
     def take(index: Expr, ended: Callable[[], None]) -> Value:
         with f.when(op(ops.GE, index, walk.count)):
             ended()
         with f.when(op(ops.GE, op(ops.SUB, last, index), inner.count)):
             ended()
-        guards.append(f.block[-1])
+        guards.append(Guard(f.block[-1], lambda: block[start:]))
         return walk.at(index)
 
     return replace(walk, take=take, guards=guards) if isinstance(inner.count, Load) else walk
@@ -330,7 +339,7 @@ def _zip(f: Frame, walks: list[Walk], strict: Expr) -> Walk:
         isinstance(walk.count, Const) and walk.count == count and not walk.take for walk in walks
     ):
         strict = ZERO
-    guards: list[Stmt] = []
+    guards: list[Guard] = []
 
     def take(index: Expr, ended: Callable[[], None]) -> Value:
         def first_ended() -> None:
@@ -400,10 +409,11 @@ def loop(f: Frame, walk: Walk, body: Body, exit: Label | None = None) -> Expr | 
             ended = partial(f.emit, Leave, f.enclosing[-1].label)
             body(walk.take(index, ended) if walk.take else walk.at(index), index)
     follows_lists = walk.guards or any(isinstance(cell, Column) for cell in walk.count.reads)
-    if follows_lists and _may_resize(f.block[first:]):
+    earlier = [stmt for guard in walk.guards for stmt in guard.since()]
+    if follows_lists and _may_resize([*earlier, *f.block[first:]]):
         return None
-    if walk.guards:
-        f.block[first:] = mapped(f.block[first:], lambda s: [] if s in walk.guards else [s])
+    if tests := [guard.test for guard in walk.guards]:
+        f.block[first:] = mapped(f.block[first:], lambda stmt: [] if stmt in tests else [stmt])
     return walk.count
 
 
@@ -423,7 +433,7 @@ def _count_through(
 
     def is_last(number: Var) -> Expr:
         """Asked only near the end of 16 bits, where one step more could overflow."""
-        if abs(step) == 1:
+        if abs(step) == 1 and (isinstance(stop, Const) or stop.kind == INT):
             return ZERO
         is_near = op(before.mirror, number, Const(INT_RANGE[-1 if step > 0 else 0] - step))
         return op(ops.AND_THEN, is_near, op(before.opposite, number, plus(stop, -step)))
