@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
-from statistics import median
 
 import click
 
@@ -33,8 +32,7 @@ def expenses(count: int) -> dict[str, bytes]:
 @contextmanager
 def _running(name: str, roms: Path | None, files: Mapping[str, bytes]) -> Iterator[MameEmulator]:
     target = Target(PROGRAMS / name)
-    seed = {"seed": 1} if target.is_app else None
-    setup = Setup("mame", PSION_3A, seed, files, timeout=3600, roms=roms, traced=False)
+    setup = Setup("mame", PSION_3A, None, files, timeout=3600, roms=roms)  # as it is shipped
     with MameEmulator(launch_of(target, setup)) as emulator:
         yield emulator
 
@@ -52,9 +50,6 @@ def main(minutes: int, roms: Path | None) -> None:
         with _running(name, roms, expenses(70)) as emulator:
             times += _answers(emulator, "Enter")
     click.echo(f"split.py: {times[0]:.2f} s, {times[0] / times[1]:.2f} times the OPL by hand")
-    with _running("tetris", roms, {}) as emulator:
-        times = _answers(emulator, "Left Right Down Right Left Up " * 6)
-    click.echo(f"Tetris, a move: median {median(times):.2f} s, at most {max(times):.2f} s")
     for count in (70, 300):
         with _running("expenses", roms, expenses(count)) as emulator:
             start, (down,) = emulator.elapsed, _answers(emulator, "Down")

@@ -67,7 +67,7 @@ def hot(function: Function) -> Function:
 
 
 def cold(function: Function) -> Function:
-    """Keeps it a procedure, since it is seldom called."""
+    """Keeps it a procedure: it is seldom called, or too long to repeat."""
     return function
 
 

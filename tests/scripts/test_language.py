@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import re
 import runpy
 from pathlib import Path
@@ -29,7 +30,8 @@ def on_python(path):
 def on_device(target, on, answers=""):
     streams = Streams(io.StringIO(answers), io.StringIO(), io.StringIO())
     try:
-        run_piped(target, Setup(on, timeout=600), streams)
+        roms = Path(os.environ["S3A_ROMS"]) if on == "mame" else None
+        run_piped(target, Setup(on, timeout=600, roms=roms), streams)
     except Problem as problem:
         streams.error.write(str(problem))
     return streams.output.getvalue(), streams.error.getvalue()

@@ -20,7 +20,7 @@ from s3a.cli import main
 from s3a.device.storage.paths import is_plain_name
 from s3a.testing import start
 
-BACK_ENDS = ["reference", "embedded"]
+BACK_ENDS = ["reference", "embedded", pytest.param("mame", marks=pytest.mark.rom)]
 on_each = pytest.mark.parametrize("on", BACK_ENDS)
 
 

@@ -1,7 +1,7 @@
 """Makes objects, arrays and texts, and the words that stand for numbers in a union."""
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import count, hot, inline, raise_code
+from opl_export.stdlib.primitives import cold, count, hot, inline, raise_code
 from opl_export.stdlib.runtime.chunks import any_cell, claim, small_cell
 from opl_export.stdlib.runtime.codes import NO_MEMORY
 from opl_export.stdlib.runtime.layout import (
@@ -39,6 +39,7 @@ def cleared(size: int, header: int) -> int:
     return cell
 
 
+@inline
 def new_array(items: int, item_size: int, header: int) -> int:
     size = items * item_size
     if size > LARGEST:
@@ -46,13 +47,20 @@ def new_array(items: int, item_size: int, header: int) -> int:
     size = count(size)
     cell = any_cell(size + ITEMS, header)
     if header:
-        # From the end, since each string's length byte falls just before its zeros.
-        while size > 255:
-            size = count(size - 255)
-            opl.POKE_S(opl.UADD(cell, size + ITEMS - 1), opl.REPT_S(opl.CHR_S(0), 255))
+        if size > 255:
+            size = _clear_end(cell, size)
         opl.POKE_S(opl.UADD(cell, ITEMS - 1), opl.REPT_S(opl.CHR_S(0), size))
     opl.POKEW(opl.UADD(cell, FIELDS), items)  # which overflows for too many that take no room
     return cell
+
+
+@cold
+def _clear_end(cell: int, size: int) -> int:
+    """Backwards, since each string's length byte falls just before its zeros."""
+    while size > 255:
+        size = count(size - 255)
+        opl.POKE_S(opl.UADD(cell, size + ITEMS - 1), opl.REPT_S(opl.CHR_S(0), 255))
+    return count(size)
 
 
 def new_text(size: int) -> int:

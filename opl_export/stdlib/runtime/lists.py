@@ -37,6 +37,7 @@ class List(Indexed):
         if not isinstance(items, Missing):
             self._extend(items)
 
+    @cold
     def _reserve(self, room: int) -> None:
         if room > self._items.size():
             items: Array[Any] = Array(room)
@@ -44,7 +45,7 @@ class List(Indexed):
                 items.move(0, self._items, 0, self._size)
             self._items = items
 
-    @inline
+    @cold
     def _sized(self, size: int) -> Array[Any]:
         """For a display, which fills in the items before anything else can see the list."""
         items: Array[Any] = Array(size)

@@ -150,12 +150,23 @@ class SetBase(Watched):
         return made
 
     def _those(self, other: "SetBase", shared: bool) -> Any:
-        """Those that are in the other set, or those that are not."""
+        """Those that are in the other set, or those that are not. Both are walked in order."""
         made = self._empty()
         made._reserve(self._size)
+        theirs, size, low = other._hashes, other._size, 0
         for at in range(self._size):
             item, code = self._items.get(at), self._hashes.get(at)
-            if (other._find(item, code) >= 0) == shared:
+            is_there, place = False, low
+            while place < size:
+                if theirs.get(place) > code:
+                    break
+                if theirs.get(place) < code:
+                    low = place + 1
+                elif other._items.get(place) == item:
+                    is_there = True
+                    break
+                place += 1
+            if is_there == shared:
                 made._items.set(made._size, item)
                 made._hashes.set(made._size, code)
                 made._size += 1
