@@ -15,16 +15,17 @@ from opl_export.problems import Problem
 from s3a.backends.target import Target
 from tools.compare_scripts.explore import Session
 from tools.compare_scripts.judge import differences, on_cpython
-from tools.grammars.scripts import GRAMMAR
+from tools.grammars.scripts import GRAMMAR, SMALL
 from tools.random_python import Writer
 
-BATCH = 25
+BATCH = 125
+_LARGE = 10  # the first cases of each batch
 _SESSION = Session(1, [])
 
 
 def script(seeds: Sequence[int]) -> str:
-    cases = "".join(Writer(seed, GRAMMAR).case() for seed in seeds)
-    return GRAMMAR.header + cases + "\n\n" + "".join(f"case{seed}()\n" for seed in seeds)
+    cases = "".join(Writer(n, GRAMMAR if n % BATCH < _LARGE else SMALL).case() for n in seeds)
+    return SMALL.header + cases + "\n\n" + "".join(f"case{seed}()\n" for seed in seeds)
 
 
 def _difference(seeds: Sequence[int], on: str) -> str:

@@ -1,5 +1,6 @@
 """The order of the passes. docs/exporter.md follows one function through them."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -51,8 +52,9 @@ class Export:
 
 @contextmanager
 def deep_recursion(facts: AppFacts) -> Iterator[None]:
-    """Every pass recurses as deeply as the program nests."""
-    limit = sys.getrecursionlimit()
+    """Every pass recurses as deeply as the program nests, and makes many nodes but few cycles."""
+    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+    gc.disable()
     sys.setrecursionlimit(_DEEPEST)
     try:
         yield
@@ -63,6 +65,8 @@ def deep_recursion(facts: AppFacts) -> Iterator[None]:
         ) from None
     finally:
         sys.setrecursionlimit(limit)
+        if was_collecting:
+            gc.enable()
 
 
 def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None = None) -> Export:

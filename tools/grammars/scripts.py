@@ -4,6 +4,8 @@ I is an int, X a float, S a text, L a list of ints, G any iterable of ints, O an
 function of an int, B a truth value, and U a value of any of these classes.
 """
 
+from dataclasses import replace
+
 from tools.grammars import Grammar, split
 
 _HEADER = """import copy
@@ -248,3 +250,18 @@ GRAMMAR = Grammar(
     lengths={"BODY": 3},
     variables=_VARIABLES,
 )
+
+
+def _maker(name: str, making: str) -> str:
+    value = making.partition(" = ")[2].format(K="a % 9", N="(b % 5 + 1)")
+    return f"\n\ndef new_{name}(a, b):\n    return {value}\n"
+
+
+_MADE = {name: forms for name, forms in _VARIABLES.items() if name not in ("ys", "u", "x")}
+SMALL = replace(
+    GRAMMAR,
+    header=_HEADER + "".join(_maker(name, making) for name, (making, _) in _MADE.items()),
+    lengths={"BODY": 1},
+    variables=_VARIABLES | {n: (f"{n} = new_{n}(a, b)", shown) for n, (_, shown) in _MADE.items()},
+)
+"""One statement, on containers whose types all cases share. That is far quicker to export."""
