@@ -1,24 +1,33 @@
 """Fits the costs of device time to the ROMs in MAME, and checks the estimates against them."""
 
 import csv
-import hashlib
-import json
+from functools import partial
+from io import StringIO
 from pathlib import Path
 from statistics import median
 
 import click
-from platformdirs import user_cache_path
 
-from s3a.backends.base import Launch
-from s3a.backends.mame.locate import find_mame, find_roms, mame_version
+from s3a.backends.mame.locate import find_roms
+from s3a.backends.start import Setup
+from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import MODELS, Model, model_named
+from s3a.input import read_text
+from s3a.keyscript import Press, read_script
 from s3a.output import write_atomically
+from s3a.parity.cases import choose_cases, options_of
+from s3a.profiling.run import plan_answers, plan_keys
 from s3a.qcode.timing.tariff import COSTS
 from tools.timing import measure
+from tools.timing.check import Pair, compare, whole
 from tools.timing.fit import Probe, fit
+from tools.timing.kept import kept
 from tools.timing.probes import all_sheets
 from tools.timing.probes.sheet import Sheet
+
+_MACHINE = click.option("--machine", default="psion3a", show_default=True)
+_EACH = click.option("--each", is_flag=True, help="List every key or answer.")
 
 
 @click.group(help=__doc__)
@@ -67,17 +76,86 @@ def _probes(
     launch = measure.launch_of(sheet, model, roms)
     terms = measure.terms(sheet, launch, {term: round(cost * 1000) for term, cost in costs.items()})
     labels = [f"{sheet.name}: the start", *sheet.labels, f"{sheet.name}: the end"]
-    return [Probe(*each) for each in zip(labels, terms, _times(sheet, launch, mame), strict=True)]
+    on_rom = partial(measure.microseconds_on_rom, sheet, launch, mame)
+    times = kept(launch, sheet.keys, mame, on_rom)
+    return [Probe(*each) for each in zip(labels, terms, times, strict=True)]
 
 
-def _times(sheet: Sheet, launch: Launch, mame: Path | None) -> list[int]:
-    """They are kept, so that a change to the terms needs no new run in MAME."""
-    run = launch.model.name, mame_version(find_mame(mame)), launch.files, sheet.keys
-    path = user_cache_path("s3a") / "probes" / hashlib.sha256(repr(run).encode()).hexdigest()
-    if not path.exists():
-        times = measure.microseconds_on_rom(sheet, launch, mame)
-        write_atomically(path, json.dumps(times).encode())
-    return list(json.loads(path.read_bytes()))
+@main.command()
+@click.argument("programs", nargs=-1, required=True, type=options.PATH)
+@_MACHINE
+@_EACH
+@options.mame
+@options.roms
+def programs(
+    programs: tuple[Path, ...], machine: str, each: bool, mame: Path | None, roms: Path | None
+) -> None:
+    """Compare whole runs. NAME.keys beside a program has its keys, or NAME.txt its answers."""
+    wholes = []
+    for path in programs:
+        keys, answers = path.with_suffix(".keys"), path.with_suffix(".txt")
+        steps, seed = read_script(f"@{keys}" if keys.exists() else "")
+        seeded = None if seed is None else {"seed": seed}
+        setup = Setup("embedded", model_named(machine), seeded, timeout=600, roms=find_roms(roms))
+        target = Target(path)
+        if target.is_script and not steps:
+            plan = plan_answers(
+                target, setup, StringIO(read_text(answers) if answers.exists() else "")
+            )
+        else:
+            plan = plan_keys(setup, steps)
+        pairs = compare(target, plan, mame)
+        wholes.append(whole(path.name, pairs))
+        _list([*pairs[: len(pairs) * each], wholes[-1]])
+    _count(wholes, 0.1, 0.2)
+
+
+@main.command()
+@click.argument("apps", nargs=-1, required=True)
+@click.option("--only", multiple=True, help="Just this trial.")
+@_MACHINE
+@_EACH
+@options.mame
+@options.roms
+def keys(
+    apps: tuple[str, ...],
+    only: tuple[str, ...],
+    machine: str,
+    each: bool,
+    mame: Path | None,
+    roms: Path | None,
+) -> None:
+    """Compare each key of the apps' trials."""
+    for target in map(Target, apps):
+        presses = []
+        for case in choose_cases(target, only=only):
+            if not case.games:
+                model, found = model_named(machine), find_roms(roms)
+                setup = Setup(
+                    "embedded", model, options_of(case), case.files, timeout=600, roms=found
+                )
+                pairs = compare(target, plan_keys(setup, case.steps), mame)
+                _list([*pairs[: len(pairs) * each], whole(case.name, pairs)])
+                presses += [
+                    p
+                    for p, step in zip(pairs[1:], case.steps, strict=False)
+                    if isinstance(step, Press)
+                ]
+        _count(presses, 0.15)
+
+
+def _list(pairs: list[Pair]) -> None:
+    for pair in pairs:
+        if pair.on_rom:
+            click.echo(f"{pair.estimate:9.3f}{pair.on_rom:9.3f}{pair.error:+8.1%}  {pair.label}")
+
+
+def _count(pairs: list[Pair], *limits: float) -> None:
+    errors = [abs(pair.error) for pair in pairs]
+    counts = (f"{sum(error <= limit for error in errors)} within {limit:.0%}" for limit in limits)
+    click.echo(
+        f"of {len(errors)}: {', '.join(counts)}; the median {median(errors):.1%}, the worst {max(errors):.1%}"
+    )
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ _BLINK = 2  # emulated seconds, dark and lit
 class MameEmulator(Emulator):
     """Runs a launch headless. `wav` gets the machine's sound on closing.
 
-    The machine never switches itself off, unless `auto_off` is set.
+    The machine never switches itself off, unless `auto_off` is set. `busy` needs `timed`.
     """
 
     def __init__(
@@ -32,6 +32,7 @@ class MameEmulator(Emulator):
         wav: Path | None = None,
         *,
         auto_off: bool = False,
+        timed: bool = False,
     ) -> None:
         self._session = Session(launch, mame, wav=wav)
         self._machine, self._monitor = self._session.machine, self._session.monitor
@@ -42,6 +43,8 @@ class MameEmulator(Emulator):
         try:
             if not auto_off:
                 self._machine.stay_on()
+            if timed:
+                self._machine.busy_seconds()
             self._run_to_wait(self._session.start())
         except BaseException:
             self.close()
@@ -55,6 +58,12 @@ class MameEmulator(Emulator):
     def elapsed(self) -> float:
         """Time that we add, to see a key come up or a cursor light, does not count."""
         return self._elapsed
+
+    @property
+    def busy(self) -> float:
+        """The emulated seconds since the program's start in which the processor has had work."""
+        until = self._monitor.busy_at_end or self._machine.busy_seconds()
+        return until - self._monitor.busy_at_start
 
     @property
     def printed(self) -> str:

@@ -50,6 +50,7 @@ class Monitor:
         self._machine, self._kernel = machine, machine.kernel
         self._others = {process.pid for process in self._kernel.processes()}
         self.started: float | None = None
+        self.busy_at_start = self.busy_at_end = 0.0
         self.ended: float | None = None
         self.error: ProgramError | None = None
         self._printed = bytearray()
@@ -81,6 +82,7 @@ class Monitor:
         for call in calls:
             if self.started is None:
                 self.started = call.time if call.service is Service.EXECUTE else None
+                self.busy_at_start = call.busy
             elif self._pid is None and call.pid not in self._others:
                 self._pid = call.pid
                 self._machine.photograph_at(Service.CLOSE, call.pid)  # it ends by closing its file
@@ -90,6 +92,8 @@ class Monitor:
             self._process = self._kernel.process(self._pid)
             if self._process is None:
                 self.ended, self._machine.watched = self._machine.now, None
+                if last := self._previous:
+                    self.busy_at_end = last.busy + self.ended - last.time
             else:
                 self._look_into(self._process)
 
