@@ -14,7 +14,7 @@ from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import MODELS, Model, model_named
 from s3a.input import read_text
-from s3a.keyscript import Press, read_script
+from s3a.keyscript import Press, Wait, read_script
 from s3a.output import write_atomically
 from s3a.parity.cases import choose_cases, options_of
 from s3a.profiling.run import plan_answers, plan_keys
@@ -75,10 +75,10 @@ def _probes(
 ) -> list[Probe]:
     launch = measure.launch_of(sheet, model, roms)
     terms = measure.terms(sheet, launch, {term: round(cost * 1000) for term, cost in costs.items()})
-    labels = [f"{sheet.name}: the start", *sheet.labels, f"{sheet.name}: the end"]
+    labels = [f"{sheet.name}: the start", *sheet.labels[:-1], f"{sheet.name}: the end"]
     on_rom = partial(measure.microseconds_on_rom, sheet, launch, mame)
     times = kept(launch, sheet.keys, mame, on_rom)
-    return [Probe(*each) for each in zip(labels, terms, times, strict=True)]
+    return [Probe(*each) for each in zip(labels, terms, times, strict=True) if each[0]]
 
 
 @main.command()
@@ -113,6 +113,7 @@ def programs(
 @main.command()
 @click.argument("apps", nargs=-1, required=True)
 @click.option("--only", multiple=True, help="Just this trial.")
+@click.option("--pause", default=0, help="Wait so many seconds before each key, as a person does.")
 @_MACHINE
 @_EACH
 @options.mame
@@ -120,6 +121,7 @@ def programs(
 def keys(
     apps: tuple[str, ...],
     only: tuple[str, ...],
+    pause: int,
     machine: str,
     each: bool,
     mame: Path | None,
@@ -134,12 +136,11 @@ def keys(
                 setup = Setup(
                     "embedded", model, options_of(case), case.files, timeout=600, roms=found
                 )
-                pairs = compare(target, plan_keys(setup, case.steps), mame)
+                steps = [each for s in case.steps for each in [Wait(pause)] * bool(pause) + [s]]
+                pairs = compare(target, plan_keys(setup, steps), mame)
                 _list([*pairs[: len(pairs) * each], whole(case.name, pairs)])
                 presses += [
-                    p
-                    for p, step in zip(pairs[1:], case.steps, strict=False)
-                    if isinstance(step, Press)
+                    p for p, step in zip(pairs[1:], steps, strict=False) if isinstance(step, Press)
                 ]
         _count(presses, 0.15)
 

@@ -12,11 +12,12 @@ from s3a.backends.base import Launch
 from s3a.backends.mame.locate import find_mame, mame_version
 from s3a.output import write_atomically
 
+_VERSION = 1  # of how the times are taken
 _Times = TypeVar("_Times")
 
 
 def kept(launch: Launch, keys: object, mame: Path | None, measure: Callable[[], _Times]) -> _Times:
-    run = launch.model.name, mame_version(find_mame(mame)), launch.files, keys
+    run = _VERSION, launch.model.name, mame_version(find_mame(mame)), launch.files, keys
     path = user_cache_path("s3a") / "probes" / hashlib.sha256(repr(run).encode()).hexdigest()
     if not path.exists():
         write_atomically(path, json.dumps(measure()).encode())

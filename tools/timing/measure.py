@@ -1,6 +1,6 @@
 """Runs a sheet of probes: on the ROM for their times, and on our emulator for their terms.
 
-The first result is the program's start, up to its first mark, and the last one is its end.
+There is a result for each stretch between marks, of which the start and the end are two.
 """
 
 from collections.abc import Mapping
@@ -26,8 +26,7 @@ def launch_of(sheet: Sheet, model: Model, roms: Path) -> Launch:
 
 
 def _stretches(marks: list[int]) -> list[int]:
-    lengths = [end - start for start, end in pairwise(marks)]
-    return [lengths[0], *lengths[1:-1:2], lengths[-1]]
+    return [end - start for start, end in pairwise(marks)]
 
 
 def microseconds_on_rom(sheet: Sheet, launch: Launch, mame: Path | None) -> list[int]:
@@ -47,15 +46,17 @@ def microseconds_on_rom(sheet: Sheet, launch: Launch, mame: Path | None) -> list
         session.start()
         while monitor.ended is None:
             if monitor.error:
-                raise Problem(f"{sheet.labels[len(marks) // 2 - 1]}: {monitor.error}")
+                raise Problem(f"{sheet.labels[len(marks) - 2]}: {monitor.error}")
+            monitor.forget_polls()  # only a wait that blocks gets a key
             if machine.is_idle and monitor.current_wait() and (key := next(keys, None)):
+                marks.append(machine.busy_seconds())
                 machine.strike(parse_key(key))
             machine.step()
-        marks.append(machine.busy_seconds())
+        marks.append(monitor.busy_at_end)
     finally:
         session.close()
-    if len(marks) != 2 * len(sheet.labels) + 2:
-        raise Problem(f"{sheet.name}: {len(marks) - 2} marks for {len(sheet.labels)} probes")
+    if len(marks) != len(sheet.labels) + 2:
+        raise Problem(f"{sheet.name}: {len(marks) - 2} marks for {len(sheet.labels)}")
     return _stretches([round(mark * 1e6) for mark in marks])
 
 
@@ -67,9 +68,11 @@ def terms(sheet: Sheet, launch: Launch, costs: Mapping[str, int]) -> list[dict[s
 
     def press(timeout: float | None, system: bool) -> None:
         if timeout is None:
+            mark(0)
             machine.events.press(parse_key(next(keys)))
 
     def mark(code: int) -> bytes:
+        ledger.on_period(ledger.site)
         marks.append(ledger.spent)
         return b""
 

@@ -163,7 +163,7 @@ def resize(window: Window, width: int, height: int) -> None:
 
 
 def load_bitmap(drives: Drives, name: str, index: int = 0, start: int = 0) -> Plane:
-    bitmaps = _read_bitmaps(drives.read(name, ".PIC")[start:])
+    bitmaps = read_bitmaps(drives.read(name, ".PIC")[start:])
     if not 0 <= index < len(bitmaps):
         raise PsionError(Error.END_OF_FILE)
     bitmap = bitmaps[index]
@@ -171,7 +171,7 @@ def load_bitmap(drives: Drives, name: str, index: int = 0, start: int = 0) -> Pl
 
 
 @lru_cache(maxsize=32)
-def _read_bitmaps(data: bytes) -> list[Plane]:
+def read_bitmaps(data: bytes) -> list[Plane]:
     from s3a.formats.pic import read_pic
 
     try:

@@ -57,7 +57,7 @@ class Speaker:
         self.on_sound: Callable[[SoundEvent], None] | None = None
         self.busy_until = 0.0
         self.voices_open = False
-        self.playing = ""  # the kind of the last sound: "beep", "sample" or "notes"
+        self.last: Beep | Sample | Notes | None = None
         self.tempo, self.volume = 120, 2  # of SND:, in beats a minute and as for a sample
         self._waiting: dict[int, Sequence[tuple[int, int]]] = {}
 
@@ -106,7 +106,7 @@ class Speaker:
 
     def open_voices(self) -> None:
         """Open SND:."""
-        if self.voices_open or (self.busy and self.playing == "sample"):
+        if self.voices_open or (self.busy and isinstance(self.last, Sample)):
             raise PsionError(Error.IN_USE)
         self.voices_open = True
 
@@ -139,7 +139,7 @@ class Speaker:
         return lengths
 
     def _start(self, event: Beep | Sample | Notes) -> None:
-        self.playing = type(event).__name__.lower()
+        self.last = event
         self.busy_until = max(self.busy_until, event.start + event.seconds)
         if self.on_sound:
             self.on_sound(event)

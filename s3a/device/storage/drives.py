@@ -115,6 +115,10 @@ class Drives:
         spec = self.parse(pattern, "*.*")
         return [str(spec.with_leaf(leaf)) for leaf in self._matches(spec)]
 
+    def listing(self, spec: FileSpec) -> list[str]:
+        """The names in the folder of a file."""
+        return self._disk_with_folder(spec).listing(spec.folders)
+
     def delete(self, pattern: str, related: str = "") -> None:
         for spec in self._files(self.parse(pattern, related)):
             disk, location = self._locate(spec)

@@ -28,7 +28,7 @@ class Dialog:
         self._items: list[Item] = []
         self._buttons: buttons.Buttons | None = None
         self._position = 0, 0
-        self._current: Item | None = None
+        self.current: Item | None = None
         self.stored = False
         if title:
             self.add(TextItem("", title, CENTRE | UNDERLINED))
@@ -50,7 +50,7 @@ class Dialog:
     def run(self) -> int:
         """DIALOG: 0 if cancelled, else the button's key or the number of the current line."""
         self.stored = False
-        self._current = next((item for item in self._items if item.selectable), None)
+        self.current = next((item for item in self._items if item.selectable), None)
         area = self._lay_out()
         with cursor_hidden(self._machine), popup(self._machine, area) as panel:
             while True:
@@ -76,13 +76,13 @@ class Dialog:
             return -key
         if key or (event.code == Key.ENTER and not self._buttons):
             self._store()
-            return key or (self._items.index(self._current) + 1 if self._current else 1)
+            return key or (self._items.index(self.current) + 1 if self.current else 1)
         if event.code == Key.HELP:
             return 0
-        if self._current and event.code in (Key.UP, Key.DOWN, Key.PAGE_UP, Key.PAGE_DOWN):
-            self._move(self._current, event.code)
-        elif self._current:
-            self._current.press(self._machine, event)
+        if self.current and event.code in (Key.UP, Key.DOWN, Key.PAGE_UP, Key.PAGE_DOWN):
+            self._move(self.current, event.code)
+        elif self.current:
+            self.current.press(self._machine, event)
         return None
 
     def _move(self, current: Item, code: int) -> None:
@@ -90,16 +90,16 @@ class Dialog:
         at = stops.index(current)
         targets: dict[int, int] = {Key.UP: at - 1, Key.DOWN: at + 1, Key.PAGE_UP: 0}
         current.leave(finishing=False)
-        self._current = stops[targets.get(code, -1) % len(stops)]
+        self.current = stops[targets.get(code, -1) % len(stops)]
 
     def _store(self) -> None:
-        if self._current:
-            self._current.leave(finishing=True)
+        if self.current:
+            self.current.leave(finishing=True)
         for item in self._items:
             try:
                 item.check()
             except Refusal:
-                self._current = item
+                self.current = item
                 raise
         for item in self._items:
             item.store()
@@ -108,7 +108,7 @@ class Dialog:
     def _lay_out(self) -> Area:
         machine, look, measure = self._machine, self._look, typeface_of(self._machine).width
         paired = [item for item in self._items if not item.spans_dialog]
-        self._indent = _BULLET_WIDTH if self._current else 0
+        self._indent = _BULLET_WIDTH if self.current else 0
         prompts = [measure(item.prompt) + _PROMPT_MARGIN for item in paired if item.prompt]
         left = max(prompts, default=0) + _COLUMN_GAP
         room = machine.model.width + 2 - 2 * look.side - self._indent
@@ -140,7 +140,7 @@ class Dialog:
             panel.right_margin = panel.width - (0 if item.spans_dialog else look.side)
             width = inside if item.spans_dialog else self._column
             x = look.side + inside - width + (item.spans_dialog and item.selectable) * self._indent
-            item.draw(panel, x, y, width, item is self._current)
+            item.draw(panel, x, y, width, item is self.current)
             y += look.line
             if item.underlined:
                 panel.black.fill(look.top, y, panel.width - 2 * look.top, 1, SET)
@@ -157,7 +157,7 @@ class Dialog:
             top, height = self._look.bullet
             panel.black.fill(x - 1, y + top, _BULLET_WIDTH - 1, height, SET)
         panel.text(item.prompt, x + self._indent + item.prompt_inset, y)
-        if item is self._current:
+        if item is self.current:
             panel.highlight(x - 2, y, item.prompt_inset + panel.typeface.width(item.prompt) + 6)
 
 

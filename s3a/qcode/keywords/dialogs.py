@@ -21,7 +21,7 @@ def _labelled_keys(pairs: tuple[Any, ...]) -> list[tuple[str, int]]:
 
 class Dialogs(Group):
     def start(self) -> None:
-        self._dialog: Dialog | None = None
+        self.dialog: Dialog | None = None
         self._owner: object = None
         self._stores: list[tuple[Any, Callable[[Any], None]]] = []
         self._menu: Menu | None = None
@@ -37,9 +37,9 @@ class Dialogs(Group):
 
     def _open_dialog(self) -> Dialog:
         """A dialog belongs to the one call of a procedure that began it."""
-        require(self._dialog and self.context.current_call() is self._owner, Error.STRUCTURE_FAULT)
-        assert self._dialog
-        return self._dialog
+        require(self.dialog and self.context.current_call() is self._owner, Error.STRUCTURE_FAULT)
+        assert self.dialog
+        return self.dialog
 
     def _add(self, item: Any, store: Callable[[Any], None]) -> None:
         self._open_dialog().add(item)
@@ -54,7 +54,7 @@ class Dialogs(Group):
 
     @keyword("dINIT")
     def begin_dialog(self, title: bytes | None = None) -> None:
-        self._dialog = Dialog(self.machine, None if title is None else as_name(title))
+        self.dialog = Dialog(self.machine, None if title is None else as_name(title))
         self._owner, self._stores = self.context.current_call(), []
 
     @keyword("dTEXT")
@@ -116,7 +116,7 @@ class Dialogs(Group):
 
     @keyword("DIALOG")
     def run_dialog(self) -> int:
-        dialog, self._dialog, self._owner = self._open_dialog(), None, None
+        dialog, self.dialog, self._owner = self._open_dialog(), None, None
         answer = dialog.run()
         self.context.requests.note_input()
         if dialog.stored:

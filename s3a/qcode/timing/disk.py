@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from s3a.qcode.timing.tariff import Tariff
 
-_SECTOR, _CLUSTER = 512, 1024
+_SECTOR, CLUSTER = 512, 1024
 
 
 @dataclass(eq=False, slots=True)
@@ -15,7 +15,7 @@ class FileCursor:
 
     def transfer(self, tariff: Tariff, verb: str, start: int, size: int) -> int:
         """The price. `verb` is the start of a term, such as "files: read"."""
-        first, last = start // _CLUSTER, (start + size) // _CLUSTER
+        first, last = start // CLUSTER, (start + size) // CLUSTER
         links = last - (self.cluster if first >= self.cluster else 0)
         self.cluster = last
         sectors = (start + max(size, 1) - 1) // _SECTOR - start // _SECTOR + 1

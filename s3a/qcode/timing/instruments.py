@@ -1,17 +1,20 @@
 """Ties a meter to one running program."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from opl_export.language.opo import SERIES_3A, Module, procedure_spans
+from opl_export.portable.errors import PsionError
 from s3a.qcode.compiler.procedures import Compiled
 from s3a.qcode.compiler.statements import timed_name
 from s3a.qcode.keywords.groups import Keywords
 from s3a.qcode.timing.calls import Calls
 from s3a.qcode.timing.disk import FileCursor
 from s3a.qcode.timing.heap import DeviceHeap
+from s3a.qcode.timing.keywords.devices import Devices
 from s3a.qcode.timing.keywords.drawing import Drawing
-from s3a.qcode.timing.keywords.files import Files
+from s3a.qcode.timing.keywords.files import Files, Tables
 from s3a.qcode.timing.keywords.interface import Interface
 from s3a.qcode.timing.keywords.measures import Measure, Parts
 from s3a.qcode.timing.keywords.storage import Storage
@@ -30,15 +33,16 @@ class Instruments:
         calls, self._pulse = Calls(meter, heap), Pulse(meter, keywords.context.machine)
         parts = Parts(meter, keywords, heap, calls, self._pulse)
         self._storage = Storage(parts)
-        groups = [Drawing(parts), Files(parts), Interface(parts), self._storage, Values(parts)]
-        before: dict[str, Measure] = {}
-        after: dict[str, Measure] = {}
+        others = Devices, Drawing, Files, Interface, Tables, Values
+        groups = [self._storage, *(group(parts) for group in others)]
+        before, after = defaultdict(list), defaultdict(list)
         for group in groups:
-            before |= group.measures("before")
-            after |= group.measures("after")
+            for measures, when in (before, "before"), (after, "after"):
+                for name, measure in group.measures(when):
+                    measures[name].append(measure)
         self.measured = frozenset(before | after)
         self.names: dict[str, Any] = {
-            timed_name(name): self._timed(keywords.method(name), before.get(name), after.get(name))
+            timed_name(name): self._timed(keywords.method(name), before[name], after[name])
             for name in self.measured
         }
         self.names |= {each.__name__: each for each in (meter.tick, meter.sized, meter.nonzero)}
@@ -83,17 +87,25 @@ class Instruments:
         return routine
 
     def _timed(
-        self, keyword: Callable[..., Any], before: Measure | None, after: Measure | None
+        self, keyword: Callable[..., Any], before: list[Measure], after: list[Measure]
     ) -> Callable[..., Any]:
         meter = self.meter
 
         def run(site: Site, call: Call, *arguments: Any) -> Any:
             meter.site, meter.call = site, call
             if before:
-                before(*arguments)
+                _take(before, arguments)
             result = keyword(*arguments)
             if after:
-                after(result, *arguments)
+                _take(after, (result, *arguments))
             return result
 
         return run
+
+
+def _take(measures: list[Measure], arguments: tuple[Any, ...]) -> None:
+    for measure in measures:
+        try:  # noqa: SIM105, as `suppress` is slow
+            measure(*arguments)
+        except PsionError:
+            pass  # only the keyword itself may fail

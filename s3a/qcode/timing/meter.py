@@ -25,7 +25,6 @@ class Meter:
         self.root = Call(None, Site(0), Routine("", _SYSTEM, []))
         self.site, self.call = self.root.entry, self.root  # of the keyword that is running
         self.on_work: Callable[[float], None] | None = None  # hears of each few milliseconds
-        self.moves_clock = False  # whether `on_work` does so
         self.on_period: Callable[[Site], None] = lambda _: None
         self.due = 0  # nanoseconds, after which `on_period` is called
         self._calls = 0

@@ -120,7 +120,7 @@ def _text(random: Random) -> Sheet:
     sheet.do(_OPENING, "a%=42 :a&=123456 :a=2.5")
     for name in "FG":
         sheet.time(f'{name}%=gLOADFONT("A:\\{name}.FON")')
-    for round_ in range(220):
+    for round_ in range(260):
         font = random.choice(
             ["1", "4", "5", "6", "8", "9", "10", "11", "12", "13", "f%", "f%", "g%"]
         )
@@ -143,15 +143,22 @@ def _windows(random: Random) -> Sheet:
     sheet.do("gUPDATE OFF")
     for statement in "DEFAULTWIN 1", "DEFAULTWIN 0", "DEFAULTWIN 1":
         sheet.time(f"{statement} :gUPDATE")
-    for number in range(14):
-        width, height = random.randrange(8, 240), random.randrange(8, 160)
-        sheet.files[f"P{number}.PIC"] = write_pic([Image.new("1", (width, height))])
-        window = f"a%=gCREATE(0,0,{width},{height},{number % 3 > 0:d},{number % 2})"
+    for number in range(24):
+        width, height, index = (
+            random.randrange(8, 480),
+            random.randrange(8, 160),
+            random.randrange(8),
+        )
+        sheet.files[f"P{number}.PIC"] = write_pic([Image.new("1", (width, height))] * 8)
+        window = f"a%=gCREATE(0,0,{width}/(480/gWIDTH),{height},{number % 3 > 0:d},{number % 2})"
+        sheet.do(
+            f"gUSE 1 :{window} :gCLOSE a% :gUPDATE"
+        )  # the first may make the server's heap grow
         for statement in (
-            window, "gSETWIN 3,0", "gVISIBLE OFF", "gVISIBLE ON", "gORDER a%,9", "gORDER a%,1",
-            f"gSETWIN 0,0,{width // 2 + 4},{height}", "gCLOSE a%",
+            window, "gCLOSE a%", window, "gSETWIN 3,0", "gVISIBLE OFF", "gVISIBLE ON", "gORDER a%,9", "gORDER a%,1",
+            f"gSETWIN 0,0,{width // 3 + 4},{height}", "gCLOSE a%",
             f"a%=gCREATEBIT({width},{height})", *['gSAVEBIT "A:\\S"'] * (number < 4), "gCLOSE a%",
-            f'a%=gLOADBIT("A:\\P{number}",0)', "gCLOSE a%",
+            f'a%=gLOADBIT("A:\\P{number}",0,{index})', "gCLOSE a%",
         ):  # fmt: skip
             sheet.time(f"{statement} :gUPDATE")
     return sheet

@@ -1,4 +1,7 @@
-"""A program of probes. Each is the stretch between two calls of ERR$, which MAME can time."""
+"""A program of probes. Each is the stretch between two calls of ERR$, which MAME can time.
+
+A key that is pressed meanwhile divides it.
+"""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +19,9 @@ class Sheet:
     is_application: bool = False
     ending: str = ""  # of each probe
     lines: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
+    labels: list[str] = field(
+        default_factory=list
+    )  # of the stretch after each mark; empty if untimed
     keys: list[str] = field(default_factory=list)  # one for each time that it waits
     _setting: str = ""
 
@@ -25,17 +30,17 @@ class Sheet:
         self.lines += statements
         self._setting = " :".join(statements)
 
-    def time(self, statement: str, times: int = 1, keys: str = "") -> None:
+    def time(self, statement: str, times: int = 1, keys: str = "", title: str = "") -> None:
         loop = ["n%=0", "DO", statement, f"n%=n%+1 :UNTIL n%={times}"] if times > 1 else [statement]
         self.lines += [MARK, *loop, self.ending, *["PAUSE 6"] * bool(keys), MARK]
-        self.labels.append(f"{self.name}: {statement[:70]!r} {keys} after {self._setting[:60]!r}")
+        label = f"{self.name}: {(title or statement)[:70]!r} after {self._setting[:60]!r}"
         self.keys += keys.split() * times
+        self.labels += [label, *(f"{key} in {label}" for key in keys.split() * times), ""]
 
     def repeat(self, *statements: str, times: int = 40) -> None:
         """For quick statements, each so often that the loop is the lesser part."""
         for statement in statements:
-            self.time("\n".join([statement] * 5), times)
-            self.labels[-1] = f"{self.name}: {statement!r} after {self._setting[:60]!r}"
+            self.time("\n".join([statement] * 5), times, title=statement)
 
     @property
     def entry(self) -> str:

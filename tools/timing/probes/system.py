@@ -9,6 +9,7 @@ from s3a.formats.wve import RATE, Sound, write_wve
 from tools.timing.probes.sheet import Sheet
 
 _LOCALS = "LOCAL h%,a%,s%,t%,a&,a,b%(2100),w%(12),a$(130),s$(20)"
+_OPTIONS = "New game", "Open", "Save as", "Preferences", "Undo", "Show the scores", "Exit", "About"
 _WORK = "a%=0 :DO :a%=a%+1 :UNTIL a%=300"
 
 
@@ -59,6 +60,11 @@ def _files(random: Random, drive: str) -> Sheet:
         "CALL($0A87,ADDR(a$)+1,ADDR(b%()))",
     ):  # fmt: skip
         sheet.time(statement)
+    for number in range(20):
+        sheet.do(f'LOPEN "{folder}Z{number:02}.TXT" :LCLOSE')
+        if number % 5 == 0:
+            sheet.time(f'EXIST("{folder}Z{number:02}.TXT")')
+            sheet.time(f'IOOPEN(h%,"{folder}Z{number:02}.TXT",$400) :IOCLOSE(h%)')
     return sheet
 
 
@@ -90,7 +96,7 @@ def _devices() -> Sheet:
     sheet.time("GETEVENT w%()")
     for statement in (
         "KEY", "KEY$", "TESTEVENT", "IOYIELD", "IOSIGNAL :IOWAIT", "GETCMD$", "CALL($1B8B)",
-        "CALL($288E,ADDR(w%()))", "w%(1)=$1B00 :OS($8B,ADDR(w%()))", "KEYA(s%,w%(1)) :KEYC(s%)",
+        "CALL($288E,ADDR(w%()))", "", "w%(1)=$1B00 :OS($8B,ADDR(w%()))", "KEYA(s%,w%(1)) :KEYC(s%)",
         *(f"CALL($A1,0,{size},0,ADDR(b%(1)),ADDR(b%(900)))" for size in (2, 100, 1500)),
         "IOA(-2,14,s%,w%(),#0) :IOYIELD :IOW(-2,4,#0,#0) :IOWAIT",
         "IOC(-2,1,s%,w%()) :IOW(-2,4,#0,#0) :IOWAITSTAT s%", "IOW(-2,8,w%(),#0)", "IOW(-2,4,#0,#0)",
@@ -145,16 +151,10 @@ def _dialogs(random: Random) -> Sheet:
         ):
             sheet.time(item)
         sheet.time("DIALOG", keys=random.choice(["Esc", "Enter"]) if number >= len(rare) else "Esc")
-    for keys in (
-        "",
-        "Down Down Up Down",
-        "Right Right Right Left",
-        "Down a b c d",
-        "Down a b Delete Delete",
-    ):
-        sheet.time(
-            "\n".join(['dINIT "Title"', items[4], items[6], items[5], "DIALOG"]), keys=f"{keys} Esc"
-        )
+    fields = [*items[3:], 'dCHOICE a%,"A longer prompt","Yes,No"', 'dLONG a&,"Some number",0,99']
+    for _ in range(8):
+        sheet.do('a&=5 :s$="" :dINIT "Title"', *random.sample(fields, 4))
+        sheet.time("DIALOG", keys="Right Left 1 2 Down " * 4 + "Up Esc")
     sheet.time('ALERT("Something is wrong","Try again")', keys="Esc")
     return sheet
 
@@ -162,11 +162,14 @@ def _dialogs(random: Random) -> Sheet:
 def _menus(random: Random) -> Sheet:
     sheet = Sheet("menus", _LOCALS, is_application=True)
     sheet.do("DEFAULTWIN 1 :gUPDATE OFF")
-    for keys in "", "", "", "", "", "Down Down Down", "Right Right", "Right Down Left", "Down Up":
+    for keys in "", "", "", "", "", "Down Down Down", "Right Right", "Right Down Left", "a b":
         hotkeys = iter("abcdefghijklmnopqrstuvwxyz")
         sheet.time("mINIT")
         for card in range(random.randint(2, 4)):
-            options = (f'"Option {n}",%{next(hotkeys)}' for n in range(random.randint(2, 6)))
+            options = (
+                f'"{text}",%{next(hotkeys)}'
+                for text in random.sample(_OPTIONS, random.randint(2, 6))
+            )
             sheet.time(f'mCARD "Card{card}",{",".join(options)}')
         sheet.time("a%=0 :MENU(a%)", keys=f"{keys} Esc")
     return sheet
@@ -174,14 +177,24 @@ def _menus(random: Random) -> Sheet:
 
 def _sound() -> Sheet:
     """The Siena refuses all but the beep, and so is not slowed."""
-    sound = write_wve(Sound(np.zeros(2 * RATE, np.int16)))
-    sheet = Sheet("sound", _LOCALS, files={"WVE/S.WVE": sound})
-    for _ in range(2):
+    sound = write_wve(Sound(np.zeros(4 * RATE, np.int16)))
+    sheet = Sheet("sound", _LOCALS, files={f"WVE/S{n:02}.WVE": sound for n in range(30)})
+    sheet.files["WVE/SHORT.WVE"] = write_wve(Sound(np.zeros(RATE // 3, np.int16)))
+    for number in 0, 12, 29:
         sheet.time("BEEP -40,300")
         sheet.time(_WORK)
-        sheet.do("PAUSE 40", 'a$="*S"+CHR$(0)')
+        sheet.time("PAUSE 40")
+        sheet.do(f'a$="*S{number:02}"+CHR$(0)')
         sheet.time("CALL($1E86,ADDR(a$)+1,0,2,0,ADDR(s%))")
         sheet.time(_WORK, 5)
+        sheet.time("PAUSE 2", 8)
+        sheet.time("PAUSE 20")
+        sheet.do("CALL($2086) :IOWAITSTAT s%", 'a$="*SHORT"+CHR$(0)')
+        sheet.time("CALL($1E86,ADDR(a$)+1,0,2,0,ADDR(s%))")
+        sheet.time(_WORK, 8)
+        sheet.do(
+            "IOWAITSTAT s%", f'a$="*S{number:02}"+CHR$(0)', "CALL($1E86,ADDR(a$)+1,0,2,0,ADDR(s%))"
+        )
         sheet.time("CALL($2086) :IOWAITSTAT s%")
         sheet.time("CALL($1F86,ADDR(a$)+1,4,2)")
         sheet.time('IOOPEN(h%,"SND:",-1)')
@@ -189,6 +202,7 @@ def _sound() -> Sheet:
         sheet.do("b%(1)=440 :b%(2)=40 :w%(1)=1")
         sheet.time("IF gWIDTH>240 :IOA(h%,1,s%,b%(),w%()) :IOA(h%,2,t%,b%(),w%()) :ENDIF")
         sheet.time(_WORK, 3)
+        sheet.time("PAUSE 2", 8)
         sheet.time("IF gWIDTH>240 :IOW(h%,4,#0,#0) :IOWAITSTAT s% :IOWAITSTAT t% :ENDIF")
         sheet.time("IOW(h%,8,w%(),#0)", 3)
         sheet.time("IOCLOSE(h%)")

@@ -15,11 +15,15 @@ from s3a.device.screen.typeface import (
     UNDERLINE,
     Typeface,
 )
-from s3a.device.screen.windows import DEFAULT_WINDOW
-from s3a.qcode.keywords.binding import as_text
+from s3a.device.screen.windows import DEFAULT_WINDOW, read_bitmaps
+from s3a.qcode.keywords.binding import as_name, as_text
 from s3a.qcode.timing.keywords.measures import Measures, after, before
 
 _PRINTS = "PRINT STRING", "PRINT INT", "PRINT LONG", "PRINT FLOAT", "print_space", "print_line"
+_STYLES = {
+    "bold": BOLD, "underlined": UNDERLINE, "inverse": INVERSE, "tall": DOUBLE, "mono": MONO,
+    "italic": ITALIC,
+}  # fmt: skip
 _OWN_SEGMENT = 2048  # a plane of so many bytes is not kept in the window server's heap
 _GPRINTS = "gPRINT STRING", "gPRINT INT", "gPRINT LONG", "gPRINT FLOAT", "gprint_space"
 
@@ -34,7 +38,11 @@ def _bytes(width: int, height: int) -> int:
     return (width + 7) // 8 * height
 
 
-def _shown(value: bytes | float) -> str:
+def _is_shown(drawable: Drawable) -> bool:
+    return isinstance(drawable, Window) and drawable.visible
+
+
+def _as_text(value: bytes | float) -> str:
     return as_text(value) if isinstance(value, bytes) else f"{value:.15g}"
 
 
@@ -42,7 +50,6 @@ class Drawing(Measures):
     def start(self) -> None:
         self._graphics, self._console = self.machine.graphics, self.machine.console
         self._updates, self._is_behind = True, False
-        self._from = 0, 0
         self._scrolled = 0
 
     def _send(self) -> None:
@@ -55,7 +62,7 @@ class Drawing(Measures):
     def _draw(self, shape: str, planes: int | None = None, **counts: int) -> None:
         drawable = self._graphics.current
         planes = len(drawable.targets) if planes is None else planes
-        is_shown = isinstance(drawable, Window) and drawable.visible
+        is_shown = _is_shown(drawable)
         self.charge(f"drawing: {shape} shown", planes * is_shown)
         self.charge(f"drawing: {shape} planes", planes)
         for name, count in counts.items():
@@ -164,24 +171,25 @@ class Drawing(Measures):
         self._send()
 
     def _text(self, typeface: Typeface, text: str, mode: int) -> None:
-        face, style = typeface.face, typeface.style
-        width = min(typeface.width(text), self._graphics.width)
-        shape = "fast text" if face.flags & FAST else "text"
-        self._draw(
-            shape,
-            letters=len(text),
-            rows=len(text) * typeface.height,
-            bytes=_bytes(width, typeface.height),
+        """A style that the font does not have is made for each letter as it is drawn."""
+        is_fast, rows = bool(typeface.face.flags & FAST), len(text) * typeface.height
+        columns = sum((typeface.widths[code] + 7) // 8 for code in text.encode("cp850", "replace"))
+        shape = "text replacing" if mode == REPLACE else "text"
+        self._draw(shape, letters=len(text), rows=rows, bytes=columns * typeface.height)
+        styles = [name for name, bit in _STYLES.items() if typeface.style & bit]
+        styles = [name for name in styles if name != "mono" or not is_fast]
+        times = len(self._graphics.current.targets) * (1 + _is_shown(self._graphics.current))
+        self.charge("drawing: styled letters", times * len(text) * bool(styles))
+        self.charge("drawing: styled rows", times * rows * bool(styles))
+        self.charge(
+            "drawing: bytes of slow fonts", times * columns * typeface.height * (not is_fast)
         )
-        for name, bit in _STYLES.items():
-            if style & bit:
-                self._draw(f"text {name}", rows=len(text) * typeface.height)
-        if mode == REPLACE:
-            self._draw("text replacing", bytes=_bytes(width, typeface.height))
+        for name in styles:
+            self.charge(f"drawing: {name} bytes", times * columns * typeface.height)
 
     @before(*_GPRINTS, "gPRINTCLIP", "gXPRINT")
     def print(self, name: str, value: bytes | float = b" ", *_: int) -> None:
-        self._text(self._graphics.typeface, _shown(value), self._graphics.current.tmode)
+        self._text(self._graphics.typeface, _as_text(value), self._graphics.current.tmode)
         self._send()
 
     @after("gPRINTB")
@@ -189,7 +197,7 @@ class Drawing(Measures):
         typeface, top, bottom = self._graphics.typeface, *(*layout, 0, 0, 0)[1:3]
         shown = as_text(text)[: typeface.fitting(as_text(text), width) + 1]
         self.count(name, "letters", len(text))
-        self._text(typeface, shown, 0)
+        self._text(typeface, shown, REPLACE)
         y = self._graphics.y - typeface.ascent - top
         self._area("text box", self._graphics.x, y, width, top + typeface.height + bottom)
         self._send()
@@ -204,13 +212,20 @@ class Drawing(Measures):
         self.ask(name)
 
     def _surface(self, name: str, drawable: Drawable) -> None:
-        size = _bytes(drawable.width, drawable.height) * len(drawable.planes)
+        size, planes = _bytes(drawable.width, drawable.height), len(drawable.planes)
         kind = "window" if isinstance(drawable, Window) else "bitmap"
-        self.count(name, f"{kind} planes", len(drawable.planes))
-        self.count(name, f"{kind} bytes", size)
-        self.count(name, f"large {kind}s", size >= _OWN_SEGMENT * len(drawable.planes))
-        self.count(name, "shown", isinstance(drawable, Window) and drawable.visible)
-        self.count(name, "bytes shown", size * (isinstance(drawable, Window) and drawable.visible))
+        self.count(name, f"{kind} planes", planes)
+        self.count(name, f"{kind} bytes", size * planes)
+        self.count(name, f"large {kind} planes", planes * (size >= _OWN_SEGMENT))
+        if _is_shown(drawable):
+            self.count(name, "shown")
+            self.count(name, "rows shown", drawable.height)
+            self.count(name, "bytes shown", size)
+
+    @after("gLOADBIT")
+    def load_bitmap(self, name: str, _: int, path: bytes, write: int = 1, index: int = 0) -> None:
+        bitmaps = read_bitmaps(self.machine.drives.read(as_name(path), ".PIC"))
+        self.count(name, "bytes passed", sum(_bytes(b.width, b.height) for b in bitmaps[:index]))
 
     @after("gCREATE", "gCREATEBIT", "gLOADBIT", "gSAVEBIT", "gVISIBLE ON")
     def arrange(self, name: str, *_: object) -> None:
@@ -236,7 +251,7 @@ class Drawing(Measures):
 
     @after(*_PRINTS)
     def print_in_window(self, name: str, _: None, value: bytes | float = b"") -> None:
-        console, text = self._console, _shown(value)
+        console, text = self._console, _as_text(value)
         self.charge("drawing: letters printed", len(text))
         self.charge(
             "drawing: bytes printed", _bytes(len(text) * console.cell_width, console.cell_height)
@@ -266,13 +281,3 @@ class Drawing(Measures):
     def _window_bytes(self) -> int:
         console = self._console
         return _bytes(console.columns * console.cell_width, console.rows * console.cell_height)
-
-
-_STYLES = {
-    "bold": BOLD,
-    "underlined": UNDERLINE,
-    "inverse": INVERSE,
-    "tall": DOUBLE,
-    "mono": MONO,
-    "italic": ITALIC,
-}

@@ -1,33 +1,40 @@
-"""Files, devices and system calls."""
+"""Files, as the file server reads and writes them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from opl_export.portable.errors import PsionError
+from s3a.device.sound.speaker import Sample
 from s3a.device.storage import files
 from s3a.qcode import drivers
 from s3a.qcode.keywords.binding import as_name
 from s3a.qcode.keywords.channels import PRINTER, Channels
 from s3a.qcode.keywords.database import Database
-from s3a.qcode.timing.disk import FileCursor
+from s3a.qcode.timing.disk import CLUSTER, FileCursor
 from s3a.qcode.timing.keywords.measures import Measures, after, before
 
-_COPY_BYTES = 0xA1
-_SLOW_SERVICES = {0x1E86, 0x1F86, 0x2086, 0x288E, 0x0887, 0x0A87}
-_CLUSTER, _TEXT_BUFFER = 1024, 512
-_DEVICES = {
-    drivers.ConsoleDriver: "console",
-    drivers.TimerDriver: "timer",
-    drivers.SoundDriver: "sound",
-    drivers.FileDriver: "file",
-}
+_TEXT_BUFFER = 512
+_PLAYING = 0x1E86, 0x1F86
+_LPRINTS = (
+    *(f"LPRINT {kind}" for kind in ("STRING", "INT", "LONG", "FLOAT")),
+    "lprint_space",
+    "lprint_line",
+)
+_EXTENSIONS = {"gLOADBIT": ".PIC", "gLOADFONT": ".FON", "EXIST": ".ODB", "DELETE": ".ODB"}
+
+
+def _drive(path: str) -> str:
+    """The end of a term: the internal disk has prices of its own."""
+    return " on M" if path.startswith(("LOC::M:", "ROM::")) else ""
 
 
 @dataclass
-class _State:
+class _Served:
     """An open file as the file server has it, which may be ahead of the program or behind."""
 
     cursor: FileCursor
-    served: int  # its position
+    position: int
     size: int
     is_changed: bool = False
 
@@ -35,162 +42,127 @@ class _State:
 class Files(Measures):
     def start(self) -> None:
         self._open = self.keywords.group(Channels).open
-        self._states: WeakKeyDictionary[files.OpenFile, _State] = WeakKeyDictionary()
+        self._served: WeakKeyDictionary[files.OpenFile, _Served] = WeakKeyDictionary()
         self._file: files.OpenFile | None = None  # that the running keyword works on
-        self._position = self._size = 0
+        self._position = 0
 
-    def _note(self, handle: int) -> None:
+    @before("IOREAD", "IOWRITE", "IOW", "IOA", "IOC", "IOCLOSE")
+    def note_file(self, name: str, handle: int, *_: int) -> None:
         driver = self._open.get(handle)
         self._file = driver.file if isinstance(driver, drivers.FileDriver) else None
-        if self._file:
-            self._position, self._size = self._file.position, self._file.size
+        if file := self._file:
+            self._position = file.position
+            self._served.setdefault(file, _Served(FileCursor(), file.position, file.size))
 
-    def _transfer(self, verb: str) -> None:
-        file = self._file
-        if file is None:
+    @before(*_LPRINTS, "LCLOSE")
+    def note_printer(self, name: str, *_: object) -> None:
+        self.note_file(name, PRINTER)
+
+    @after("IOREAD", "IOWRITE", *_LPRINTS)
+    def transfer(self, name: str, *_: object) -> None:
+        if not (file := self._file):
             return
-        state = self._states.setdefault(file, _State(FileCursor(), self._position, self._size))
+        verb, served = "read" if name == "IOREAD" else "write", self._served[file]
         size = max(file.position - self._position, 0)
         if not file.mode & files.TEXT:
-            state.served = self._position
+            served.position = self._position
             self._serve(file, verb, size)
             return
         self.charge(f"files: {verb} lines")
         self.charge(f"files: {verb} letters", size)
-        if verb == "read":
-            while state.served < file.position:
-                self._serve(file, verb, _TEXT_BUFFER)
-        elif file.position - state.served >= _TEXT_BUFFER:
+        while file.position - served.position > (0 if verb == "read" else _TEXT_BUFFER):
             self._serve(file, verb, _TEXT_BUFFER)
-
-    def _serve(self, file: files.OpenFile, verb: str, size: int) -> None:
-        """What the file server does."""
-        state, verb = self._states[file], f"files: {verb}{' M' * _is_internal(file.name)}"
-        self.meter.pay(
-            self.meter.site, state.cursor.transfer(self.meter.tariff, verb, state.served, size)
-        )
-        state.served += size
-        if "write" in verb:
-            self.charge(f"{verb} first cluster", state.size == 0)
-            self.charge(
-                f"{verb} clusters added",
-                (state.served - 1) // _CLUSTER - (state.size - 1) // _CLUSTER,
-            )
-            state.size, state.is_changed = max(state.size, state.served), True
-
-    def _flush(self) -> None:
-        if self._file and (state := self._states.get(self._file)):
-            if self._file.mode & files.TEXT and self._file.position > state.served:
-                self._serve(self._file, "write", self._file.position - state.served)
-            self.charge("files: flushes" + " M" * _is_internal(self._file.name), state.is_changed)
-            state.is_changed = False
-
-    @before("IOREAD", "IOWRITE")
-    def before_transfer(self, name: str, handle: int, *_: int) -> None:
-        self._note(handle)
-
-    @before(
-        "LPRINT STRING", "LPRINT INT", "LPRINT LONG", "LPRINT FLOAT", "lprint_space", "lprint_line"
-    )
-    def before_printing(self, name: str, *_: object) -> None:
-        self._note(PRINTER)
-
-    @after("IOREAD", "IOWRITE", *before_printing.before)  # type: ignore[attr-defined]
-    def transfer(self, name: str, *_: object) -> None:
-        self._transfer("read" if name == "IOREAD" else "write")
-
-    @after("IOOPEN", "IOOPEN UNIQUE")
-    def open(self, name: str, error: int, address: int, path: object, mode: int) -> None:
-        driver = None if error else self._open[self.keywords.context.memory.word(address)]
-        if driver is None:
-            self.charge("files: not opened")
-        elif isinstance(driver, drivers.FileDriver):
-            is_new = mode & 0xF in (files.CREATE, files.REPLACE, files.UNIQUE)
-            self.charge(
-                f"files: {'created' if is_new else 'opened'}{' M' * _is_internal(driver.name)}"
-            )
-        else:
-            self.charge(f"system: {_DEVICES.get(type(driver), 'timer')} opened")
-
-    @before("IOCLOSE", "LCLOSE")
-    def close(self, name: str, handle: int = PRINTER) -> None:
-        self._note(handle)
-        self._flush()
-        if driver := self._open.get(handle):
-            self.charge(f"system: {_DEVICES.get(type(driver), 'timer')} closed")
-
-    @before("IOW", "IOA", "IOC")
-    def before_request(self, name: str, handle: int, function: int = 0, *_: int) -> None:
-        self._note(handle)
-        if driver := self._open.get(handle):
-            device = _DEVICES.get(type(driver), "timer")
-            self.charge(f"system: {device} requests")
-            if (device, function) in _SLOW_REQUESTS:
-                self.charge(f"system: {device} function {function}")
 
     @after("IOW", "IOA", "IOC")
     def request(self, name: str, _: int, handle: int, function: int = 0, *others: int) -> None:
         if function in (drivers.READ, drivers.WRITE):
-            self._transfer("read" if function == drivers.READ else "write")
+            self.transfer("IOREAD" if function == drivers.READ else "IOWRITE")
         elif function == drivers.FLUSH:
-            self._flush()
-        self.listen(name)
+            self.flush(name)
+
+    @after("IOCLOSE", "LCLOSE")
+    def flush(self, name: str, *_: object) -> None:
+        if file := self._file:
+            served = self._served[file]
+            if file.mode & files.TEXT and file.position > served.position:
+                self._serve(file, "write", file.position - served.position)
+            self.charge(f"files: flushes{_drive(file.name)}", served.is_changed)
+            served.is_changed = False
+
+    def _serve(self, file: files.OpenFile, verb: str, size: int) -> None:
+        served, term = self._served[file], f"files: {verb}{_drive(file.name)}"
+        price = served.cursor.transfer(self.meter.tariff, term, served.position, size)
+        self.meter.pay(self.meter.site, price)
+        served.position += size
+        if verb == "write":
+            added = (served.position - 1) // CLUSTER - (served.size - 1) // CLUSTER
+            self.charge(f"{term} first cluster", served.size == 0)
+            self.charge(f"{term} clusters added", added)
+            served.size, served.is_changed = max(served.size, served.position), True
+
+    @after("IOOPEN", "IOOPEN UNIQUE")
+    def open(self, name: str, error: int, address: int, path: bytes | int, mode: int) -> None:
+        driver = None if error else self._open[self.keywords.context.memory.word(address)]
+        if isinstance(driver, drivers.FileDriver):
+            is_new = mode & 0xF in (files.CREATE, files.REPLACE, files.UNIQUE)
+            self.charge(f"files: {'created' if is_new else 'opened'}{_drive(driver.name)}")
+            self._search(driver.name)
+        elif error and isinstance(path, bytes):
+            self.charge("files: not opened")
+            self._search(as_name(path))
+
+    @before("gLOADBIT", "gLOADFONT", "EXIST", "DELETE", "RENAME")
+    def look_up(self, name: str, path: bytes, *_: object) -> None:
+        self._search(as_name(path), _EXTENSIONS.get(name, ""))
 
     @after("CALL")
-    def call(self, name: str, _: int, number: int, bx: int = 0, cx: int = 0, *others: int) -> None:
-        self.listen(name)
-        if number & 0xFF == _COPY_BYTES:
-            self.count(name, "bytes copied", cx & 0xFFFF)
-        elif number in _SLOW_SERVICES:
-            self.count(name, f"${number:04X}")
+    def play(self, name: str, _: int, number: int, *others: int) -> None:
+        if number in _PLAYING and isinstance(sample := self.machine.speaker.last, Sample):
+            self._search(sample.name, ".WVE")
 
-    @after("BEEP", "IOCANCEL", "IOCLOSE", "OS")
-    def listen(self, name: str, *_: object) -> None:
-        """These may start or stop a sound."""
-        self.pulse.listen(self.meter.site)
-
-    @after("OPEN", "OPENR", "CREATE")
-    def open_table(self, name: str, *_: object) -> None:
-        table = self.keywords.group(Database).current
-        self.count(name, "M", _is_internal(table.file.file.name))
-        self.charge("files: records scanned", len(table.file.records))
-
-    @after("APPEND", "UPDATE", "ERASE", "FIRST", "LAST", "NEXT", "BACK", "POSITION")
-    def use_record(self, name: str, *_: object) -> None:
-        table = self.keywords.group(Database).current
-        self.count(name, "M", _is_internal(table.file.file.name))
-        self.count(name, "bytes", len(table.record))
-
-    @before("FIND", "FINDFIELD")
-    def before_finding(self, name: str, *_: object) -> None:
-        self._position = self.keywords.group(Database).current.index
-
-    @after("FIND", "FINDFIELD")
-    def find(self, name: str, *_: object) -> None:
-        index = self.keywords.group(Database).current.index
-        self.charge("files: records searched", abs(index - self._position))
-        records = self.keywords.group(Database).current.file.records
-        searched = records[min(index, self._position) : max(index, self._position)]
-        self.charge("files: bytes searched", sum(len(record.data) for record in searched))
+    def _search(self, name: str, extension: str = "") -> None:
+        """A folder is read from its start. A disk that we build has the names in order."""
+        drives = self.machine.drives
+        with suppress(PsionError):
+            spec = drives.parse(name, extension)
+            names = drives.listing(spec)
+            earlier = sum(each < spec.leaf for each in names) if spec.leaf in names else len(names)
+            self.charge(f"files: names passed{_drive(str(spec))}", earlier)
 
     @after("COPY")
     def copy(self, name: str, _: None, pattern: bytes, target: bytes) -> None:
         drives = self.machine.drives
-        self.count(
-            name, "bytes", sum(len(drives.read(each)) for each in drives.find(as_name(pattern)))
+        for path in drives.find(as_name(pattern)):
+            self.count(name, "bytes", len(drives.read(path)))
+
+
+class Tables(Measures):
+    """Data files."""
+
+    def start(self) -> None:
+        self._database, self._index = self.keywords.group(Database), 0
+
+    @after("OPEN", "OPENR", "CREATE")
+    def open(self, name: str, *_: object) -> None:
+        file = self._database.current.file
+        self.count(name, "on M", bool(_drive(file.file.name)))
+        self.charge("files: records scanned", len(file.records))
+
+    @after("APPEND", "UPDATE", "ERASE", "FIRST", "LAST", "NEXT", "BACK", "POSITION")
+    def use_record(self, name: str, *_: object) -> None:
+        table = self._database.current
+        self.count(name, "on M", bool(_drive(table.file.file.name)))
+        self.count(name, "bytes", len(table.record))
+
+    @before("FIND", "FINDFIELD")
+    def note_place(self, name: str, *_: object) -> None:
+        self._index = self._database.current.index
+
+    @after("FIND", "FINDFIELD")
+    def find(self, name: str, *_: object) -> None:
+        table = self._database.current
+        first, last = sorted([table.index, self._index])
+        self.charge("files: records searched", last - first)
+        self.charge(
+            "files: bytes searched", sum(len(r.data) for r in table.file.records[first:last])
         )
-
-
-_SLOW_REQUESTS = {
-    ("console", 1),
-    ("console", 4),
-    ("console", 14),
-    ("timer", 1),
-    ("timer", 4),
-    ("sound", 2),
-    ("sound", 4),
-}
-
-
-def _is_internal(path: str) -> bool:
-    return path.startswith(("LOC::M:", "ROM::"))

@@ -4,9 +4,9 @@ It gets the keyword's name and then its arguments, as `keywords/binding.py` desc
 that measures `after` gets the result before the arguments, and is left out if the keyword fails.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from s3a.qcode.keywords.groups import Keywords
 from s3a.qcode.timing.calls import Calls
@@ -50,10 +50,7 @@ class Measures:
     def count(self, keyword: str, detail: str, count: int = 1) -> None:
         self.charge(keyword_term(keyword, detail), count)
 
-    def measures(self, when: Literal["before", "after"]) -> dict[str, Measure]:
-        methods: list[Any] = list(vars(type(self)).values())
-        return {
-            name: partial(method, self, name)
-            for method in methods
-            for name in getattr(method, when, ())
-        }
+    def measures(self, when: str) -> Iterator[tuple[str, Measure]]:
+        for method in vars(type(self)).values():
+            for name in getattr(method, when, ()):
+                yield name, partial(method, self, name)
