@@ -35,7 +35,7 @@ class Instruments:
         self._storage = Storage(parts)
         others = Devices, Drawing, Files, Interface, Tables, Values
         groups = [self._storage, *(group(parts) for group in others)]
-        before, after = defaultdict(list), defaultdict(list)
+        before, after = defaultdict[str, list[Measure]](list), defaultdict[str, list[Measure]](list)
         for group in groups:
             for measures, when in (before, "before"), (after, "after"):
                 for name, measure in group.measures(when):
