@@ -16,6 +16,7 @@ from s3a.device.input.keys import KeyPress
 from s3a.device.models import PSION_3A
 from s3a.window.desktop import Desktop
 from s3a.window.play import Play
+from s3a.window.switches import Switches
 
 SETTLE = 2  # seconds before a measurement
 STEP = "x%=x%+1+470*(x%=470) :gAT x%,x%/4 :gFILL 10,40,2"
@@ -29,7 +30,7 @@ PROGRAMS = {
 def measure(title: str, program: str, enters: int, seconds: float, folder: Path) -> None:
     # Recording keeps the benchmark away from the user's saved games.
     play = Play(Target(program), Setup(model=PSION_3A), seed=1, record=folder / "unused.keys")
-    desktop = Desktop(play.run, "bench", scale=2, mute=False)
+    desktop = Desktop(play.run, "bench", 2, Switches())
 
     def run_for(span: float) -> None:
         end = time.monotonic() + span

@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 
 import click
@@ -19,7 +20,15 @@ from s3a.cli import _options as options
 @options.seed
 @click.option("--scale", type=click.IntRange(1, 16), help="The size of a pixel at the start.")
 @click.option("--record", type=options.PATH, help="Write what you play to this key script.")
+@click.option("--fast", is_flag=True, help="Let work take no time. Pauses and sounds keep theirs.")
+@click.option(
+    "--speed",
+    type=click.FloatRange(0.1, 1000),
+    default=1,
+    help="Fast-forward: let all time pass so many times as quickly.",
+)
 @click.option("--mute", is_flag=True, help="Make no sound.")
+@click.option("--full-screen", is_flag=True, help="Fill the display.")
 @options.drive
 @options.encoding
 @options.mame
@@ -32,7 +41,10 @@ def command(
     seed: int | None,
     scale: int | None,
     record: Path | None,
+    fast: bool,
+    speed: float,
     mute: bool,
+    full_screen: bool,
     drives: tuple[str, ...],
     encoding: str,
     mame: Path | None,
@@ -40,8 +52,8 @@ def command(
 ) -> None:
     """Play an app or an OPL, OPO or OPA file in a window.
 
-    The window lists the Psion's keys. Closing it lets a game save, and the next play goes on
-    from there.
+    The program runs at the machine's speed, and the window lists the keys. Closing it lets a game
+    save, and the next play goes on from there.
 
     \b
     Example:
@@ -52,12 +64,17 @@ def command(
     from s3a.device.models import choose_model
     from s3a.window.play import Play, play_in_mame
 
-    if on == "mame" and record:
-        raise click.UsageError("--record needs our own window: leave out --on mame")
+    if math.isnan(speed):
+        raise click.BadParameter("nan is no speed", param_hint="--speed")
+    ours = {"--record": record, "--fast": fast, "--speed": speed != 1, "--full-screen": full_screen}
+    for option, is_given in ours.items():
+        if on == "mame" and is_given:
+            raise click.UsageError(f"{option} needs our own window: leave out --on mame")
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
     target = Target(program, encoding)
     setup = Setup(on, model, mounts=mounts, mame=mame, roms=roms)
     if on == "mame":
         play_in_mame(target, setup, seed, scale, mute)
     else:
-        Play(target, setup, seed, record).in_window(scale, mute)
+        play = Play(target, setup, seed, record)
+        play.in_window(scale, speed=speed, fast=fast, mute=mute, full_screen=full_screen)

@@ -44,6 +44,7 @@ class Machine:
         self.drives = drives or Drives()
         self.drives.rom, self.drives.slots = rom, model.slots
         self.clock = Clock()
+        self.poll_seconds = POLL_SECONDS
         self.events = Events(model, self.clock)
         self.fonts = Fonts(model, rom)
         self.screen = Screen(model, self.clock)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from opl_export.language.errors import Error
 from s3a.device.clock import Timer
 from s3a.device.input.events import Event
-from s3a.device.machine import POLL_SECONDS, Machine
+from s3a.device.machine import Machine
 from s3a.qcode.errors import FatalError
 from s3a.qcode.memory import Memory
 
@@ -99,7 +99,7 @@ class Requests:
             self.look_for_event()
             self._deliver()
         elif self._timers:
-            self._machine.sleep(POLL_SECONDS)
+            self._machine.sleep(self._machine.poll_seconds)
 
     def look_for_event(self, keys_only: bool = False) -> bool:
         """Whether an event is queued. One look, as in `WHILE KEY :ENDWH`, is not yet a wait."""
@@ -109,8 +109,8 @@ class Requests:
             return True
         self._idle_polls += 1
         if self._idle_polls > _IDLE_POLLS:
-            return wait(POLL_SECONDS)
-        machine.sleep(POLL_SECONDS)
+            return wait(machine.poll_seconds)
+        machine.sleep(machine.poll_seconds)
         return wait(0)
 
     def note_input(self) -> None:
@@ -119,7 +119,7 @@ class Requests:
     def sleep(self, seconds: float) -> None:
         end = self._machine.clock.elapsed + seconds
         if self._reader:
-            self._pass(seconds or POLL_SECONDS)
+            self._pass(seconds or self._machine.poll_seconds)
             seconds = end - self._machine.clock.elapsed
         self._machine.sleep(seconds)
 

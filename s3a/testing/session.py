@@ -22,6 +22,7 @@ from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine
 from s3a.device.models import choose_model
 from s3a.keyscript import MAX_SECONDS, Press, Step, Wait, load_script, typed
+from s3a.qcode.timing.meter import Meter
 from s3a.testing.snapshots import check_snapshot
 
 Value = TypeVar("Value")
@@ -48,6 +49,8 @@ class Session:
         self._target, self._setup = target, setup
         self._emulator = starting.start(target, setup)
         self._history: list[Step] = []
+        self._timed_twin: tuple[Session, Meter] | None = None
+        self._is_closed = False
         self.snapshots = Path("snapshots")
         self.update_snapshots = False
 
@@ -75,6 +78,23 @@ class Session:
     def elapsed(self) -> float:
         """Emulated seconds since the start."""
         return self._emulator.elapsed
+
+    @property
+    @_as_problem()
+    def device_seconds(self) -> float:
+        """How long the machine would have worked so far. Waits do not count.
+
+        A person's run keeps no log, so a twin without one repeats this run, on our emulator.
+        """
+        if self._timed_twin is None:
+            meter = Meter(self._setup.model)
+            setup = replace(self._setup, on="embedded", traced=False, meter=meter)
+            self._timed_twin = Session(self._target, setup), meter
+        twin, meter = self._timed_twin
+        twin._perform(self._history[len(twin._history) :])
+        if self._is_closed:
+            self.close()
+        return meter.seconds
 
     @property
     def screen(self) -> Image.Image:
@@ -130,6 +150,10 @@ class Session:
 
     @_as_problem()
     def close(self) -> None:
+        self._is_closed = True
+        if self._timed_twin:
+            self._timed_twin[0].close()
+            self._timed_twin = None
         self._emulator.close()
 
     def __enter__(self) -> Self:

@@ -17,6 +17,7 @@ _LONGEST_TUNE = 600  # seconds of one voice that are made at once
 _EDGE = RATE // 250  # a tone fades in and out over so many samples, or it would click
 _BEEP_LEVEL, _VOICE_LEVEL = 0.12, 0.25
 _VOLUME_STEP = 0.75
+_CHANNELS = 3  # beeps and samples, and two voices
 
 Wave = NDArray[np.floating[Any]]
 
@@ -28,6 +29,17 @@ class Audio:
         pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
         self._events: queue.SimpleQueue[SoundEvent] = queue.SimpleQueue()
         self.hear = self._events.put
+        self._volume = 1
+
+    def switch(self, mute: bool, paused: bool) -> None:
+        """A mute sound goes on, so that it comes back at the right place."""
+        self._volume = int(not mute)
+        for number in range(_CHANNELS):
+            pygame.mixer.Channel(number).set_volume(self._volume)
+        if paused:
+            pygame.mixer.pause()
+        else:
+            pygame.mixer.unpause()
 
     def play(self) -> None:
         """Start what has been heard since the last call."""
@@ -43,6 +55,7 @@ class Audio:
                     channel.play(sound, max(event.sound.repeats, 1) - 1, milliseconds)
                 else:
                     channel.play(sound)
+                channel.set_volume(self._volume)
 
 
 def render(event: Beep | Sample | Notes) -> NDArray[np.int16]:

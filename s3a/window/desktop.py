@@ -17,34 +17,51 @@ from s3a.signals import Terminated
 from s3a.window.audio import Audio
 from s3a.window.controls import GAMEPAD_LEGEND, KEYBOARD_LEGEND, SCREENSHOT_KEY, Controls
 from s3a.window.live import LiveRun
+from s3a.window.switches import LEGEND, Switches
 from s3a.window.view import View
 
 _TICK = 1 / 60  # pygame's own `event.wait` looks a thousand times a second
 _TURN = 0.0005  # how long a busy program may keep the window waiting, many times a frame
 _NEWS_SECONDS = 4
+_LEGEND = KEYBOARD_LEGEND + LEGEND
 _UNSEEN_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these
 
 
 class Desktop:
-    def __init__(self, run: LiveRun, name: str, scale: int | None, mute: bool) -> None:
+    def __init__(self, run: LiveRun, name: str, scale: int | None, switches: Switches) -> None:
         _open_display()
         pygame.font.init()
         sys.setswitchinterval(_TURN)
         self._run, self._name = run, name.lower()
         model = run.machine.model
-        longest = KEYBOARD_LEGEND + GAMEPAD_LEGEND  # or a gamepad would shrink the screen
+        longest = _LEGEND + GAMEPAD_LEGEND  # or a gamepad would shrink the screen
         self.view = View(model, f"{name.title()} - {model.title}", scale, longest)
         self._controls = Controls(run, self.tell)
         self._news, self._news_until = "", 0.0
         self._dismissed = False
         self.frames = 0  # drawn so far
-        self._audio = None
+        self._audio: Audio | None = None
+        self.switches = switches
+        self._follow_switches()
+
+    def _follow_switches(self) -> None:
+        switches = self.switches
+        self._run.set_speed(switches.present_speed, switches.fast)
+        self.view.fill_screen(switches.full_screen)
         try:
-            if not mute:
+            if not (self._audio or switches.mute):
                 self._audio = Audio()
-                run.machine.speaker.on_sound = self._audio.hear
+                self._run.machine.speaker.on_sound = self._audio.hear
         except pygame.error:
+            switches.mute = True
             self.tell("No sound: there is no audio device")
+        if self._audio:
+            self._audio.switch(switches.mute, switches.paused)
+
+    def _ask_to_close(self) -> None:
+        self.switches.paused = False  # the program may have a question
+        self._follow_switches()
+        self._run.ask_to_close()
 
     def tell(self, news: str, seconds: float = _NEWS_SECONDS) -> None:
         self._news, self._news_until = news, time.monotonic() + seconds
@@ -58,7 +75,7 @@ class Desktop:
                 try:
                     going = self.tick()
                 except KeyboardInterrupt:
-                    self._run.ask_to_close()
+                    self._ask_to_close()
         except Terminated:
             self._let_it_save()
             raise
@@ -83,10 +100,10 @@ class Desktop:
             if run.is_application or run.is_closing or run.failure or self._dismissed:
                 return False
             self.tell("The program has ended. Press Esc or Enter", math.inf)
-        if self._audio and not run.is_closing:
+        if self._audio and not (run.is_closing or self.switches.paused):
             self._audio.play()
-        legend = KEYBOARD_LEGEND + (GAMEPAD_LEGEND if self._controls.gamepads else ())
-        news = self._news if now < self._news_until else ""
+        legend = _LEGEND + (GAMEPAD_LEGEND if self._controls.gamepads else ())
+        news = self._news if now < self._news_until else str(self.switches)
         self.frames += self.view.show(run.picture(), legend, news)
         time.sleep(max(now + _TICK - time.monotonic(), 0))
         return True
@@ -94,7 +111,12 @@ class Desktop:
     def _handle(self, event: pygame.event.Event, now: float) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
         if event.type == pygame.QUIT:
-            self._run.ask_to_close()
+            self._ask_to_close()
+        elif self.switches.handle(event):
+            self._follow_switches()
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._follow_switches()
+            self._controls.handle(event, now)
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
             self.view.forget()
         elif key == SCREENSHOT_KEY:

@@ -15,10 +15,13 @@ from s3a.backends.local import Halt, Runner, halt
 from s3a.device.input.events import Event, key_event
 from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
+from s3a.qcode.timing.meter import Meter
+from s3a.window.pace import Pace
 from s3a.window.recorder import Recorder
 
 _TENTH = 0.1  # time passes in these while a timer runs, as in a replay on the ROM
 _INSTANT = 1e-6
+_TIMED_POLL = 1e-5  # next to nothing, where the meter has a poll's true cost
 _FRAME = 1 / 70  # the least time between two pictures of a program that never rests long
 _BUSY = 0.25  # after so long without a rest, we show the drawing as it goes
 _MOST_LAG = 0.25  # a program that is further behind does not try to catch up
@@ -41,6 +44,7 @@ class LiveRun:
 
     With a `recorder`, the machine gets keys only where a key script could give them, and keeps
     the date of a replay. `pauses_eat_keys` says that the program uses `psion.pause`.
+    With the runner's `meter`, work takes the time that it would on the machine.
     """
 
     def __init__(
@@ -52,6 +56,7 @@ class LiveRun:
         pauses_eat_keys: bool = False,
         recorder: Recorder | None = None,
         save: Callable[[], None] = lambda: None,
+        meter: Meter | None = None,
     ) -> None:
         self.machine, self.is_application = machine, is_application
         self.failure: Exception | None = None
@@ -59,7 +64,9 @@ class LiveRun:
         self._picture = machine.frame().tobytes()
         self._keys: deque[KeyPress] = deque()
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self._origin = self._pictured = 0.0  # real times: of the clock's zero, of the picture
+        self._meter, self._pace = meter, Pace()
+        self._speed, self._is_fast = 1.0, False
+        self._pictured = 0.0  # in real time
         self._busy_since = math.inf
         self._last_wait: float | None = None  # on the machine's clock; None after a key
         self._hurried = self._has_asked = self._halting = False
@@ -67,10 +74,14 @@ class LiveRun:
         self._give_up = math.inf
         self._escapes = 0
         machine.on_wait, machine.on_sleep = self._on_wait, self._on_sleep
+        if meter:
+            meter.on_work = self._on_work
+        self.set_speed(1, is_fast=False)
         self._thread = threading.Thread(target=self._main, args=(runner,), daemon=True)
 
     def start(self) -> None:
-        self._origin = self._busy_since = time.monotonic()
+        self._busy_since = time.monotonic()
+        self._pace.set(self.machine.clock.elapsed)
         self._set_date()
         self._thread.start()
 
@@ -89,9 +100,17 @@ class LiveRun:
                 self._picture = self.machine.frame().tobytes()
         return self._picture
 
+    def set_speed(self, speed: float, is_fast: bool) -> None:
+        """All time passes `speed` times as quickly, so 0 pauses. If fast, work takes none."""
+        work_is_on_the_clock = self._meter and not (is_fast or self._recorder)
+        self.machine.poll_seconds = _TIMED_POLL if work_is_on_the_clock else POLL_SECONDS
+        if (speed, is_fast) != (self._speed, self._is_fast):
+            self._speed, self._is_fast = speed, is_fast
+            self._bell.put(None)
+
     def press(self, key: KeyPress, is_repeat: bool = False) -> None:
         """Repeats never pile up, so that what a held key does ends as it comes up."""
-        if not (is_repeat and (self._keys or self.machine.events.peek())):
+        if self._speed and not (is_repeat and (self._keys or self.machine.events.peek())):
             self._keys.append(key)
             self._bell.put(None)
 
@@ -122,6 +141,18 @@ class LiveRun:
                 self.failure = error
             self._picture, self._busy_since = self.machine.frame().tobytes(), math.inf
 
+    def _on_work(self, seconds: float) -> None:
+        if self._is_fast or not seconds:
+            if self._speed:
+                return
+        elif self._recorder:  # the clock of a replay knows nothing of work
+            self._pace.hold_back(seconds)
+        else:
+            self.machine.sleep(seconds)
+            return
+        while not (self._hurried or self._closing) and self._rest(self.machine.clock.elapsed):
+            pass
+
     def _on_sleep(self, seconds: float) -> None:
         """The clock has gone ahead: let real time catch up with it."""
         while not (self._hurried or self._closing):
@@ -144,12 +175,18 @@ class LiveRun:
     def _on_wait(self, timeout: float | None, system: bool) -> None:
         clock = self.machine.clock
         polls = timeout is not None and timeout <= POLL_SECONDS + _INSTANT
+        if self._meter and not polls:  # a dialog works between its keys, in one statement
+            before = clock.elapsed
+            self._meter.on_period(self._meter.site)
+            if clock.elapsed != before:
+                return  # a key may have come, or a timer ended
         if self._last_wait is None:
             self._save()
         elif polls and self._recorder:  # as in a replay, the time between polls is waiting too
             self._recorder.wait(clock.elapsed - self._last_wait)
         if self._hurried:
-            self._hurried, self._origin = False, time.monotonic() - clock.elapsed
+            self._hurried = False
+            self._pace.set(clock.elapsed)
         while not (self._closing or self._keys):
             if self._pass_time(timeout):
                 self._last_wait = clock.elapsed
@@ -165,7 +202,7 @@ class LiveRun:
         machine, clock = self.machine, self.machine.clock
         if timeout is None and not (clock.has_timers or machine.screen.moves):
             self._rest(math.inf)
-            clock.advance(max(time.monotonic() - self._origin - clock.elapsed, 0))
+            clock.advance(max(self._pace.now() - clock.elapsed, 0))
             self._set_date()
             return False
         step = _TENTH if timeout is None else min(timeout, _TENTH)
@@ -181,10 +218,11 @@ class LiveRun:
         """Idle until the machine's clock should show `until`, or (True) the window rings."""
         if self._halting:
             raise Halt
-        now = time.monotonic()
-        if now - self._origin - until > _MOST_LAG:
-            self._origin = now - until
-        due = self._origin + until
+        self._pace.go_on_at(self._speed)
+        now, left = time.monotonic(), self._pace.real_seconds_until(until)
+        if left < -_MOST_LAG:
+            self._pace.set(until)
+        due = now + left
         if max(due - now, now - self._pictured) >= _FRAME:
             self._picture, self._pictured = self.machine.frame().tobytes(), now
         self._busy_since = math.inf
@@ -197,9 +235,10 @@ class LiveRun:
         return True
 
     def _set_date(self) -> None:
+        """It never goes back, so fast-forward leaves it ahead."""
         if not self._recorder:
             clock = self.machine.clock
-            clock.start = datetime.now() - timedelta(seconds=clock.elapsed)
+            clock.start = max(clock.start, datetime.now() - timedelta(seconds=clock.elapsed))
 
     def _give(self, key: KeyPress) -> None:
         self.machine.events.press(key)

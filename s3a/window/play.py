@@ -17,6 +17,7 @@ from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import NEW_MACHINE
 from s3a.keyscript import SEEDS, read_script
 from s3a.output import write_atomically
+from s3a.qcode.timing.meter import Meter
 from s3a.window.live import LiveRun
 from s3a.window.recorder import Recorder
 from s3a.window.saves import Saves
@@ -32,7 +33,8 @@ class Play:
             seed = secrets.randbelow(SEEDS)
         self._name, self._seed, self._record = target.name, seed, record
         options = None if seed is None else {"seed": seed}
-        machine, runner = local_run(target, replace(setup, options=options))
+        meter = Meter(setup.model) if setup.on == "embedded" else None
+        machine, runner = local_run(target, replace(setup, options=options, meter=meter))
         is_application = target.is_application
         self._saves = _restore(target.name, machine) if is_application and not record else {}
         self._recorder = Recorder() if record else None
@@ -43,15 +45,19 @@ class Play:
             pauses_eat_keys=target.is_app,
             recorder=self._recorder,
             save=self._try_to_save,
+            meter=meter,
         )
 
-    def in_window(self, scale: int | None, mute: bool) -> None:
+    def in_window(
+        self, scale: int | None, *, speed: float, fast: bool, mute: bool, full_screen: bool
+    ) -> None:
         if not find_spec("pygame"):
             raise Problem("the window needs pygame-ce: pip install pygame-ce")
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         from s3a.window.desktop import Desktop
+        from s3a.window.switches import Switches
 
-        desktop = Desktop(self.run, self._name, scale, mute)
+        desktop = Desktop(self.run, self._name, scale, Switches(speed, fast, mute, full_screen))
         self._check_writable()
         try:
             desktop.loop()

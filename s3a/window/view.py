@@ -32,8 +32,20 @@ class View:
         height = model.height * scale + 2 * _BORDER + _ROW * (len(self._rows(legend, width)) + 1)
         pygame.display.set_caption(title)
         pygame.display.set_icon(_icon())
-        pygame.display.set_mode((width, height), pygame.RESIZABLE)
+        self._windowed_size = pygame.display.set_mode((width, height), pygame.RESIZABLE).get_size()
+        self._is_full = False
         self.lcd = pygame.Rect()  # where the pixels were last drawn
+
+    def fill_screen(self, is_full: bool) -> None:
+        if is_full == self._is_full:
+            return
+        self._is_full = is_full
+        if is_full:
+            self._windowed_size = pygame.display.get_window_size()
+            pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
+        else:
+            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
+        self.forget()
 
     def forget(self) -> None:
         """Draw afresh next time."""

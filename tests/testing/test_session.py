@@ -89,3 +89,18 @@ def test_a_bad_call_is_a_problem(tmp_path):
         ]:
             with pytest.raises(Problem):
                 method(argument)
+
+
+def test_device_seconds_count_work_and_no_waits(tmp_path):
+    program = tmp_path / "count.opl"
+    program.write_text("PROC m:\nLOCAL n%\nGET :PAUSE 200 :DO :n%=n%+1 :UNTIL n%=9999 :GET\nENDP\n")
+    spent = {}
+    for machine in "psion3a", "psion3mx":
+        with start(program, machine=machine) as psion:
+            before = psion.device_seconds
+            psion.keys("60s a")
+            spent[machine] = psion.device_seconds - before
+            assert psion.elapsed == pytest.approx(70)
+        assert psion.device_seconds - before == spent[machine]
+    assert 2 < spent["psion3a"] < 6
+    assert 3 < spent["psion3a"] / spent["psion3mx"] < 4

@@ -10,19 +10,20 @@ from s3a.device.input.keys import parse_key
 from s3a.device.models import PSION_3A
 from s3a.window.desktop import Desktop
 from s3a.window.play import Play
+from s3a.window.switches import Switches
 
 
 class Player:
     """Someone at the window."""
 
-    def __init__(self, target, on, **more):
+    def __init__(self, target, on, fast=True, speed=1, **more):
         self.play = Play(target, Setup(on, PSION_3A), **more)
         self.run = self.play.run
         self.printed = []
         self.run.machine.console.on_print = self.printed.append
         self.is_waiting = False
         self._on_wait, self.run.machine.on_wait = self.run.machine.on_wait, self._watch
-        self.desktop = Desktop(self.run, target.name, 2, mute=False)
+        self.desktop = Desktop(self.run, target.name, 2, Switches(speed, fast))
         pygame.event.clear()
         self.run.start()
 

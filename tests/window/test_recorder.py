@@ -51,10 +51,11 @@ def test_an_impatient_game_replays_and_leaves_the_saves_alone(play):
 
 
 @pytest.mark.parametrize("waiting", ["PAUSE -2", "PAUSE 2", ""])
-def test_a_program_that_counts_time_replays_to_the_same_count(play, opl, waiting):
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_program_that_counts_time_replays_to_the_same_count(play, opl, waiting, fast):
     loop = f"DO\nn%=n%+1\n{waiting}\nUNTIL KEY"
     program = opl(f'LOCAL n%\n{loop}\nPRINT n%\n{loop}\nPRINT n%,"done" :GET')
-    player = play(program, record=KEYS)
+    player = play(program, record=KEYS, fast=fast, speed=3)
     for seconds in (0.7, 1.4):
         player.until(lambda seconds=seconds: player.run.machine.clock.elapsed > seconds)
         player.press("a")

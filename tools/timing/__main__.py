@@ -154,9 +154,8 @@ def _list(pairs: list[Pair]) -> None:
 def _count(pairs: list[Pair], *limits: float) -> None:
     errors = [abs(pair.error) for pair in pairs]
     counts = (f"{sum(error <= limit for error in errors)} within {limit:.0%}" for limit in limits)
-    click.echo(
-        f"of {len(errors)}: {', '.join(counts)}; the median {median(errors):.1%}, the worst {max(errors):.1%}"
-    )
+    spread = f"the median {median(errors):.1%}, the worst {max(errors):.1%}"
+    click.echo(f"of {len(errors)}: {', '.join(counts)}; {spread}")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def moment(year: int, month: int, day: int, *time: int) -> datetime:
 class Calendar(Group):
     def now(self) -> datetime:
         now = self.machine.clock.now()
-        self.machine.sleep(_GLANCE)
+        self.machine.sleep(min(_GLANCE, self.machine.poll_seconds))
         return now
 
     @keyword("YEAR")

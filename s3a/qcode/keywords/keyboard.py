@@ -131,7 +131,7 @@ class Keyboard(Group):
         event = key_event(held) if held else None
         self._idle_scans = 0 if held else self._idle_scans + 1
         if held:
-            self.machine.sleep(POLL_SECONDS)
+            self.machine.sleep(self.machine.poll_seconds)
         elif self._idle_scans > 2:  # it does nothing but scan, so a tap must show here
             event = self._poll_key()
         if event:

@@ -31,8 +31,7 @@ class Pulse:
 
     def beat(self, site: Site) -> None:
         meter, speaker = self._meter, self._speaker
-        if self._left > 0:
-            self._share(site)
+        in_waits = self._share(site) if self._left > 0 else 0
         if speaker.busy_until != self._sound_ends:
             self._sound, self._sound_ends = type(speaker.last).__name__.lower(), speaker.busy_until
             self._left = (self._sound_ends - self._clock.elapsed) * 1e6
@@ -41,11 +40,11 @@ class Pulse:
         before, self._worked = self._worked, meter.tariff.nanoseconds(meter.spent)
         meter.due = self._worked + _PERIOD if self._left > 0 or meter.on_work else sys.maxsize
         if meter.on_work:
-            meter.on_work((self._worked - before) / 1e9)
+            meter.on_work((self._worked - before - in_waits) / 1e9)
         self._elapsed = self._clock.elapsed
 
-    def _share(self, site: Site) -> None:
-        """Both terms are for a microsecond."""
+    def _share(self, site: Site) -> int:
+        """Both terms are for a microsecond. Gives the nanoseconds that held nothing up."""
         meter, tariff = self._meter, self._meter.tariff
         waiting, working = (
             tariff[f"sound: {each} during {self._sound}"] for each in ("waits", "work")
@@ -56,3 +55,4 @@ class Pulse:
         worked = min(worked, (self._left - waited) / slowness)
         self._left = round(self._left - waited - worked * slowness)
         meter.pay(site, waiting * round(waited) + working * round(worked))
+        return tariff.nanoseconds(waiting * round(waited))

@@ -155,7 +155,8 @@ def _windows(random: Random) -> Sheet:
             f"gUSE 1 :{window} :gCLOSE a% :gUPDATE"
         )  # the first may make the server's heap grow
         for statement in (
-            window, "gCLOSE a%", window, "gSETWIN 3,0", "gVISIBLE OFF", "gVISIBLE ON", "gORDER a%,9", "gORDER a%,1",
+            window, "gCLOSE a%", window, "gSETWIN 3,0", "gVISIBLE OFF", "gVISIBLE ON",
+            "gORDER a%,9", "gORDER a%,1",
             f"gSETWIN 0,0,{width // 3 + 4},{height}", "gCLOSE a%",
             f"a%=gCREATEBIT({width},{height})", *['gSAVEBIT "A:\\S"'] * (number < 4), "gCLOSE a%",
             f'a%=gLOADBIT("A:\\P{number}",0,{index})', "gCLOSE a%",
