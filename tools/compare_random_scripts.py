@@ -28,7 +28,8 @@ def script(seeds: Sequence[int]) -> str:
     return SMALL.header + cases + "\n\n" + "".join(f"case{seed}()\n" for seed in seeds)
 
 
-def _difference(seeds: Sequence[int], on: str) -> str:
+def compare(seeds: Sequence[int], on: str) -> str:
+    """The first difference, if there is one. Each case prints its name as it ends."""
     # Our emulator has the time to collect at every chance, which shows a root that is missing.
     due = 2**30 if on == "embedded" and seeds[0] // BATCH % 4 == 0 else collection.DUE
     with tempfile.TemporaryDirectory() as folder, patch.object(collection, "DUE", due):
@@ -42,17 +43,6 @@ def _difference(seeds: Sequence[int], on: str) -> str:
         wanted, _ = on_cpython(path, _SESSION)
         assert not wanted.status, f"the grammar lets a {wanted.error} out of {seeds}"
         return next(differences(target, on, _SESSION, wanted), "")
-
-
-def compare(seeds: Sequence[int], on: str) -> list[str]:
-    """All in one script. If that differs, each half, down to the first case at fault."""
-    if not (difference := _difference(seeds, on)):
-        return []
-    if len(seeds) > 1:
-        for half in (seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]):
-            if found := compare(half, on):
-                return found
-    return [f"cases {seeds[0]} to {seeds[-1]}: {difference}"]
 
 
 @click.command()
@@ -70,10 +60,10 @@ def main(on: str, cases: int, seed: int, jobs: int, show: bool) -> None:
     faults = 0
     with ProcessPoolExecutor(jobs) as pool:
         batches = [seeds[at : at + BATCH] for at in range(0, cases, BATCH)]
-        for found in pool.map(partial(compare, on=on), batches):
-            faults += len(found)
-            for difference in found:
-                click.echo(difference)
+        for batch, found in zip(batches, pool.map(partial(compare, on=on), batches), strict=True):
+            if found:
+                faults += 1
+                click.echo(f"cases {batch[0]} to {batch[-1]}: {found}")
     click.echo(f"{cases} programs compared, in {len(batches)} scripts, of which {faults} differ")
     sys.exit(bool(faults))
 

@@ -93,4 +93,4 @@ def test_no_except_catches_a_limit(tmp_path):
 
 
 def test_random_scripts_agree():
-    assert compare(range(8), "embedded") == []
+    assert compare(range(8), "embedded") == ""

@@ -62,7 +62,8 @@ def differences(target: Target, on: str, session: Session, wanted: Outcome) -> I
     printed, stopped = _rounded(output.getvalue()), _LIMIT in errors.getvalue()
     wanted = wanted._replace(output=_rounded(wanted.output))
     if stopped and wanted.output.startswith(printed):
-        yield f"stops {errors.getvalue().partition(_LIMIT)[2]}"
+        last = printed.rstrip().rpartition("\n")[2]
+        yield f"stops after {last[-60:]!r}{errors.getvalue().partition(_LIMIT)[2]}"
     elif printed != wanted.output:
         pairs = zip_longest(*(text.split("\n") for text in (wanted.output, printed)))
         at, lines = next((at, pair) for at, pair in enumerate(pairs, 1) if pair[0] != pair[1])
@@ -75,7 +76,7 @@ def judge(folder: Path, on: str, tries: int, most: int, script: Path) -> Verdict
     sessions = _sessions(script, folder, tries)[:most]
     runs = [on_cpython(script, session) for session in sessions]
     lines = statement_lines(script)
-    coverage = len(lines & set[int]().union(*(ran for _, ran in runs))) / len(lines)
+    coverage = len(lines & set[int]().union(*(ran for _, ran in runs))) / max(len(lines), 1)
     target = Target(script)
     try:
         size = sum(len(source.text) for source in target.program.sources.values())

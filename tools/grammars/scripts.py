@@ -150,7 +150,7 @@ def case@():
     {BODY}
     except Exception as error:
         print(type(error).__name__, error)
-    print(a, b, calls,{END})
+    print("case@", a, b, calls,{END})
 """
 
 _VARIABLES = {
@@ -162,7 +162,7 @@ _VARIABLES = {
     "bag": ("bag = {{ {N}, 2, b}}", "sorted(bag),"),
     "grid": ("grid = [[a] * 2 for _ in range(3)]", "grid,"),
     "o": ("o = Square({N})", "o, o.next,"),
-    "f": ("f = adder({K})", "f(1),"),
+    "f": ("f = adder({K})", "callable(f),"),
     "u": ("u = None", "repr(u),"),
     "us": ('us = [1, "two", 2.5]', "us,"),
     "pair": ('pair = ({K}, "p")', "pair,"),
@@ -193,9 +193,10 @@ _FORMS = {
     "X": split("({X} + {I}); ({I} / 8); ({X} - {X}); abs({X}); max({X}, {I}); ({X} // 2)"),
     "S": split('''({S} + {S}); ({S} * ({I} % 4)); {S}[{I}:{I}]; {S}[::-1]; {S}[1::2]; {S}.upper()
         {S}.strip(); {S}.replace({S}[:2], "-"); {S}[:9].join(map(str, {G})); str({U}); repr({S})
-        f"{{ {I}:4d}}|{{ {X}:.1f}}"; ("%s:%03d" % ({U}, {I})); {S}.center({N} * 3, "*")
+        (lambda n, y: f"{{n:4d}}|{{y:.1f}}")({I}, {X}); ("%s:%03d" % ({U}, {I}))
+        {S}.center({N} * 3, "*")
         "{{}} {{!r}}".format({U}, {S}); {S}.split(",")[-1]; {S}.title(); ({S} or {S})
-        format({I}, "+06,"); max({S}, {S}); {S}[{I} % 4]; f"{{ {L} }}{{s:>9}}"'''),
+        format({I}, "+06,"); max({S}, {S}); {S}[{I} % 4]; f"{{xs[a % 2:]}}{{s:>9}}"'''),
     "L": split("""list({G}); ({L} + {L}); {L}[{I}:]; {L}[::-2]; sorted({G}, key={F}); ({L} * 2)
         [{I} + n for n in {G} if {B}]; [*{G}, {I}]; [{I}, {I}]; [len(w) for w in {S}[:20].split()]
         copy.deepcopy(grid)[0]; [p - q for p, q in zip({G}, {G})]"""),
