@@ -206,7 +206,7 @@ def test_another_or_a_cut_data_file_stops_the_app_with_a_message(app, spoil):
 
 
 def test_the_manuals_example_works_and_always_exports_alike(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/static.md").read_text("utf-8")
     main = load(manual.split("```python\n")[1].split("```")[0], tmp_path)
     assert traced_in_python(main) == ["Bob    9", "end"]
     assert agrees(main) == export(main, FACTS)
