@@ -35,6 +35,11 @@ def test_the_tutorial_works_step_by_step(tmp_path, monkeypatch):
     assert (tmp_path / "dist/GUESS/OPL/GUESS.OPL").is_file()
 
 
+def test_the_readme_shows_the_script_as_it_is():
+    _, file, code = blocks("../README.md")[0]
+    assert code == (ROOT / file).read_text("utf-8")
+
+
 def test_the_example_of_the_api(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ((_, _, code),) = blocks("api.md")

@@ -1,4 +1,4 @@
-"""Whole scripts against CPython, and docs/language.md against both."""
+"""Whole scripts against CPython, and docs/python.md against both."""
 
 import contextlib
 import io
@@ -17,7 +17,7 @@ from s3a.backends.target import Target
 from tools.compare_random_scripts import compare
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/language.md").read_text("utf-8")
+PAGE = (ROOT / "docs/python.md").read_text("utf-8")
 on_each = pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
 
 

@@ -73,7 +73,7 @@ class Calls(Builder, ABC):
                 advice = 'at the top of the file, write Point = namedtuple("Point", "x y")'
                 raise Unsupported("this named tuple cannot be exported", advice)
             case Marker(name):
-                raise Unsupported(f"{name}() cannot be exported", "docs/language.md says what can")
+                raise Unsupported(f"{name}() cannot be exported", "docs/python.md says what can")
         if cls.call:
             return self._call_function(cls.call, arguments, function)
         if cls is self.script.bound_method:
