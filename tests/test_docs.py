@@ -40,6 +40,24 @@ def test_the_readme_shows_the_script_as_it_is():
     assert code == (ROOT / file).read_text("utf-8")
 
 
+def test_the_slow_script_is_found_out_and_mended(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    figure, printed, totals = re.compile(r"\d[\d,.]*"), "", []
+    for language, file, code in blocks("speed.md"):
+        if language == "python":
+            (tmp_path / file).write_text(code, "utf-8")
+        elif language == "text":  # its figures may drift a little with the exporter
+            assert figure.sub("", code).split() == figure.sub("", printed).split()
+            shown, found = (float(figure.findall(text)[1]) for text in (code, printed))
+            assert found == pytest.approx(shown, rel=0.1)
+            totals.append(found)
+        elif code.startswith("s3a"):
+            printed = CliRunner().invoke(main, shlex.split(code)[1:]).stdout
+        else:
+            subprocess.run([sys.executable, "-m", *shlex.split(code)], check=True)
+    assert totals[0] > 8 * totals[1]
+
+
 def test_the_example_of_the_api(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ((_, _, code),) = blocks("api.md")

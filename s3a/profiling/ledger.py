@@ -37,6 +37,8 @@ class Ledger(Meter):
         self._held: Counter[Hashable] = Counter()
         self._in_use = self.most_in_use = 0
         self._at_peak: Counter[Hashable] | None = None  # None while the peak is now
+        # What was in use, the most, and its holders.
+        self._before_gain: tuple[int, int, Counter[Hashable] | None] = 0, 0, None
 
     def tick(self, site: Site) -> bool:
         site.runs += 1
@@ -66,12 +68,21 @@ class Ledger(Meter):
     def hold(self, holder: Hashable, change: int) -> None:
         if change < 0 and self._at_peak is None:
             self._at_peak = self._held.copy()
+        if change > 0:
+            self._before_gain = self._in_use, self.most_in_use, self._at_peak
         self._held[holder] += change
         if not self._held[holder]:
             del self._held[holder]
         self._in_use += change
         if self._in_use > self.most_in_use:
             self.most_in_use, self._at_peak = self._in_use, None
+
+    def discount(self) -> None:
+        if self._before_gain[0] == self._in_use:
+            _, self.most_in_use, self._at_peak = self._before_gain
+
+    def take_stock(self) -> None:
+        """The program stands still."""
 
     @property
     def held_at_peak(self) -> Counter[Hashable]:

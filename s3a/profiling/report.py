@@ -8,6 +8,7 @@ from dataclasses import asdict
 from itertools import islice
 from statistics import median
 
+from s3a.profiling.sources import Line
 from s3a.profiling.summary import Lap, Profile
 from s3a.qcode.memory import SIZE
 
@@ -41,14 +42,26 @@ def as_text(profile: Profile, top: int) -> str:
         rows.append(f"{cost.own:8.3f}{share(cost.own):>5}{cost.total:9.3f}{counts}  {name}{where}")
     if profile.lines:
         rows += ["", f"{'seconds':>8}{'':5}{'runs':>9}  line"]
-    for (file, line, text), spent in islice(profile.lines.items(), top):
-        shown = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
-        rows.append(
-            f"{spent.seconds:8.3f}{share(spent.seconds):>5}{spent.runs:9}  {file}:{line}  {shown}"
-        )
+    for place, spent in islice(profile.lines.items(), top):
+        rows.append(f"{spent.seconds:8.3f}{share(spent.seconds):>5}{spent.runs:9}  {_shown(place)}")
     rows += ["", f"memory: {profile.memory:,} of {SIZE:,} bytes at the peak"]
     rows += [f"{size:8,}  {name}" for name, size in islice(profile.holders.items(), top)]
+    if profile.objects:
+        most = sum(made.bytes for made in profile.objects.values())
+        rows += [
+            "",
+            f"objects: {most:,} bytes in use at most",
+            f"{'bytes':>8}{'count':>7}  made by",
+        ]
+    for place, made in islice(profile.objects.items(), top):
+        rows.append(f"{made.bytes:8,}{made.count:7,}  {_shown(place)}")
     return _short("\n".join(rows))
+
+
+def _shown(place: Line) -> str:
+    file, line, text = place
+    text = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
+    return f"{file}:{line}  {text}" if file else text
 
 
 def _laps(laps: list[Lap], top: int) -> Iterator[str]:
@@ -79,7 +92,11 @@ def as_json(profile: Profile) -> str:
             "kinds": profile.kinds,
             "functions": [f._asdict() | asdict(cost) for f, cost in profile.functions.items()],
             "lines": [line._asdict() | asdict(cost) for line, cost in profile.lines.items()],
-            "memory": {"peak": profile.memory, "holders": profile.holders},
+            "memory": {
+                "peak": profile.memory,
+                "holders": profile.holders,
+                "objects": [at._asdict() | asdict(made) for at, made in profile.objects.items()],
+            },
         },
         indent=1,
     )

@@ -15,6 +15,7 @@ from s3a.backends.scripts.piped import Streams, run_piped
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.keyscript import Step
+from s3a.profiling.census import Census
 from s3a.profiling.ledger import Ledger
 from s3a.profiling.sources import Sources
 from s3a.profiling.summary import Lap, Profile, summarise
@@ -64,12 +65,13 @@ def plan_answers(target: Target, setup: Setup, answers: TextIO) -> Plan:
 def profile(target: Target, plan: Plan, in_opl: bool = False) -> tuple[Profile, Image.Image]:
     """With the last screen."""
     model, sources = plan.setup.model, Sources(target.program, in_opl)
-    ledger, laps = Ledger(model), list[Lap]()
+    ledger, laps = (Census if target.is_script else Ledger)(model), list[Lap]()
     worked = waited = 0.0
     with start(target, replace(plan.setup, meter=ledger)) as emulator:
 
         def note(label: str) -> None:
             nonlocal worked, waited
+            ledger.take_stock()
             laps.append(Lap(label, ledger.seconds - worked, emulator.elapsed - waited))
             worked, waited = ledger.seconds, emulator.elapsed
 

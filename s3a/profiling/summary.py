@@ -8,6 +8,7 @@ from typing import NamedTuple
 from opl_export.language.keywords import STRING
 from opl_export.language.opo import Procedure
 from s3a.device.models import Model
+from s3a.profiling.census import Census
 from s3a.profiling.ledger import Ledger
 from s3a.profiling.sources import Function, Line, Sources
 from s3a.qcode.memory import HEAP_END, HEAP_START, SIZE
@@ -15,6 +16,8 @@ from s3a.qcode.timing.routines import Call, Routine, Site
 
 _SYSTEM = Function("(starting and ending)", "", 0)
 _LARGE_GLOBAL = 200  # bytes
+_OBJECT_HEAP = "the heap of objects, with its garbage and free room"
+_LIBRARY = Line("", 0, "(the library)")
 
 
 class Lap(NamedTuple):
@@ -37,6 +40,12 @@ class LineCost:
     seconds: float = 0
 
 
+@dataclass
+class Objects:
+    count: int = 0
+    bytes: int = 0
+
+
 @dataclass(frozen=True)
 class Profile:
     """Each table is in order, the costliest first."""
@@ -52,6 +61,7 @@ class Profile:
     stacks: dict[tuple[str, ...], float]
     memory: int  # bytes of the 64 KB, at the peak
     holders: dict[str, int]
+    objects: dict[Line, Objects]  # the most that a script could reach, by where they were made
 
 
 class _Context(NamedTuple):
@@ -69,6 +79,7 @@ class _Books:
         self.lines: dict[Line, LineCost] = defaultdict(LineCost)
         self.stacks: dict[tuple[str, ...], float] = defaultdict(float)
         self._calls: dict[Call, _Context] = {}
+        self._of_users: set[Site] = set()
         self._sites = {ledger.root.entry: _Context((), None, ())}
         self._book(_Context((_SYSTEM,), None, (_SYSTEM.name,)), ledger.root.entry)
         runs: Counter[tuple[Routine, int]] = Counter()
@@ -100,6 +111,8 @@ class _Books:
             if inner and inner != function:
                 here = _Context((*functions, inner), line, (*context.frames, inner.name))
             self._sites[site] = here
+            if line:
+                self._of_users.add(site)
             runs[routine, site.offset] += site.runs
             self._book(here, site, (f"line {line.line}",) if line else ())
 
@@ -113,7 +126,10 @@ class _Books:
         self.stacks[context.frames + leaf] += seconds
 
     def holders(self, holder: Hashable, size: int) -> Iterator[tuple[str, int]]:
-        if isinstance(holder, Site):
+        is_script = isinstance(self._ledger, Census)
+        if isinstance(holder, Site) and is_script and holder not in self._of_users:
+            yield _OBJECT_HEAP, size
+        elif isinstance(holder, Site):
             functions, line, _ = self._sites[holder]
             where = f"{line.file}:{line.line}" if line else functions[-1].name
             yield f"allocated at {where}", size
@@ -124,6 +140,15 @@ class _Books:
             yield f"the variables of {self._calls[holder].frames[-1]}", size
         else:
             yield str(holder), size
+
+    def objects(self) -> dict[Line, Objects]:
+        found: dict[Line, Objects] = defaultdict(Objects)
+        if isinstance(self._ledger, Census):
+            for site, size in self._ledger.sizes.items():
+                made = found[self._sites[site].line or _LIBRARY]
+                made.count += self._ledger.numbers[site]
+                made.bytes += size
+        return dict(sorted(found.items(), key=lambda item: -item[1].bytes))
 
 
 def _large_globals(procedure: Procedure) -> Iterator[tuple[str, int]]:
@@ -156,4 +181,5 @@ def summarise(
         dict(books.stacks),
         fixed + ledger.most_in_use,
         dict(holders.most_common()),
+        books.objects(),
     )

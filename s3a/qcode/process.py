@@ -79,7 +79,7 @@ class Process:
     def run_timed(self, meter: "Meter") -> None:
         from s3a.qcode.timing.instruments import Instruments
 
-        instruments = self.linker.timing = Instruments(meter, self.keywords)
+        instruments = self.linker.timing = Instruments(meter, self.keywords, self.names)
         self.names |= instruments.names
         instruments.start(self.path, self.module)
         self.run()

@@ -18,7 +18,6 @@ KEYBOARD_LEGEND = (
     ("F3", "Diamond"),
     ("Left Alt", "Psion"),
     ("Backspace", "Delete"),
-    ("F12", "Screenshot"),
 )
 GAMEPAD_LEGEND = (
     ("Pad A", "Enter"),

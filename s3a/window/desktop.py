@@ -23,7 +23,7 @@ from s3a.window.view import View
 _TICK = 1 / 60  # pygame's own `event.wait` looks a thousand times a second
 _TURN = 0.0005  # how long a busy program may keep the window waiting, many times a frame
 _NEWS_SECONDS = 4
-_LEGEND = KEYBOARD_LEGEND + LEGEND
+_LEGEND = (*KEYBOARD_LEGEND, *LEGEND, ("F12", "Screenshot"))
 _UNSEEN_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these
 
 

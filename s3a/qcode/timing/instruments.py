@@ -1,7 +1,7 @@
 """Ties a meter to one running program."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from opl_export.language.opo import SERIES_3A, Module, procedure_spans
@@ -25,9 +25,9 @@ from s3a.qcode.timing.routines import Call, Routine, Site, sites_of
 
 
 class Instruments:
-    """`names` has what timed code needs beside what all code does."""
+    """`names` has what timed code needs beside what all code does, which is in `program`."""
 
-    def __init__(self, meter: Meter, keywords: Keywords) -> None:
+    def __init__(self, meter: Meter, keywords: Keywords, program: Mapping[str, Any]) -> None:
         self.meter = meter
         heap = DeviceHeap(meter)
         calls, self._pulse = Calls(meter, heap), Pulse(meter, keywords.context.machine)
@@ -40,6 +40,8 @@ class Instruments:
             for measures, when in (before, "before"), (after, "after"):
                 for name, measure in group.measures(when):
                     measures[name].append(measure)
+        for name, measure in meter.watch(keywords.context, program).items():
+            before[name].append(measure)
         self.measured = frozenset(before | after)
         self.names: dict[str, Any] = {
             timed_name(name): self._timed(keywords.method(name), before[name], after[name])

@@ -1,10 +1,11 @@
 """The running total of a program's work."""
 
-from collections.abc import Callable, Hashable
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
 
 from opl_export.language.opo import Procedure
 from s3a.device.models import Model
+from s3a.qcode.context import Context
 from s3a.qcode.timing.routines import Call, Routine, Site
 from s3a.qcode.timing.tariff import Tariff, costs_of
 
@@ -68,3 +69,12 @@ class Meter:
 
     def hold(self, holder: Hashable, change: int) -> None:
         """A `Call`'s frame, a `Site`'s cells or what a text names has gained bytes of the heap."""
+
+    def discount(self) -> None:
+        """The cell that has just been freed was the last to be made, and was never used."""
+
+    def watch(
+        self, context: Context, names: Mapping[str, Any]
+    ) -> Mapping[str, Callable[..., None]]:
+        """Shown the program that starts, it says what to call before which keywords."""
+        return {}

@@ -10,11 +10,17 @@ from s3a.qcode.timing.keywords.measures import Measures, after, before
 class Storage(Measures):
     def start(self) -> None:
         self._modules: list[str] = []
+        self._newest = 0, 0, b""  # a cell, the heap's version with it, and what it held at first
 
     @after("ALLOC")
     def allocate(self, name: str, cell: int, hidden: int, length: int) -> None:
         if cell:
             self.heap.allocate(cell, length & 0xFFFF, self.meter.site)
+            self._newest = cell, self.heap.version, self._contents(cell)
+
+    def _contents(self, cell: int) -> bytes:
+        context = self.keywords.context
+        return context.memory.read(cell, context.heap.length(cell & 0xFFFF))
 
     @after("REALLOC", "ADJUSTALLOC")
     def resize(self, name: str, cell: int, hidden: int, old: int, *how: int) -> None:
@@ -28,7 +34,11 @@ class Storage(Measures):
 
     @before("FREEALLOC")
     def free(self, name: str, cell: int) -> None:
+        newest, version, contents = self._newest
+        is_newest = cell and (cell, self.heap.version) == (newest, version)
         self.heap.free(cell)
+        if is_newest and self._contents(cell) == contents:
+            self.meter.discount()
 
     def add_module(self, path: str, module: Module) -> None:
         self._modules.append(path)

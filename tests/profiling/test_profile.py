@@ -1,0 +1,84 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from s3a.cli import main
+from s3a.testing import start
+
+CALLS = """PROC main:
+LOCAL n%
+GET
+DO :n%=n%+1 :slow: :UNTIL n%=20
+PAUSE 100 :GET
+ENDP
+
+PROC slow:
+LOCAL n%
+DO :n%=n%+1 :UNTIL n%=500
+ENDP
+"""
+HOARD = """class Point:
+    def __init__(self, x: int) -> None:
+        self.x = x
+
+
+{name} = len(input())
+kept = []
+for number in range(300):
+    kept.append(Point(number))
+    lost = [number + {name}] * 40
+print(input(), len(kept), len(lost), {name})
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def profile(name, source, *options, answers=""):
+    Path(name).write_text(source)
+    arguments = ["profile", name, "--machine", "psion3a", "--json", *options]
+    result = CliRunner().invoke(main, arguments, input=answers)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_every_table_adds_up_to_what_a_session_counts():
+    found = profile("calls.opl", CALLS, "--keys", "a b", "-o", "calls.folded")
+    with start("calls.opl", machine="psion3a") as psion:
+        psion.keys("a b")
+        assert found["seconds"] == psion.device_seconds
+    stacks = re.findall(r"^(.+) (\d+)$", Path("calls.folded").read_text(), re.M)
+    sums = (
+        found["start"] + sum(key["seconds"] for key in found["keys"]),
+        sum(found["kinds"].values()),
+        sum(function["own"] for function in found["functions"]),
+        sum(int(time) for _, time in stacks) / 1e6,
+    )
+    assert sums == pytest.approx([found["seconds"]] * 4, abs=1e-4)
+    assert max(stacks, key=lambda stack: int(stack[1]))[0] == "main:;slow:;line 10"
+    assert [found["functions"][0][key] for key in ("name", "calls", "loads")] == ["slow:", 20, 20]
+    assert [found["lines"][0][key] for key in ("line", "runs")] == [10, 10_000]
+    assert [key["waits"] for key in found["keys"]] == [5, 0]
+
+
+@pytest.mark.parametrize(("use", "counts"), [("", False), ("POKEW c%,7", True), ("other:", True)])
+def test_a_cell_that_only_tries_for_room_is_no_peak(use, counts):
+    body = f"LOCAL c%\nc%=ALLOC(20000)\n{use}\nFREEALLOC c%"
+    memory = profile("room.opl", f"PROC m:\n{body}\nENDP\nPROC other:\nENDP\n")["memory"]
+    assert (memory["peak"] > 20_000) == counts
+    assert sum(memory["holders"].values()) == memory["peak"]
+
+
+@pytest.mark.parametrize("name", ["size", "roots"])
+def test_a_scripts_objects_are_booked_to_their_lines_and_garbage_is_not(name):
+    memory = profile("hoard.py", HOARD.format(name=name), answers="a\nb\n")["memory"]
+    made = {each["line"]: each for each in memory["objects"]}
+    assert made[9]["count"] == 301  # the points, and the list's array
+    assert made[9]["bytes"] >= 300 * (6 + 2)
+    assert made[10]["count"] == 2
+    assert not [holder for holder in memory["holders"] if holder.startswith("allocated")]
