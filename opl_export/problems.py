@@ -1,5 +1,7 @@
 """Faults in what the user gave us. The command line prints these without a traceback."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 
@@ -40,3 +42,31 @@ class SourceProblem(Problem):
         caret = " " * max(place.column - 1 - indent, 0) + "^"
         details = [line for line in (shown[indent:], caret, advice) if line]
         super().__init__("\n    ".join([f"{place}: {cause}", *details]))
+
+
+class SourceProblems(SourceProblem):
+    """Several, in the order of their lines. The place, cause and advice are the first one's."""
+
+    def __init__(self, problems: Iterable[SourceProblem]) -> None:
+        distinct = {(p.place.file, p.place.line, p.place.column, p.cause): p for p in problems}
+        self.problems = [distinct[key] for key in sorted(distinct)]
+        first = self.problems[0]
+        super().__init__(first.place, first.cause, first.advice)
+        self.args = ("\n".join(map(str, self.problems)),)
+
+
+def refuse(problems: Sequence[SourceProblem]) -> None:
+    if problems:
+        raise SourceProblems(problems)
+
+
+@contextmanager
+def gathering(problems: list[SourceProblem]) -> Iterator[None]:
+    """Note a problem and go on. After one, other failures are taken to follow from it."""
+    try:
+        yield
+    except SourceProblem as found:
+        problems += found.problems if isinstance(found, SourceProblems) else [found]
+    except Exception:
+        if not problems:
+            raise

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from opl_export.exporter.backend.listing import Listing
 from opl_export.exporter.backend.modules import modules_of
@@ -21,6 +21,7 @@ from opl_export.exporter.memory.tables import table_filler
 from opl_export.exporter.optimise.checks import drop_needless_checks
 from opl_export.exporter.optimise.dead_code import eliminate_dead_code
 from opl_export.exporter.optimise.inline import inline
+from opl_export.exporter.optimise.overflows import overflow_warnings
 from opl_export.exporter.optimise.peephole import (
     drop_first_zeros,
     drop_needless_else,
@@ -29,7 +30,7 @@ from opl_export.exporter.optimise.peephole import (
 )
 from opl_export.exporter.optimise.ranges import Ranges
 from opl_export.exporter.optimise.widths import settle_widths
-from opl_export.problems import Place, Problem
+from opl_export.problems import Place, Problem, gathering, refuse
 from opl_export.support import AppFacts
 
 _DEEPEST = 4000  # Python's frames; a call in the app takes about 15 while it is lowered
@@ -48,6 +49,7 @@ class Export:
     """The Python behind a module's line, counted from 1."""
     errors: Mapping[int, str]
     """The exception class for which each error number above 0 stands."""
+    warnings: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -73,10 +75,16 @@ def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None
     with deep_recursion(facts):
         top, program = lower(main, facts)
         done = _Progress(top, observer, Dialect.OBJECTS)
-        check_lifetimes(done("lower"))
-        lay_out(done("lifetimes"), program.errors)
+        refusals = program.refusals
+        with gathering(refusals):
+            check_lifetimes(reached([top]) if refusals else done("lower"))
+        with gathering(refusals):
+            lay_out(reached([top]) if refusals else done("lifetimes"), program.errors)
+        refuse(refusals)
+        settle_widths(procs := reached([top]))
+        warnings = tuple(map(str, overflow_warnings(procs, program.vouched)))
         errors = {number: error.__name__ for error, number in program.errors.items()}
-        return generate(top, facts, program.data, errors, observer)
+        return replace(generate(top, facts, program.data, errors, observer), warnings=warnings)
 
 
 def generate(
@@ -93,7 +101,6 @@ def generate(
     is the one from `link_entry_points`. `finish` may change the procedures before selection.
     """
     done = _Progress(top, observer, Dialect.PYTHON)
-    settle_widths(reached([top]))
     done("layout")
     _optimise(top, done)
     if finish:

@@ -70,7 +70,9 @@ def _code(app: App, main: Main | None, icon: bytes) -> Program:
         source = sources[path] = translated(module, text, icon, python)
         files[path] = source.translation.data
         files[source.file] = text.replace("\n", "\r\n").encode("ascii")
-    program = Program(f"APP/{name}.OPA", files, sources, exported.errors)
+    program = Program(
+        f"APP/{name}.OPA", files, sources, exported.errors, warnings=exported.warnings
+    )
     refuse_excess(app.name, measure(program, app.cache))
     return program
 

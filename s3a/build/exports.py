@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from opl_export.exporter import export
+from opl_export.exporter import export, export_script
 from opl_export.exporter.ir.nodes import Proc
 from opl_export.exporter.ir.printer import dump
 from opl_export.problems import Problem
@@ -80,7 +80,10 @@ def show_passes(app: App, show: Callable[[str], None]) -> None:
     def observer(name: str, procs: Sequence[Proc]) -> None:
         show(f"==== after {name} ====\n{dump(procs)}")
 
-    export(import_main(app), app_facts(app), observer)
+    if app.is_script:
+        export_script(app.main, app_facts(app), app.calls_main, observer)
+    else:
+        export(import_main(app), app_facts(app), observer)
 
 
 def is_export(source: bytes, name: str) -> bool:

@@ -40,6 +40,7 @@ class Program:
     sources: Mapping[str, Source] = field(default_factory=dict)  # by the module's path in `files`
     exceptions: Mapping[int, str] = field(default_factory=dict)  # Python's, by error number
     why_unchecked: str = ""  # what did not fit, if the app's checks had to be left out
+    warnings: tuple[str, ...] = ()  # the exporter's
 
     @property
     def name(self) -> str:

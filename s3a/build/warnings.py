@@ -25,6 +25,7 @@ def warnings_of(app: App, program: Program) -> Iterator[str]:
             f"None. With them, {program.why_unchecked}\n"
             f"    make it smaller, or write `checks = false` in {MANIFEST}"
         )
+    yield from program.warnings
     places = (place for source in program.sources.values() for place in source.python.values())
     for file in sorted({app.main, *(Path(place.file).resolve() for place in places)}):
         if file.is_relative_to(app.folder) and file.is_file():

@@ -43,3 +43,11 @@ def test_all_in_one_app_give_pythons_result(on, module, tmp_path):
 def test_a_function_called_range_is_not_the_built_in_one(app):
     main = app("psion.trace(str(z + 5 in range(z, 5)))", "def range(a, b):\n    return a, b\n")
     assert traced_on_device(export(main, FACTS), "embedded") == ["True", "end"]
+
+
+def test_a_built_in_method_can_be_passed_as_a_function(app):
+    body = """words = ["b", "C", f" a{z}"]
+psion.trace("".join(sorted(map(str.strip, words), key=str.lower)))
+psion.trace(min(words[:2], key="Cb".index) + str(sum(map(PLACES.index, (z, 5)))))"""
+    main = app(body, "PLACES = (5, 3, 0)\n")
+    assert traced_on_device(export(main, FACTS), "embedded") == ["a0bC", "C2", "end"]

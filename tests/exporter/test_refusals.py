@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from opl_export.exporter import export
-from opl_export.problems import Problem, SourceProblem
-from tools.compare_exporter import FACTS, load
+from opl_export.exporter import export, export_script
+from opl_export.problems import Problem, SourceProblem, SourceProblems
+from tools.compare_exporter import FACTS, load, traced_on_device
 
 START = """import collections, functools, math, random, time
 from abc import ABC, abstractmethod
@@ -230,6 +230,12 @@ class Child(Hand):
 --
     z = SCORES[4]  #! IndexError
 --
+    z = int(float(str(z)))  #! cannot read a text
+--
+    z = max([[z], [1]], key=sum)[0]  #! lambda items: sum(items)
+--
+    z = max([z, 1], key=str.lower)  #! needs a str
+--
     Capped(z)  #! __setattr__
 @dataclass
 class Capped:
@@ -309,11 +315,11 @@ class Ticker:
 TICKER = Ticker()
 --
     items = tuple(n for n in SCORES)
-    items.append(z)  #! a tuple cannot be changed
+    items.reverse()  #! a tuple cannot be changed
 --
     z = tuple(n for n in SCORES) == [z, z]  #! never equal
 --
-    items = [z] if z else tuple(n for n in SCORES)
+    items: Annotated[list[int], Capacity(4)] = [z] if z else tuple(n for n in SCORES)
     items += (1,)  #! a list at one time
 --
     try:
@@ -349,6 +355,90 @@ def test_is_refused_with_its_place_and_advice(sample, tmp_path):
     problem = caught.value
     assert re.search("#! (.*)", source)[1] in f"{problem.cause} {problem.advice}"
     assert (problem.place.line, bool(problem.advice)) == (line, True)
+    assert [each.cause for each in problem.problems] == [problem.cause]
+
+
+SEVERAL = """
+    import os  #!
+    global SCORES  #!
+    SCORES = os.listdir()
+    ratio = float(str(z))  #!
+    ratio = 0
+    ratio = ratio / 2
+    names = []
+    names.append(input())  #!
+    psion.trace(names[0].upper())
+    rolls = []
+    rolls.append(z)  #!
+    print(len(rolls))  #!
+    for line in open("f"):  #!
+        if line.strip():
+            break
+        time.sleep(1)  #!
+    with open("f") as file:  #!
+        psion.trace(file.read())
+        z = "text"  #!
+    try:
+        z = half(z) + half(1)
+    except Exception as error:  #!
+        psion.trace(str(error))
+        seen = {z}  #!
+        raise
+    z = sum(numbers())
+    z = deep(shout(z))
+    psion.trace(f"{shout(z):,}")  #!
+def half(n):
+    if n:
+        return math.sqrt(n)  #!
+    return 0
+def numbers():
+    yield 1  #!
+def shout(n: int) -> int:
+    print(n)  #!
+    return n
+def deep(n: int) -> int:
+    items = [n]  #!
+    return deep(n - 1) + items[0] if n else 0
+"""
+
+
+def refusals_of(source, folder):
+    with pytest.raises(SourceProblems) as caught:
+        export(load(source, folder), FACTS)
+    assert str(caught.value) == "\n".join(map(str, caught.value.problems))
+    return caught.value.problems
+
+
+def test_one_run_gives_every_refusal_and_none_that_follows_from_another(tmp_path):
+    source = app(SEVERAL)
+    marked = [number for number, line in enumerate(source.splitlines(), 1) if "#!" in line]
+    assert [each.place.line for each in refusals_of(source, tmp_path)] == marked
+
+
+def test_a_main_without_its_argument_is_told_so_and_still_read(tmp_path):
+    first, second = refusals_of("def main():\n    print(1)\n", tmp_path)
+    assert (first.advice, second.place.line) == ("write `def main(psion: Psion) -> None:`", 2)
+
+
+def test_what_is_advised_to_take_format_2_works_there(tmp_path):
+    source = """class Dial:
+    def __init__(self):
+        self._turn = 0.0
+    @property
+    def turn(self):
+        return self._turn
+    @turn.setter
+    def turn(self, text):
+        self._turn = float(text) % 360
+def main(psion):
+    dial = Dial()
+    psion.trace(str(int(float("1." + str(psion.option("z"))))))
+    dial.turn = "400.5"
+    psion.trace(str(dial.turn))
+"""
+    assert ["format = 2" in each.advice for each in refusals_of(source, tmp_path)] == [True] * 2
+    exported = export_script(next(tmp_path.iterdir()), FACTS, calls_main=True)
+    assert traced_on_device(exported, "embedded") == ["1", "40.5", "end"]
 
 
 def test_the_caret_counts_characters(tmp_path):

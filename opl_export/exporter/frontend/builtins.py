@@ -13,6 +13,7 @@ from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     EMPTY,
     NONE,
+    OR_FORMAT_2,
     Dynamic,
     Frame,
     Local,
@@ -89,6 +90,15 @@ def _int(f: Frame, value: Value, /) -> Value:
     if is_a(value, float):
         return dynamic(INTEGER, op(ops.TRUNCATE, as_dynamic(f, value).expr))
     return dynamic(INTEGER, integer(f, value))
+
+
+def _float(f: Frame, value: Value, /) -> Value:
+    if is_a(value, str):
+        raise f.refusal(
+            "float() cannot read a text in an app of format 1",
+            f"read whole numbers with int(), and divide{OR_FORMAT_2}",
+        )
+    return fit(f, value, REAL)
 
 
 def _long(f: Frame, value: Value, /) -> Value:
@@ -188,7 +198,7 @@ OF_VALUES: dict[Any, Callable[..., Value]] = {
     math.ceil: _overloadable("__ceil__", _rounding(library.ceil)),
     pow: lambda f, base, exponent: binary(f, ast.Pow(), base, exponent),
     bool: lambda f, value: boolean(truth(f, value)),
-    float: _overloadable("__float__", lambda f, value: fit(f, value, REAL)),
+    float: _overloadable("__float__", _float),
     chr: lambda f, value: dynamic(TEXT, op(ops.CHR, integer(f, value))),
     library.code: lambda f, char: dynamic(INTEGER, op(ops.BYTE, as_dynamic(f, char).expr)),
     library.alike: lambda f, one, other: boolean(alike(f, one, other)),

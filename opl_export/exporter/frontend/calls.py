@@ -5,18 +5,19 @@ import dataclasses
 import inspect
 import sys
 import sysconfig
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from enum import KEEP, Enum, Flag
-from functools import cache, partial
-from types import FunctionType, MethodType
+from functools import partial
+from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType
 from typing import Any
 
-from opl_export.exporter.frontend.builtins import INSTEAD, OF_VALUES
+from opl_export.exporter.frontend.builtins import INSTEAD, OF_NODES, OF_VALUES
 from opl_export.exporter.frontend.comparisons import contains, equals, identical
 from opl_export.exporter.frontend.constants import as_dynamic
 from opl_export.exporter.frontend.frame import (
     FALSE,
     NONE,
+    OR_FORMAT_2,
     Closure,
     Dynamic,
     Frame,
@@ -44,6 +45,7 @@ from opl_export.exporter.frontend.inference.classes import (
 )
 from opl_export.exporter.frontend.keywords import intrinsic, written_out
 from opl_export.exporter.frontend.lists import looked_up
+from opl_export.exporter.frontend.methods import Keywords, builtin_method, checked, signature_of
 from opl_export.exporter.frontend.operators import at_export, members
 from opl_export.exporter.frontend.storage import (
     allocate,
@@ -74,9 +76,8 @@ from opl_export.portable.host import INLINE
 from opl_export.problems import SourceProblem
 from opl_export.stdlib import builtins as library
 
-Keywords = Mapping[str, Value]
 _STDLIB = sysconfig.get_path("stdlib")
-_signature = cache(inspect.signature)
+_WITH_METHODS = (str, bytes, tuple, list, dict)
 
 
 def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> Value:
@@ -108,6 +109,12 @@ def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
         if function.__code__ in INLINE:
             return written_out(f, function, bind(f, function, args, keywords))
         return _procedure(f, function, bind(f, function, args, keywords))
+    if isinstance(function, MethodDescriptorType) and args:
+        owner = present(f, args[0])
+        if issubclass(class_of(owner), function.__objclass__):
+            return builtin_method(f, owner, function.__name__, args[1:], keywords)
+    if isinstance(function, BuiltinMethodType) and isinstance(function.__self__, _WITH_METHODS):
+        return builtin_method(f, Static(function.__self__), function.__name__, args, keywords)
     raise _unexportable(f, function)
 
 
@@ -137,34 +144,27 @@ def _unexportable(f: Frame, function: Any) -> SourceProblem:
     module = getattr(owner, "__module__", None) or getattr(owner, "__name__", "")
     if function is super:
         return f.refusal("super() cannot be exported", "name the class, as in Hand.greet(self)")
+    if any(function is builtin for builtin in OF_NODES):
+        cause = f"{name} cannot be passed as a function"
+        return f.refusal(cause, f"wrap it in one: lambda items: {name}(items)")
+    if isinstance(function, MethodDescriptorType):
+        cause = f"{function.__qualname__}() needs a {function.__objclass__.__name__} to work on"
+        return f.refusal(cause, "convert the value first")
     if hasattr(function, "__wrapped__"):
         return f.refusal(f"the decorator of {name}() cannot be exported", "take it off")
     if isinstance(function, type) and function.__module__ not in sys.stdlib_module_names:
         advice = "raise it where it is made" if issubclass(function, BaseException) else ""
-        return f.refusal(f"{name} is not a dataclass", advice or "put @dataclass on it")
+        making = ", with fields in place of __init__" * bool(written(function, "__init__"))
+        advice = advice or f"put @dataclass on it{making}{OR_FORMAT_2}"
+        return f.refusal(f"{name} is not a dataclass", advice)
     if function in (dict, set, frozenset, bytearray):
         f.types.annotated(function)
     advice = INSTEAD.get(name) or INSTEAD.get(module) or "write a function that does it"
     return f.refusal(f"{name}() is not on the device", advice)
 
 
-def checked(f: Frame, lowering: Callable[..., Value], what: Any, *args: Any, **named: Any) -> Value:
-    """Call the lowering of a built-in, if it takes these arguments."""
-    try:
-        _signature(lowering).bind(f, *args, **named)
-    except TypeError:
-        name = getattr(what, "__name__", what)
-        # A method's first argument stands before the dot.
-        taken = list(_signature(lowering).parameters.values())[1 + isinstance(what, str) :]
-        shown = ", ".join(p.name + "=..." * (p.default is not p.empty) for p in taken)
-        raise f.refusal(
-            f"{name}() cannot be exported with these arguments", f"use {name}({shown})"
-        ) from None
-    return lowering(f, *args, **named)
-
-
 def bind(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> dict[str, Any]:
-    signature = _signature(function)
+    signature = signature_of(function)
     try:
         given = signature.bind(*args, **keywords).arguments
     except TypeError as error:
@@ -314,11 +314,19 @@ def _procedure(f: Frame, function: FunctionType, given: dict[str, Any]) -> Value
     routine = f.program.routines.get((function, *key))
     if routine is None:
         routine = f.program.routines[function, *key] = _new_routine(f, function, types)
-        f.lower_body(routine, function)
+        gaps = f.program.gaps
+        try:
+            f.lower_body(routine, function)
+        except Exception:
+            del f.program.routines[function, *key]
+            raise
+        routine.has_gaps |= f.program.gaps > gaps
+    f.program.gaps += routine.has_gaps
     components: list[Expr] = []
     for arg, typ in zip(args, routine.parameters, strict=True):
         unify(typ, arg.held)
         components += arg.components
+    f.program.require_known(routine.result)
     if isinstance(routine.result.settled(), TypeVariable):
         raise f.refusal(f"what {function.__name__}() returns is not known yet", "annotate it")
     called = Call(routine.proc, *components)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from types import FunctionType
 
-from opl_export.exporter.frontend.calls import Keywords, bind, call
+from opl_export.exporter.frontend.calls import bind, call
 from opl_export.exporter.frontend.effects import last_effect, with_callees
 from opl_export.exporter.frontend.frame import NONE, Frame, Static, Value, dynamic
 from opl_export.exporter.frontend.keywords import TYPES, scalar, variable_of
+from opl_export.exporter.frontend.methods import Keywords
 from opl_export.exporter.frontend.storage import fit
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.keywords import KeywordCall

@@ -13,9 +13,8 @@ from typing import Any
 
 from opl_export.exporter.frontend import device, lists, text
 from opl_export.exporter.frontend.builtins import OF_NODES
-from opl_export.exporter.frontend.calls import Keywords, call, checked
+from opl_export.exporter.frontend.calls import call
 from opl_export.exporter.frontend.comparisons import compare, refuse_false_keys
-from opl_export.exporter.frontend.constants import table
 from opl_export.exporter.frontend.frame import (
     FALSE,
     NONE,
@@ -35,6 +34,7 @@ from opl_export.exporter.frontend.frame import (
 )
 from opl_export.exporter.frontend.inference.annotations import no_such_type
 from opl_export.exporter.frontend.inference.classes import flag_of, refuse_hooks
+from opl_export.exporter.frontend.methods import Keywords, builtin_method, checked, display
 from opl_export.exporter.frontend.model import (
     by_class,
     method_of,
@@ -56,7 +56,6 @@ from opl_export.exporter.frontend.operators import (
 from opl_export.exporter.frontend.storage import (
     either,
     field_of,
-    fit,
     integer,
     make_list,
     parts,
@@ -68,7 +67,6 @@ from opl_export.exporter.frontend.walks import (
     Walk,
     builtin_called,
     generated,
-    items_of,
     iterated,
     sequence,
     tuple_of,
@@ -76,16 +74,15 @@ from opl_export.exporter.frontend.walks import (
 )
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
-from opl_export.exporter.ir.types import INTEGER, ListType, RecordType, TupleType, TypeVariable
+from opl_export.exporter.ir.types import INTEGER, RecordType, TupleType, TypeVariable
 from opl_export.exporter.optimise.fold import op
 from opl_export.portable import Psion, PsionError
-
-_LONGEST_DISPLAY = 8
 
 
 def lookup(f: Frame, name: str) -> Value:
     found, function = f.names.find(name), f.names.function
     if isinstance(found, Local):
+        f.program.require_known(found.type)
         if found.owner is not f.routine.proc:
             raise f.refusal(f"this lambda takes {name} into another function", "pass it too")
         if not isinstance(found.type.settled(), TypeVariable):
@@ -199,6 +196,8 @@ def _function(f: Frame, node: ast.Call, function: Any) -> Value:
         and getattr(Psion, name := function.__name__, f) is function
     ):
         return device.method(f, name, partial(_arguments, f, node))
+    if function is int:
+        f.program.vouched.add((f.place.file, f.place.line))
     if function is typing.cast and len(node.args) == 2:
         return f.value(node.args[1])
     if any(function is builtin for builtin in OF_NODES):
@@ -232,50 +231,12 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
         return call(f, dataclasses.replace, [owner], keywords)
     if isinstance(found, FunctionType):
         return call(f, found, [owner, *args], keywords)
-    return _builtin_method(f, owner, name, args, keywords)
-
-
-def _builtin_method(f: Frame, owner: Value, name: str, args: list[Value], named: Keywords) -> Value:
-    cls = class_of(owner)
-    constants = [arg.value for arg in args if isinstance(arg, Static)]
-    is_reading = issubclass(cls, str | bytes | int | float | tuple | frozenset | range) or (
-        issubclass(cls, dict) and name in ("get", "keys", "values", "items")
-    )
-    if isinstance(owner, Static) and len(constants) == len(args) and not named and is_reading:
-        result = at_export(f, at_export(f, getattr, owner.value, name).value, *constants)
-        return _display(f, result.value) if isinstance(result.value, list) else result
-    if (
-        isinstance(owner, Static)
-        and issubclass(cls, dict)
-        and name == "get"
-        and len(args) in (1, 2)
-    ):
-        default = f.hold((*args, NONE)[1])
-        return lists.looked_up(f, owner.value, args[0], lambda: default)
-    if method := {str: text.METHODS, bytes: text.BYTES_METHODS}.get(cls, {}).get(name):
-        return checked(f, method, name, owner, *args, **named)
-    if issubclass(cls, list | tuple) and name in lists.READING:
-        items = (
-            table(f, owner.value)
-            if isinstance(owner, Static)
-            else fit(f, owner, ListType(TypeVariable()))
-        )
-        return checked(f, lists.READING[name], name, items, *args, **named)
-    if name in lists.CHANGING:
-        return checked(f, lists.CHANGING[name], name, lists.changeable(f, owner), *args, **named)
-    advice = "use an f-string" if name == "format" else "write a function that does it"
-    raise f.refusal(f"{describe(owner)}.{name}() is not on the device", advice)
-
-
-def _display(f: Frame, constants: list[Any]) -> Value:
-    if len(constants) > _LONGEST_DISPLAY and all(type(c) in (int, bool, str) for c in constants):
-        return lists.collected(f, items_of(f, sequence(f, Static(tuple(constants)))))
-    return make_list(f, lambda: [Static(constant) for constant in constants])
+    return builtin_method(f, owner, name, args, keywords)
 
 
 def _list(f: Frame, node: ast.List) -> Value:
     if all(isinstance(item, ast.Constant) for item in node.elts):
-        return _display(f, [ast.literal_eval(item) for item in node.elts])
+        return display(f, [ast.literal_eval(item) for item in node.elts])
     if any(isinstance(item, ast.Starred) for item in node.elts):
         walks = (
             walk_of(f, item.value) if isinstance(item, ast.Starred) else _one(f.hold(f.value(item)))

@@ -40,6 +40,7 @@ from opl_export.exporter.ir.types import (
     ScalarType,
     TypeVariable,
     ValueType,
+    types_within,
 )
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.language.keywords import INT
@@ -76,6 +77,11 @@ class Dynamic:
 
 Value: TypeAlias = Static | Dynamic
 NONE, FALSE, TRUE, EMPTY = Static(None), Static(False), Static(True), Static("")
+OR_FORMAT_2 = "; or write `format = 2` in app.toml"
+
+
+class Consequence(Exception):
+    """This cannot be judged until something else that was refused is mended."""
 
 
 def is_none(value: Value) -> bool:
@@ -158,6 +164,8 @@ class Routine:
     result: ValueType
     results: list[Var] = field(default_factory=list)
     """The first is returned. The others are globals, which the caller reads at once."""
+    has_gaps: bool = False
+    """Whether a statement was left out, here or in what it calls."""
 
     def result_components(self) -> list[Var]:
         for suffix, component in list(self.result.components())[len(self.results) :]:
@@ -182,6 +190,22 @@ class Compilation:
     tables: dict[int, tuple[object, Dynamic]] = field(default_factory=dict)
     constants: dict[Hashable, Site] = field(default_factory=dict)
     data: DataFile = field(default_factory=DataFile)
+    refusals: list[SourceProblem] = field(default_factory=list)
+    gaps: int = 0
+    """Grows with each statement that is left out, and each call of a function that has one."""
+    unknown: set[ValueType] = field(default_factory=set)
+    """The type variables that such a statement might have settled."""
+    vouched: set[tuple[str, int]] = field(default_factory=set)
+    """The files and lines where `int()` says that a Long is meant to go into 16 bits."""
+    attempts: int = 0
+    """Those of `Frame.attempt` that are under way, and want to hear of a refusal at once."""
+
+    def is_unknown(self, typ: ValueType) -> bool:
+        return bool(self.unknown) and not self.unknown.isdisjoint(types_within(typ))
+
+    def require_known(self, typ: ValueType) -> None:
+        if self.is_unknown(typ):
+            raise Consequence
 
     @property
     def errors(self) -> dict[type, int]:
@@ -268,6 +292,7 @@ class Frame(ABC):
         """None, with nothing written, if it would be refused."""
         state, routines = self.__dict__.copy(), set(self.program.routines)
         length, depth = len(self.block), len(self.enclosing)
+        self.program.attempts += 1
         try:
             return lower()
         except (SourceProblem, InferenceError):
@@ -276,6 +301,8 @@ class Frame(ABC):
             for key in self.program.routines.keys() - routines:
                 del self.program.routines[key]
             return None
+        finally:
+            self.program.attempts -= 1
 
     def refusal(self, cause: str, advice: str) -> SourceProblem:
         for node in ast.walk(self.node) if isinstance(self.node, ast.expr) else ():

@@ -20,27 +20,32 @@ from opl_export.exporter.frontend.hindsight import Hindsight
 from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.assignment import unsure_reads
 from opl_export.exporter.frontend.inference.bindings import loop_names, own_nodes, stored_name
+from opl_export.exporter.frontend.methods import signature_of
+from opl_export.exporter.frontend.recovery import recovering
 from opl_export.exporter.frontend.storage import set_local
 from opl_export.exporter.ir.nodes import ZERO, Expr, Proc, falls_through, reached
 from opl_export.exporter.ir.types import OptionalType, SingletonType, TypeVariable
 from opl_export.portable import Psion
-from opl_export.problems import Problem, SourceProblem
+from opl_export.problems import Problem, gathering
 from opl_export.stdlib import builtins as library
 from opl_export.support import AppFacts
 
+_GIVING = (ast.Return, ast.Yield, ast.YieldFrom)
+
 
 def lower(main: Any, facts: AppFacts) -> tuple[Proc, Compilation]:
-    """The top procedure, which only calls `main` and the entry points."""
+    """The top procedure, which only calls `main` and the entry points.
+
+    If the compilation holds refusals, their statements are missing.
+    """
     if not isinstance(main, FunctionType):
         raise Problem(f"main must be a function, and is {type(main).__name__}")
     hindsight = Hindsight()
-    try:
-        return _until_settled(main, facts, hindsight)
-    except SourceProblem:
-        if not hindsight.optional:
-            raise
+    top, program = _until_settled(main, facts, hindsight)
+    if program.refusals and hindsight.optional:
         # What was made optional goes on to a place that cannot be. Its None is checked instead.
         return _until_settled(main, facts, Hindsight(may_widen=False))
+    return top, program
 
 
 def _until_settled(
@@ -51,10 +56,11 @@ def _until_settled(
         hindsight.inspected.clear()
         program = Compilation(facts, hindsight)
         top = _top(main, program)
-        refusals = program.provenance.verify(reached([top]), list(program.constants.values()))
+        untrue = []
+        with gathering(program.refusals):
+            untrue = program.provenance.verify(reached([top]), list(program.constants.values()))
         if hindsight.extent() == known and not hindsight.missed_an_error():
-            if refusals:
-                raise refusals[0]
+            program.refusals += untrue
             return top, program
 
 
@@ -63,11 +69,25 @@ def _top(main: FunctionType, program: Compilation) -> Proc:
     node = source.definition(main)
     top = Routine(Proc("", source.place(node)), [], SingletonType(None))
     frame = Lowering(program, top, Names(main, source), node)
-    with frame.placing_refusals():
-        frame.call(main, Static(Psion))
+    with gathering(program.refusals), frame.placing_refusals():
+        frame.call(main, *_arguments_of(main, frame))
         device.link_entry_points(frame)
     top.proc.body = frame.block
     return top.proc
+
+
+def _arguments_of(main: FunctionType, f: Frame) -> list[Value]:
+    try:
+        signature_of(main).bind(Psion)
+    except TypeError:
+        refusal = f.refusal(
+            "main() must take one argument, the Psion", "write `def main(psion: Psion) -> None:`"
+        )
+        if signature_of(main).parameters:
+            raise refusal from None
+        f.program.refusals.append(refusal)
+        return []
+    return [Static(Psion)]
 
 
 class Lowering(Frame):
@@ -89,7 +109,7 @@ class Lowering(Frame):
     def statements(self, body: Sequence[ast.stmt]) -> None:
         outer = self.node
         for self.node in body:
-            statements.statement(self, self.node)
+            recovering(self, self.node, statements.statement)
             if not falls_through(self.block):
                 break
         self.node = outer
@@ -123,12 +143,18 @@ class Lowering(Frame):
             names.stores[name] += 1
         routine.result_components()
         self.statements(node.body)
+        if not self.program.is_unknown(routine.result):
+            self._end(node)
+        routine.proc.body = self.block
+
+    def _end(self, node: ast.FunctionDef) -> None:
+        routine = self.routine
         if falls_through(self.block) and isinstance(
             routine.result.settled(), OptionalType | TypeVariable | SingletonType
         ):
             statements.give_back(self, NONE)
         elif falls_through(self.block):
-            if not node.returns:
+            if not node.returns and not routine.has_gaps:
                 raise self.refusal(
                     f"{node.name}() returns a value, but can also end without one",
                     "annotate its result, as in `-> int | None`",
@@ -136,13 +162,12 @@ class Lowering(Frame):
             self.fail(TypeError)  # Python would go on with None
         if isinstance(routine.result.settled(), TypeVariable):
             routine.result = SingletonType(None)
-        routine.proc.body = self.block
 
     def _survey(self, function: ast.FunctionDef) -> None:
         """Count the stores to each name, and find the names that live only in loops."""
         nodes = list(own_nodes(function.body))
         self.names.stores.update(filter(None, map(stored_name, nodes)))
-        returns_value = any(isinstance(node, ast.Return) and node.value for node in nodes)
+        returns_value = any(isinstance(node, _GIVING) and node.value for node in nodes)
         if not returns_value and isinstance(self.routine.result.settled(), TypeVariable):
             self.routine.result = SingletonType(None)
         self.loop_names = loop_names(nodes)

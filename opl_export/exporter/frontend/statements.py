@@ -102,6 +102,7 @@ def _assign_name(f: Frame, name: str, value: Value) -> None:
         local = _declare(f, name, f.open_type((f.names.function, name)))
     elif name == "_":
         local = _declare(f, name, TypeVariable())
+    f.program.require_known(local.type)
     set_local(f, local, value)
     name_lists(local.type, name)
 
@@ -281,6 +282,7 @@ def _break_or_continue(f: Frame, node: ast.Break | ast.Continue) -> None:
 
 def give_back(f: Frame, value: Value) -> None:
     routine = f.routine
+    f.program.require_known(routine.result)
     is_declined = isinstance(value, Static) and value.value is NotImplemented
     if is_declined and routine.proc.name in ("__eq__", "__ne__"):
         other = routine.parameters[-1]

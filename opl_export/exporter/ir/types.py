@@ -321,3 +321,23 @@ def unify(one: ValueType, other: ValueType) -> bool:
             and one.value is other.value
         )
     return True
+
+
+def types_within(typ: ValueType) -> set[ValueType]:
+    """A type and all that it is made of, with each type variable on the way."""
+    found: set[ValueType] = set()
+    waiting = [typ]
+    while waiting:
+        if (part := waiting.pop()) in found:
+            continue
+        found.add(part)
+        match part:
+            case TypeVariable(type=ValueType() as inner) | OptionalType(inner=inner):
+                waiting.append(inner)
+            case TupleType():
+                waiting += part.items
+            case ListType():
+                waiting += [part.item, part.root().item]
+            case RecordType():
+                waiting += part.fields.values()
+    return found

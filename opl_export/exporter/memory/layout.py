@@ -46,7 +46,7 @@ from opl_export.exporter.memory.arenas import slot_finder
 from opl_export.exporter.optimise.fold import folded, op, plus
 from opl_export.language.keywords import INT
 from opl_export.portable import PsionError
-from opl_export.problems import Place, SourceProblem
+from opl_export.problems import Place, SourceProblem, refuse
 
 _IS_PSION_ERROR = Native("refused%:({})", (INT,), INT, pure=True, interval=(0, 1))
 
@@ -116,10 +116,13 @@ class _Layout:
                 pool.capacity = max(pool.least, copied, *bounds)
             if before == [pool.capacity for pool in self._lists]:
                 break
+        refusals = []
         for pool in self._lists:
             for bound, place in pool.needs:
                 if not pool.declared and ((most := bound()) is None or most > pool.capacity):
-                    raise _no_capacity(pool, place)
+                    refusals.append(_no_capacity(pool, place))
+                    break
+        refuse(refusals)
 
     def _count_slots(self, pool: Pool) -> int:
         """How many of its members can be changed."""

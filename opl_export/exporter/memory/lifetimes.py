@@ -6,7 +6,7 @@ in place of the slot; and then, if a variable holds on to a slot of an arena, th
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -44,7 +44,7 @@ from opl_export.exporter.memory.points_to import (
     flows_of,
     path_order,
 )
-from opl_export.problems import SourceProblem
+from opl_export.problems import SourceProblem, refuse
 
 State = dict[Var, Dangling]
 
@@ -58,7 +58,7 @@ class StaleUse(NamedTuple):
 
 def check_lifetimes(procs: Sequence[Proc]) -> None:
     recursive = recursive_among(procs)
-    _refuse_recursive_making(recursive)
+    refusals = list(_recursive_making(recursive))
     _keep_old_values_whole(procs)
     repairs = _Repairs([flow for proc in procs for flow in flows_of(proc)], recursive)
     while True:
@@ -67,13 +67,14 @@ def check_lifetimes(procs: Sequence[Proc]) -> None:
         stale_uses = [
             use for proc in procs for use in _Search(points_to, invalidations, proc).stale_uses
         ]
-        if not stale_uses:
+        if refusals or not stale_uses:
             break
         repairs.apply(points_to, stale_uses)
     repairs.finish(points_to)
     for stmt in (stmt for proc in procs for stmt in walk(proc.body)):
         if isinstance(stmt, Assign) and isinstance(stmt.target, Load):
-            _refuse_changing_constants(stmt, points_to.paths(stmt.target.args[0]))
+            refusals += _changing_constants(stmt, points_to.paths(stmt.target.args[0]))
+    refuse(refusals)
 
 
 class _Repairs:
@@ -162,19 +163,19 @@ def _build_apart(transfer: Transfer) -> None:
         transfer.site, transfer.built_there = None, False
 
 
-def _refuse_recursive_making(recursive: Sequence[Proc]) -> None:
+def _recursive_making(recursive: Sequence[Proc]) -> Iterator[SourceProblem]:
     for stmt in (stmt for proc in recursive for stmt in walk(proc.body)):
         if isinstance(stmt, Allocate) and stmt.site:
-            raise SourceProblem(
+            yield SourceProblem(
                 stmt.place,
                 "a recursive function cannot make a list or object: each has one room",
                 "make it in the caller and pass it down, or use a loop",
             )
 
 
-def _refuse_changing_constants(stmt: Stmt, paths: Iterable[Path]) -> None:
+def _changing_constants(stmt: Stmt, paths: Iterable[Path]) -> Iterator[SourceProblem]:
     if any(path[0].contents is not None for path in paths):
-        raise SourceProblem(
+        yield SourceProblem(
             stmt.place,
             "this can change what a module holds, or a default argument",
             "make it in main(), and pass it to the functions that need it",

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from opl_export.exporter.ir.nodes import Proc
+from opl_export.exporter.ir.nodes import Proc, reached
 from opl_export.exporter.memory.layout import lay_out
 from opl_export.exporter.memory.lifetimes import check_lifetimes
 from opl_export.exporter.optimise.narrowing import narrow
+from opl_export.exporter.optimise.widths import settle_widths
 from opl_export.exporter.passes import Export, Observer, deep_recursion, generate
 from opl_export.exporter.scripts import typed
 from opl_export.exporter.scripts.entities import Function
@@ -42,6 +43,7 @@ def export_script(
             lowering.add_roots(procs)
 
         errors = {number: error.__name__ for error, number in static.errors.items()}
+        settle_widths(reached([top]))
         export = generate(top, facts, static.data, errors, observer, finish)
     own = {c.function.where.source.file for c in contexts if not c.function.is_library}
     return replace(export, places={at: p for at, p in export.places.items() if p.file in own})
