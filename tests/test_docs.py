@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from s3a.cli import main
 from tests.tour import ROOT
+from tools import document_exporter
 from tools.document_psion import PAGE, current_page
 
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -63,6 +64,11 @@ def test_the_example_of_the_api(tmp_path, monkeypatch):
     ((_, _, code),) = blocks("api.md")
     exec(code, {})
     assert (tmp_path / "table.png").is_file()
+
+
+def test_the_exporters_dumps_are_real():
+    shown, real = document_exporter.PAGE.read_text("utf-8"), document_exporter.current_page()
+    assert shown == real, "run: python -m tools.document_exporter"
 
 
 def test_the_methods_of_psion_are_listed_as_they_are():

@@ -4,6 +4,7 @@ import textwrap
 from itertools import product
 
 import pytest
+from click.testing import CliRunner
 
 from opl_export.exporter.backend.select import select
 from opl_export.exporter.ir import operations as ops
@@ -43,6 +44,8 @@ from opl_export.exporter.optimise.simplify import simplify
 from opl_export.exporter.optimise.widths import settle_widths
 from opl_export.language.keywords import COMMANDS, FUNCTIONS, INT, LONG, STRING
 from opl_export.problems import Place
+from s3a.cli import main
+from tests.tour import ROOT
 
 HERE = Place("made.py", 1, 1, "")
 OPERATIONS = [entry for entry in vars(ops).values() if isinstance(entry, Operation)]
@@ -212,3 +215,14 @@ SHARED = number("shared")
 def test_the_verifier_names_each_broken_rule(stmt, complaint):
     with pytest.raises(MalformedIR, match=complaint):
         verify(reached([proc(read(SHARED), stmt, parameters=[PARAMETER])]), Dialect.PYTHON)
+
+
+@pytest.mark.parametrize(("is_script", "first"), [(False, "lower"), (True, "layout")])
+def test_dump_ir_prints_each_pass_and_runs_nothing(is_script, first, tmp_path):
+    script = tmp_path / "greet.py"
+    script.write_text("print(input())\n")
+    app = script if is_script else ROOT / "fixtures/released/0.1.0/starter"
+    result = CliRunner().invoke(main, ["export", str(app), "--dump-ir"])
+    assert result.exit_code == 0, result.output
+    assert result.output.startswith(f"==== after {first} ====\nproc top():")
+    assert "==== after select ====" in result.output
