@@ -1,4 +1,4 @@
-"""Python to OPL. `passes` has the steps in order; docs/python.md says what is taken."""
+"""Python to OPL. `passes` has the steps in order; docs/exporter.md explains them."""
 
 from opl_export.exporter.passes import Export, export
 from opl_export.exporter.scripts.passes import export_script

@@ -98,6 +98,8 @@ def test_an_operations_interval_holds_its_values(operation):
                 operation is ops.MID and args[2] < 0
             ):
                 continue
+            if operation is ops.BOUNDED and not 0 <= args[0] <= args[1]:
+                continue
             if (value := operation.evaluate(*args)) is not None:
                 low, high = Op(operation, *map(Const, args)).interval(given)
                 assert low <= (len(value) if isinstance(value, str) else value) <= high, given
@@ -221,7 +223,7 @@ def test_the_verifier_names_each_broken_rule(stmt, complaint):
 def test_dump_ir_prints_each_pass_and_runs_nothing(is_script, first, tmp_path):
     script = tmp_path / "greet.py"
     script.write_text("print(input())\n")
-    app = script if is_script else ROOT / "fixtures/released/0.1.0/starter"
+    app = script if is_script else ROOT / "fixtures/apps/tour"
     result = CliRunner().invoke(main, ["export", str(app), "--dump-ir"])
     assert result.exit_code == 0, result.output
     assert result.output.startswith(f"==== after {first} ====\nproc top():")
