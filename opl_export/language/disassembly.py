@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from opl_export.language.instructions import BadQCode, Instruction, decode
+from opl_export.language.instructions import Instruction
 from opl_export.language.keywords import Type
 from opl_export.language.opo import SERIES_3A, Module, Procedure
-from opl_export.problems import Problem
+from opl_export.language.statements import JUMPS, statements
 
-_JUMPS = ("branch_if_false", "GOTO", "ONERR", "VECTOR")
 _LOGICAL = ("field", "field_ref", "USE")
 
 
@@ -21,10 +20,7 @@ def disassemble(module: Module) -> Iterator[str]:
         yield f"icon: {len(app.icon)} bytes" if app.icon else "icon: none"
     for procedure in module.procedures:
         yield ""
-        try:
-            yield from _procedure(procedure)
-        except BadQCode as damage:
-            raise Problem(f"{damage} of {procedure.name!r}") from None
+        yield from _procedure(procedure)
 
 
 def _procedure(procedure: Procedure) -> Iterator[str]:
@@ -44,17 +40,20 @@ def _procedure(procedure: Procedure) -> Iterator[str]:
     first = procedure.first_indirect
     names = globals_ | {first + 2 * at: name for at, name in enumerate(parameters + externals)}
     names |= {offset: f"{callee.name}:" for offset, callee in procedure.callee_offsets.items()}
-    for instruction in decode(procedure.code):
-        type = instruction.type.name.lower() if instruction.type is not None else ""
-        name = f"{instruction.name} {type}"
-        yield f"  {instruction.offset:5}  {name:28}{_operand(instruction, names)}".rstrip()
+    for offset, instructions in statements(procedure.code):
+        if not instructions:
+            yield f"  {offset:5}  damaged QCode"
+        for instruction in instructions:
+            type = instruction.type.name.lower() if instruction.type is not None else ""
+            name = f"{instruction.name} {type}"
+            yield f"  {instruction.offset:5}  {name:28}{_operand(instruction, names)}".rstrip()
 
 
 def _operand(instruction: Instruction, names: dict[int, str]) -> str:
     name, operand = instruction.name, instruction.operand
     if name == "call" or name.startswith(("local", "indirect")):
         return names.get(operand, f"[{operand}]")
-    if name in _JUMPS:
+    if name in JUMPS:
         targets = operand if name == "VECTOR" else [operand]
         return "OFF" if operand is None else " ".join(f"-> {target}" for target in targets)
     if name in _LOGICAL:

@@ -57,10 +57,9 @@ _Entry = tuple[Instruction, _Reader | None]
 _LONGEST_OPCODE = 3
 
 
-def decode(code: bytes) -> Iterator[Instruction]:
-    """The instructions of one procedure, in order. Raises BadQCode where they stop making sense."""
+def decode(code: bytes, offset: int = 0) -> Iterator[Instruction]:
+    """A procedure's instructions from `offset` on. Raises BadQCode where they stop making sense."""
     table = _table()
-    offset = 0
     while offset < len(code):
         for end in range(offset + 1, offset + _LONGEST_OPCODE + 1):
             if entry := table.get(code[offset:end]):

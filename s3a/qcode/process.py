@@ -107,7 +107,7 @@ class Process:
             integers.overflow, integers.power, integers.long_quotient, integers.subtract_at_edge,
             integers.product_in_mame, integers.power_in_mame, integers.address_from,
             self.context.memory.set_string, self.caught,
-            too_long, no_memory, unsupported, ran_off_end,
+            too_long, no_memory, unsupported, damaged, ran_off_end,
         ]  # fmt: skip
         return {
             "__builtins__": {each.__name__: each for each in (abs, int, len, max, min, Exception)},
@@ -132,6 +132,10 @@ def unsupported(keyword: bytes, *_: object) -> NoReturn:
     raise FatalError(
         f"{keyword.decode()} needs real 8086 code or the ROM's own data: try --on mame"
     )
+
+
+def damaged(offset: int) -> NoReturn:
+    raise FatalError(f"damaged QCode at offset {offset}")
 
 
 def ran_off_end() -> NoReturn:

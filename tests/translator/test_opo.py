@@ -50,7 +50,7 @@ def test_a_damaged_file_is_read_or_refused():
             except Problem as problem:
                 assert "\n" not in str(problem)
                 refused += 1
-    assert refused > 200
+    assert refused > 150
 
 
 @pytest.mark.parametrize(

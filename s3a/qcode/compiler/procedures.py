@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
-from opl_export.language.instructions import BadQCode, decode
+from opl_export.language.instructions import BadQCode
 from opl_export.language.keywords import FLOAT, STRING
 from opl_export.language.opo import Procedure
+from opl_export.language.statements import statements as statements_in
 from s3a.qcode.compiler.flow import Line, structure
 from s3a.qcode.compiler.statements import Signature, Statements
 from s3a.qcode.compiler.variables import Damaged, NeedsMemory, Slot, Variables, global_name
@@ -67,7 +68,7 @@ def _read(
     procedure: Procedure, like_mame: bool, measured: frozenset[str] | None, is_resident: bool
 ) -> Statements:
     statements = Statements(Variables(procedure, is_resident), like_mame, measured)
-    statements.read(decode(procedure.code))
+    statements.read(statements_in(procedure.code))
     return statements
 
 

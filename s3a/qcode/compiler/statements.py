@@ -1,12 +1,16 @@
 """Runs QCode on a stack of Python expressions, which leaves a list of Python statements."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 from math import isfinite
 from typing import NamedTuple
 
-from opl_export.language.instructions import BadQCode, Instruction
+from opl_export.language.instructions import Instruction
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.statements import Statement
 from s3a.qcode.compiler import values
 from s3a.qcode.compiler.flow import Step
 from s3a.qcode.compiler.values import Risk, Value, applied, constant, derived, leaf
@@ -64,18 +68,30 @@ class Statements:
         self._temporaries = 0
         self._is_trapped = False
 
-    def read(self, instructions: Iterable[Instruction]) -> None:
-        for instruction in instructions:
+    def read(self, statements: list[Statement]) -> None:
+        """A damaged statement is a fault only when it is reached."""
+        end = len(self.procedure.code)
+        for statement, following in pairwise([*statements, Statement(end)]):
+            offset = statement.offset
             try:
-                self._handler(instruction)(self, instruction)
+                self._statement(statement)
             except Damaged:
-                raise BadQCode(instruction.offset) from None
-            if self.steps and self.steps[-1] is self._step:
-                self._step = Step(instruction.offset + instruction.size)
-            elif self._stack and getattr(self._stack[-1], "depth", 0) > _MAX_DEPTH:
-                self._settle()
-        self.steps.append(Step(len(self.procedure.code), ["ran_off_end()"], ends=True))
+                self.steps.append(Step(offset, [f"damaged({offset})"], ends=True))
+            else:
+                if statement.end != following.offset:  # the two overlap
+                    self.steps.append(Step(offset, target=statement.end))
+        self.steps.append(Step(end, ["ran_off_end()"], ends=True))
         self._resolve_jumps()
+
+    def _statement(self, statement: Statement) -> None:
+        if not statement.instructions:
+            raise Damaged
+        self._step, self._stack = Step(statement.offset), []
+        self._temporaries, self._is_trapped = 0, False
+        for instruction in statement.instructions:
+            self._handler(instruction)(self, instruction)
+            if self._stack and getattr(self._stack[-1], "depth", 0) > _MAX_DEPTH:
+                self._settle()
 
     @staticmethod
     def _handler(instruction: Instruction) -> Callable[["Statements", Instruction], None]:
@@ -86,14 +102,12 @@ class Statements:
         return _HANDLERS.get(instruction.name, Statements._keyword)
 
     def _resolve_jumps(self) -> None:
-        indices = {step.offset: index for index, step in enumerate(self.steps)}
+        offsets = [step.offset for step in self.steps[:-1]]
+        index = partial(bisect_left, offsets)  # what lies past the code runs off its end
         for step in self.steps:
-            try:
-                step.target = None if step.target is None else indices[step.target]
-                step.handler = None if step.handler is None else indices[step.handler]
-                step.vector = tuple(indices[offset] for offset in step.vector)
-            except KeyError:
-                raise BadQCode(step.offset) from None
+            step.target = None if step.target is None else index(step.target)
+            step.handler = None if step.handler is None else index(step.handler)
+            step.vector = tuple(map(index, step.vector))
 
     # The stack
 
@@ -139,7 +153,6 @@ class Statements:
         if self._measured is not None:
             self._step.toll = f"tick({self._site})"
         self.steps.append(self._step)
-        self._temporaries, self._is_trapped = 0, False
 
     # Device time
 

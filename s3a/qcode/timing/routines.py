@@ -1,11 +1,11 @@
 """Procedures as the meter sees them: their statements, and the chains of calls that reach them."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from opl_export.language.instructions import decode
 from opl_export.language.opo import Procedure
+from opl_export.language.statements import statements
 from s3a.qcode.timing.disk import FileCursor
 from s3a.qcode.timing.tariff import Tariff
 from s3a.qcode.timing.terms import terms_of
@@ -65,7 +65,7 @@ class Call:
 def sites_of(procedure: Procedure, offsets: Sequence[int], tariff: Tariff) -> list[Site]:
     """`offsets` are where the statements start."""
     sites = [Site(offset) for offset in offsets]
-    for instruction in decode(procedure.code):
-        site = sites[bisect_right(offsets, instruction.offset) - 1]
-        site.price += sum(tariff[term] * count for term, count in terms_of(instruction))
+    for offset, instructions in statements(procedure.code):
+        terms = (term for instruction in instructions for term in terms_of(instruction))
+        sites[bisect_left(offsets, offset)].price = sum(tariff[term] * n for term, n in terms)
     return sites
