@@ -7,14 +7,14 @@ from pathlib import Path
 from opl_export.language import opo
 from opl_export.language.disassembly import disassemble
 from opl_export.problems import Problem
-from s3a.formats import flash, fon, pic, ssd, wve
+from s3a.formats import dbf, flash, fon, pic, ssd, wrd, wve
+from s3a.formats.sheets import headings
+from s3a.formats.tables import read_table
 from s3a.input import read_bytes
 
 _PROCEDURE = re.compile(rb"(?im)(?:^|\r|\A\xef\xbb\xbf)[ \t]*PROC[ \t]+[^\s:]+:")
 _ORGANISER_PROCEDURE = re.compile(rb"(?is)[a-z]\w{0,7}[%$]?:(\([^\n]*\))?\s*\n.*(RETURN|LOCAL)")
 _NAMED_ONLY = {
-    b"OPLDatabaseFile\0": "a data file (ODB or DBF)",
-    b"PSIONWPDATAFILE\0": "a document of Word",
     b"AgendaFileType*\0": "a diary of Agenda",
     b"SPREADSHEET\0": "a worksheet of Sheet",
 }
@@ -38,6 +38,10 @@ def _describer(data: bytes) -> Callable[[bytes], Iterable[str]]:
         return _sound
     if data.startswith((fon.SIGNATURE, fon.FAST_SIGNATURE)):
         return _font
+    if data.startswith(dbf.SIGNATURE):
+        return _data_file
+    if data.startswith(wrd.SIGNATURE):
+        return _document
     if ssd.is_ssd(data):
         return _disk
     return _other
@@ -72,6 +76,26 @@ def _disk(data: bytes) -> Iterator[str]:
     yield f"{kind} SSD image of {len(data) // 1024} KB with {_count(count, 'file')}"
     for path, content in sorted(files.items()):
         yield f"{len(content):8}  {path}"
+
+
+def _data_file(data: bytes) -> Iterator[str]:
+    table = read_table(data)
+    fields, records = _count(len(table.types), "field"), _count(len(table.rows), "record")
+    yield f"data file (DBF or ODB) of {fields} and {records}"
+    yield " " * 7 + " | ".join(headings(table))
+    for number, row in table.rows.items():
+        yield f"{number:5}  {' | '.join(map(str, row))}".rstrip()
+    if table.is_cut_short:
+        yield "one more record is cut short"
+
+
+def _document(data: bytes) -> Iterator[str]:
+    if wrd.has_password(data):
+        yield "document of Word (WRD) with a password"
+        return
+    text = wrd.read_wrd(data)
+    yield f"document of Word (WRD) of {_count(len(text.split()), 'word')}"
+    yield from text.expandtabs().split("\n")[:-1]
 
 
 def _other(data: bytes) -> Iterator[str]:

@@ -29,7 +29,7 @@ with atheris.instrument_imports(
     from opl_export.problems import Problem
     from opl_export.translator import translate
     from s3a.convert.planes import Layout
-    from s3a.formats import bdf, fon, pic, ssd, wav, wve
+    from s3a.formats import bdf, fon, pic, sheets, ssd, tables, wav, wrd, wve
 
 _LIMITS = ("-timeout=5", "-rss_limit_mb=500", "-max_len=8192")
 _INK = Image.new("1", (9, 3), 255)
@@ -78,6 +78,20 @@ def _disk(data: bytes) -> None:
     ssd.read_volume(data)
 
 
+def _data_file(data: bytes) -> None:
+    sheets.write_csv(tables.read_table(data))
+
+
+def _sheet(data: bytes) -> None:
+    for for_data in (True, False):
+        table = sheets.read_csv(data.decode(errors="replace"), typed=not for_data)
+        tables.read_table(tables.write_table(table, for_data))
+
+
+def _document(data: bytes) -> None:
+    wrd.read_wrd(data)
+
+
 def _program(data: bytes) -> None:
     list(disassemble(read_module(data, "A.OPA")))
 
@@ -85,7 +99,7 @@ def _program(data: bytes) -> None:
 def _readers() -> dict[str, tuple[Callable[[bytes], None], list[bytes]]]:
     fast = bytearray(fon.FAST_SIGNATURE + b"\x10\x10" + fon.write_fon(_FONT)[6:62] + b"\5" * 1024)
     fast[8:10] = (len(fast) - 10).to_bytes(2, "little")
-    by_the_rom = Path(__file__).parents[1].joinpath("fixtures/formats/rom_filled.flash")
+    by_the_rom = Path(__file__).parents[1] / "fixtures/formats"
     return {
         "pic": (_picture, [pic.write_pic([_INK, _INK]), pic.write_pic([Image.new("1", (0, 0))])]),
         "wve": (_sound, [wve.write_wve(wve.Sound(np.arange(40, dtype=np.int16)))]),
@@ -94,8 +108,14 @@ def _readers() -> dict[str, tuple[Callable[[bytes], None], list[bytes]]]:
         "ram": (_disk, [ssd.write_ssd(_FILES).rstrip(b"\0")]),
         "flash": (
             _disk,
-            [ssd.write_ssd(_FILES, flash=True).rstrip(b"\xff"), by_the_rom.read_bytes()],
+            [
+                ssd.write_ssd(_FILES, flash=True).rstrip(b"\xff"),
+                (by_the_rom / "rom_filled.flash").read_bytes(),
+            ],
         ),
+        "dbf": (_data_file, [(by_the_rom / "by_data.dbf").read_bytes()]),
+        "csv": (_sheet, [b'a;b (int);c (float)\n"=x\ny";-1;2,5\n']),
+        "wrd": (_document, [(by_the_rom / "by_word.wrd").read_bytes()]),
         "opo": (_program, [translate(_SOURCE, file="A.OPL").data]),
     }
 

@@ -49,9 +49,10 @@ def command(
     size: str | None,
     force: bool,
 ) -> None:
-    """Convert pictures and PIC, WAV and WVE, BDF and FON, folders and SSD images, both ways.
+    """Convert pictures, sounds, fonts, disks and data files both ways, and Word files to text.
 
-    IN is known by its content, and OUT by its extension.
+    The pairs are pictures and PIC, WAV and WVE, BDF and FON, folders and SSD images, CSV and DBF
+    or ODB, and WRD to TXT. IN is known by its content, and OUT by its extension.
 
     \b
     Example:
@@ -59,6 +60,7 @@ def command(
       s3a convert GAME.OPA icon.png
       s3a convert dist/BANGKOK PACK.SSD --flash
       s3a convert PACK.SSD unpacked
+      s3a convert friends.csv FRIENDS.DBF
     """
     from s3a.convert.conversion import Conversion
     from s3a.convert.planes import Layout

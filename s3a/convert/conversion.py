@@ -10,13 +10,15 @@ from opl_export.language import opo
 from opl_export.problems import Problem
 from s3a.convert.folders import read_folder, write_folder
 from s3a.convert.planes import Layout
-from s3a.formats import fon, pic, ssd, wve
+from s3a.formats import dbf, fon, pic, ssd, wrd, wve
 from s3a.formats.bdf import read_bdf, write_bdf
 from s3a.formats.pictures import picture_format, read_frames, write_picture
+from s3a.formats.sheets import read_csv, write_csv
+from s3a.formats.tables import read_table, write_table
 from s3a.formats.volumes import Volume
 from s3a.formats.wav import read_sound, write_wav
 from s3a.host import host_path
-from s3a.input import read_as, read_bytes
+from s3a.input import read_as, read_bytes, read_text
 from s3a.output import write_atomically
 
 _SUFFIXES = {
@@ -24,18 +26,24 @@ _SUFFIXES = {
     "sound": (".wve", ".wav"),
     "font": (".fon", ".bdf"),
     "disk": (".ssd", ".bin"),
+    "table": (".dbf", ".odb", ".csv"),
+    "document": (".txt",),
 }
 _CHOICES = {
     "picture": ".PIC or .PNG",
     "sound": ".WVE or .WAV",
     "font": ".FON or .BDF",
     "disk": ".SSD, or name a folder",
+    "table": ".CSV",
+    "document": ".TXT",
 }
-_PSION_SUFFIXES = (".pic", ".wve", ".fon", *_SUFFIXES["disk"])
+_PSION_SUFFIXES = (".pic", ".wve", ".fon", ".dbf", ".odb", *_SUFFIXES["disk"])
 _SIGNATURES = {
     "picture": (pic.SIGNATURE, opo.SIGNATURE),
     "sound": (wve.SIGNATURE,),
     "font": (fon.SIGNATURE, fon.FAST_SIGNATURE),
+    "table": (dbf.SIGNATURE,),
+    "document": (wrd.SIGNATURE,),
 }
 
 
@@ -59,7 +67,8 @@ class Conversion:
             raise Problem("--flash and --size are for making an .SSD")
         self._spare_sources(self.target)
         makers = {"picture": self._picture, "sound": self._sound, "font": self._font}
-        makers.get(kind, self._disk)()
+        makers |= {"disk": self._disk, "table": self._table, "document": self._document}
+        makers[kind]()
 
     @property
     def _suffix(self) -> str:
@@ -72,13 +81,13 @@ class Conversion:
             found = _kind_of(source)
             if found == "disk" and not wanted and not source.is_dir():
                 wanted = found  # the target is a folder
-            if found and found != wanted:
+            if found and (found != wanted or (found == "table" and self._suffix != ".csv")):
                 choices = ".SSD" if source.is_dir() else _CHOICES[found]
                 raise Problem(f"{source} makes a {found}: end the output's name in {choices}")
             if not found and self._suffix not in _PSION_SUFFIXES:
                 raise Problem(
-                    f"{source}: not a Psion {wanted or 'picture, sound, font or disk'};"
-                    " to make one of it, end the output's name in .PIC, .WVE or .FON"
+                    f"{source}: not a Psion {wanted or 'file that s3a converts'};"
+                    " to make one of it, end the output's name in .PIC, .WVE, .FON, .DBF or .ODB"
                 )
         assert wanted
         return wanted
@@ -150,6 +159,26 @@ class Conversion:
         font = read_as(_read_font, self.sources[0])
         data = fon.write_fon(font) if self._suffix == ".fon" else write_bdf(font)
         self._write(data, f"{len(font.glyphs)} glyph(s)")
+
+    def _table(self) -> None:
+        source, for_data = self.sources[0], self._suffix == ".dbf"
+        if self._suffix == ".csv":
+            table = read_as(read_table, source)
+            data = write_csv(table)
+        else:
+            text = read_text(source)
+            try:
+                table = read_csv(text, typed=not for_data)
+                data = write_table(table, for_data)
+            except Problem as problem:
+                raise Problem(f"{source}: {problem}") from None
+        self._write(data, f"{len(table.rows)} record(s) of {len(table.types)} field(s)")
+        if table.is_cut_short:
+            self.tell(f"left out the last record of {source}, which is cut short")
+
+    def _document(self) -> None:
+        text = read_as(wrd.read_wrd, self.sources[0])
+        self._write(text.encode(), f"{len(text.split())} word(s)")
 
     def _disk(self) -> None:
         source = self.sources[0]

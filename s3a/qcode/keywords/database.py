@@ -1,7 +1,6 @@
 """Data files: OPEN, the fields, and moving among the records."""
 
 import re
-import struct
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +8,8 @@ from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, STRING
 from opl_export.portable.errors import PsionError
 from s3a.device.storage import files
-from s3a.qcode.datafile import LONGEST_RECORD, DataFile, new_file
+from s3a.formats import dbf
+from s3a.qcode.datafile import DataFile
 from s3a.qcode.errors import FatalError, require
 from s3a.qcode.keywords.binding import Group, as_name, keyword
 from s3a.qcode.keywords.files import DATA_EXTENSION
@@ -19,7 +19,6 @@ from s3a.qcode.numbers.integers import signed_word
 
 Declaration = tuple[int, tuple[tuple[bytes, int], ...]]  # the logical file; names and types
 
-_NUMBERS = struct.Struct("<h"), struct.Struct("<i"), struct.Struct("<d")
 _BUFFERS = 1100  # bytes of the heap for each open file
 _FORWARDS, _FROM_AN_END, _MATCH_CASE = 1, 2, 16  # FINDFIELD's flags
 
@@ -32,7 +31,7 @@ class Table:
         self.columns = {name: column for column, name in reversed([*enumerate(names)])}
         # A damaged type counts as text. No program can have declared that field.
         self.types = [min(kind, STRING) for kind in file.types]
-        sizes = [1 if kind == STRING else _NUMBERS[kind].size for kind in self.types]
+        sizes = [1 if kind == STRING else dbf.NUMBERS[kind].size for kind in self.types]
         # A record of nothing but text leaves out the empty fields at its end.
         self.is_all_text = set(self.types) == {STRING}
         self._blank = b"" if self.is_all_text else bytes(sum(sizes))
@@ -47,21 +46,16 @@ class Table:
     def at_end(self) -> bool:
         return self.index >= len(self.file.records)
 
-    def span(self, record: bytes, column: int) -> tuple[int, int]:
-        start = end = 0
-        for kind in self.types[: column + 1]:
-            start = end
-            end += 1 + sum(record[end : end + 1]) if kind == STRING else _NUMBERS[kind].size
-        return start, end
-
     def field(self, name: bytes, kind: int) -> tuple[int, int]:
         require(name in self.columns, Error.NO_SUCH_FIELD)
         require(self.types[self.columns[name]] == kind, Error.NO_SUCH_FIELD)
-        return self.span(self.record, self.columns[name])
+        *_, span = dbf.spans(self.types[: self.columns[name] + 1], self.record)
+        return span
 
     def texts(self, index: int) -> list[bytes]:
-        record, types = self.file.records[index].data, self.types
-        spans = [self.span(record, column) for column, kind in enumerate(types) if kind == STRING]
+        record = self.file.records[index].data
+        fields = zip(self.types, dbf.spans(self.types, record), strict=True)
+        spans = [span for kind, span in fields if kind == STRING]
         return [record[start + 1 : end] for start, end in spans if start < len(record)]
 
 
@@ -95,7 +89,7 @@ class Database(Group):
         if mode & files.CREATE:
             created = self.machine.drives.open(as_name(name), mode, DATA_EXTENSION)
             created.close()
-            self.machine.drives.write(created.name, new_file(types))
+            self.machine.drives.write(created.name, dbf.new_file(types))
         file = self._read(as_name(name), mode & ~files.CREATE)
         try:
             require(len(types) <= len(file.types), Error.NO_SUCH_FIELD)
@@ -140,10 +134,7 @@ class Database(Group):
     def field(self, logical: int, name: bytes, kind: int) -> Any:
         table = self._table(logical)
         start, end = table.field(name, kind)
-        data = table.record[start:end]
-        if kind == STRING:
-            return data[1:]
-        return _NUMBERS[kind].unpack(data.ljust(end - start, b"\0"))[0]
+        return dbf.unpack_field(kind, table.record[start:end])
 
     @keyword("set_field")
     def set_field(self, logical: int, name: bytes, kind: int, value: Any) -> None:
@@ -151,12 +142,9 @@ class Database(Group):
         start, end = table.field(name, kind)
         if start >= len(table.record) and not table.is_all_text:
             raise FatalError("the record ends before this field: to set it would crash a Psion")
-        if kind == STRING:
-            data = bytes([len(value)]) + value
-        else:
-            data = _NUMBERS[kind].pack(storable(value) if kind == FLOAT else value)
+        data = dbf.pack_field(kind, storable(value) if kind == FLOAT else value)
         record = table.record[:start].ljust(start, b"\0") + data + table.record[end:]
-        require(len(record) <= LONGEST_RECORD, Error.RECORD_TOO_BIG)
+        require(len(record) <= dbf.LONGEST_OPL_RECORD, Error.RECORD_TOO_BIG)
         table.record = record
 
     @keyword("APPEND")
