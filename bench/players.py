@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import click
 
-from rules.levels import Level
+from rules.levels import COMMON_LEVELS, Level
 from rules.solvers import (
     bangkok_duel,
     bangkok_plans,
@@ -36,7 +36,7 @@ IO_VECTOR, WRITE = 0x86, 0x12  # EPOC's IoWrite
 # The options of a batch, the event that starts a game, and the levels that the games go through.
 BATCHES = {
     "bangkok": ({"games": 6}, "game", list(Level)),
-    "sunshine": ({"batch": 1, "mode": 0, "games": 7}, "match", list(reversed(Level))),
+    "sunshine": ({"batch": 1, "mode": 0, "games": 7}, "match", COMMON_LEVELS[::-1]),
 }
 
 
@@ -58,7 +58,7 @@ def exact() -> None:
     click.echo("gives away; and the chance not to be low that the opening bout gives away")
     values, best = sunshine_duel.solve()
     outcome = sunshine_duel.outcomes(values, values)
-    players = {level.name: sunshine_shipped.duel_strategy(level) for level in Level}
+    players = {level.name: sunshine_shipped.duel_strategy(level) for level in COMMON_LEVELS}
     players |= {"perfect": best, "not low": sunshine_duel.perfect_bout(sunshine_duel.NOT_LOW)}
     for name, strategy in players.items():
         first, second = sunshine_duel.given_away(strategy, sunshine_duel.NOT_LOW)[:, 0]

@@ -60,7 +60,7 @@ def main() -> None:
         for title, body in PROGRAMS.items():
             (folder / "bench.opl").write_text(f"PROC main:\n{body}\nENDP\n")
             measure(title, str(folder / "bench.opl"), 0, seconds, folder)
-        measure("Bangkok waits for a move", "bangkok", 2, seconds, folder)
+        measure("Bangkok waits for a move", "bangkok", 3, seconds, folder)
         measure("Sunshine waits in a menu, with music", "sunshine", 2, seconds, folder)
 
 

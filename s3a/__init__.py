@@ -14,7 +14,9 @@ __all__ = [
     "Psion",
     "PsionError",
     "Shade",
+    "Store",
     "Style",
+    "Trouble",
     "at_export",
     "opl",
 ]
@@ -31,7 +33,9 @@ if TYPE_CHECKING:
         Psion,
         PsionError,
         Shade,
+        Store,
         Style,
+        Trouble,
         at_export,
         opl,
     )

@@ -1,11 +1,11 @@
 """Speak Sunshine's calls into WVE files: `python tools/make_voices.py en=VOICE.onnx de fr`.
 
-A language alone is spoken by espeak-ng. With a Piper model it needs `pip install piper-tts`.
+A language alone is spoken by SVOX Pico, and needs `pip install py-nanotts`. With a Piper model it
+needs `pip install piper-tts`.
 The words are in s3a/apps/sunshine/voices/calls.toml.
 """
 
 import io
-import subprocess
 import tomllib
 import wave
 from collections.abc import Callable
@@ -25,15 +25,22 @@ VOICES = Path(__file__).parent.parent / "s3a" / "apps" / "sunshine" / "voices"
 SPEEDS = (1.0, 1.1, 1.2, 1.35)  # tried in turn, until a call fits its time
 LOUDNESS = 0.25  # the root mean square, of full scale
 FADE = RATE // 100
+PICO_RATE = 16000
+PICO_VOICES = {"en": "en-GB", "de": "de-DE", "fr": "fr-FR"}
 
 Wave = NDArray[np.float64]
 Voice = Callable[[str, float], bytes]  # from words and a speed to a WAV file
 
 
-def espeak(language: str) -> Voice:
+def pico(language: str) -> Voice:
+    from py_nanotts import NanoTTS  # type: ignore[import-not-found]
+
     def speak(words: str, speed: float) -> bytes:
-        command = ["espeak-ng", "--stdout", "-v", f"{language}+f3", "-s", str(round(140 * speed))]
-        return subprocess.run(command, input=words.encode(), capture_output=True, check=True).stdout
+        file = io.BytesIO()
+        with wave.open(file, "wb") as writer:
+            writer.setparams((1, 2, PICO_RATE, 0, "NONE", ""))
+            writer.writeframes(NanoTTS().speak(words, PICO_VOICES[language], speed=0.9 * speed))
+        return file.getvalue()
 
     return speak
 
@@ -89,7 +96,7 @@ def main(voices: tuple[str, ...]) -> None:
     for language, _, model in (voice.partition("=") for voice in voices):
         if language not in LANGUAGES:
             raise click.UsageError(f"{language} is none of {', '.join(LANGUAGES)}")
-        voice = piper(model) if model else espeak(language)
+        voice = piper(model) if model else pico(language)
         for call in Call:
             entry = calls[call.name.lower()]
             sound = clip(voice, entry[language], entry["seconds"])

@@ -135,8 +135,9 @@ def ask_name(psion: Psion) -> str:
 def main(psion: Psion) -> None:
     font = psion.load_font("airmail")
     view = View(psion, font, psion.load_picture("sky"), psion.load_picture("sprites"))
-    table = Table()
-    table.load(psion)
+    table = Table(psion)
+    if table.trouble:
+        psion.alert("The scores could not be read")
     luck = psion.seed()
     view.title(table)
     while choice(psion) == Key.ENTER:
@@ -152,6 +153,6 @@ def main(psion: Psion) -> None:
         if table.admits(flight.score):
             view.clear()
             table.add(flight.score, ask_name(psion))
-            if not table.save(psion):
+            if not table.save():
                 psion.alert("The scores could not be saved", "Is the disk full?")
         view.title(table)

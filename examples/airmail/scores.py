@@ -1,12 +1,11 @@
-"""The best flights. Each line has its own version and checksum, so damage costs only that line."""
+"""The best flights, which a `Store` keeps safe from a cut or a full disk."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from s3a import Psion, PsionError, opl
+from s3a import Psion, PsionError, Store, Trouble, opl
 
-FILE, DRAFT = "AIRMAIL.TOP", "AIRMAIL.NEW"
-VERSION = 1
+VERSION = 2
+FIRST_FILE = "AIRMAIL.TOP"  # of version 1
 PLACES = 3
 LETTERS = 8
 
@@ -15,21 +14,17 @@ class Entry(NamedTuple):
     score: int
     name: str
 
-    def line(self) -> str:
-        text = f"{VERSION},{self.score},{self.name}"
-        return f"{checksum(text)},{text}"
 
-
-def checksum(text: str) -> int:
-    total = 0
-    for letter in text:
-        total = (total * 31 + opl.ASC(letter)) % 997
-    return total
-
-
-@dataclass
 class Table:
-    entries: list[Entry] = field(default_factory=list)
+    def __init__(self, psion: Psion) -> None:
+        self.entries: list[Entry] = []
+        self.store = store = Store(psion, "AIRMAIL", VERSION)
+        if store.begin_load():
+            for _ in range(store.number(0)):
+                self.add(store.number(0), store.text(""))
+        self.trouble = store.finish()
+        if not store.found_version:
+            self.load_first_version(psion)
 
     def admits(self, score: int) -> bool:
         return score > (self.entries[-1].score if len(self.entries) == PLACES else 0)
@@ -38,29 +33,26 @@ class Table:
         entries = [*self.entries, Entry(score, name)]
         self.entries = sorted(entries, key=lambda entry: -entry.score)[:PLACES]
 
-    def load(self, psion: Psion, file: str = FILE) -> None:
+    def save(self) -> bool:
+        store = self.store
+        if store.begin_save():
+            store.number(len(self.entries))
+            for entry in self.entries:
+                store.number(entry.score)
+                store.text(entry.name)
+        return store.finish() == Trouble.NONE
+
+    def load_first_version(self, psion: Psion) -> None:
+        """Its lines are "checksum,1,score,name"."""
         try:
-            psion.open_file(file)
+            psion.open_file(FIRST_FILE)
             while True:
                 check, _, text = psion.read_line().partition(",")
-                version, _, rest = text.partition(",")
-                score, _, name = rest.partition(",")
-                if check == str(checksum(text)) and version == str(VERSION):
+                total = 0
+                for letter in text:
+                    total = (total * 31 + opl.ASC(letter)) % 997
+                if check == str(total) and text.startswith("1,"):
+                    score, _, name = text[2:].partition(",")
                     self.add(int(score), name[:LETTERS])
-        except (PsionError, ValueError):  # no file yet, its end, or more that cannot be read
+        except (PsionError, ValueError):  # no such file, its end, or more that cannot be read
             psion.close_file()
-
-    def save(self, psion: Psion) -> bool:
-        """The old file goes only once the new one reads back: a full disk may raise no error."""
-        try:
-            psion.create_file(DRAFT)
-            for entry in self.entries:
-                psion.write_line(entry.line())
-            written = Table()
-            written.load(psion, DRAFT)
-            if written.entries != self.entries:
-                return False
-            psion.replace_file(DRAFT, FILE)
-        except PsionError:
-            return False
-        return True

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-SCORES = "OPD/AIRMAIL.TOP"
+from s3a.testing import start
+
+SCORES, SAVED = "OPD/AIRMAIL.TOP", "OPD/AIRMAIL.SAV"
 DAMAGED = Path(__file__).with_name("damaged.top").read_bytes()
 CATCH_A_LETTER = "Enter 2.8s Up 0.4s"
 
@@ -31,11 +33,16 @@ def test_the_crow_ends_an_idle_flight_early(psion):
 
 
 @pytest.mark.psion(files={SCORES: DAMAGED})
-def test_damage_costs_only_its_own_lines(psion):
+def test_the_sound_lines_of_a_first_version_are_taken_over(psion):
     psion.keys(f'{CATCH_A_LETTER} Esc Enter "Ann" Enter')
     assert all(line in psion.text for line in ("1. Amélie", "2. Lu", "3. Ann"))
-    saved = [line.split(",")[2:] for line in psion.files[SCORES].decode("cp850").splitlines()]
-    assert saved == [["31", "Amélie"], ["7", "Lu"], ["1", "Ann"]]
+    with start(Path(__file__).parent, files={SAVED: psion.files[SAVED]}) as later:
+        assert all(line in later.text for line in ("1. Amélie", "2. Lu", "3. Ann"))
+
+
+@pytest.mark.psion(files={SAVED: b"=2"})
+def test_a_damaged_save_is_reported(psion):
+    assert "could not be read" in psion.text
 
 
 @pytest.mark.psion(files={SCORES: bytes(range(256)) + b"x" * 999})

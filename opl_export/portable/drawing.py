@@ -99,6 +99,11 @@ class Drawing:
         opl.gCLOSE(window)
 
     @inline
+    def show_window(self) -> None:
+        """Make the window in use visible. Drawing takes half as long while it is still hidden."""
+        opl.gVISIBLE_ON()
+
+    @inline
     def move_window(self, x: int, y: int) -> None:
         """Move the window in use."""
         opl.gSETWIN(x, y)

@@ -1,8 +1,8 @@
 """Text files in the OPD folder of the app's disk, one open at a time.
 
 Whatever goes wrong raises `PsionError`: -33 no such file, -36 no more lines, -37 disk full.
-But the ROM may write to a full disk without an error, and leave the file empty: write a new file,
-read it back, and only then `replace_file`.
+But the ROM may write to a full disk without an error, and leave the file empty. A `Store` guards
+against that.
 """
 
 from opl_export.language.errors import Error

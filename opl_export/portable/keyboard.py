@@ -20,6 +20,7 @@ from opl_export.portable.speaker import away
 
 counter = opl.IntVar()  # the countdown's timer, and its status
 counted = opl.IntVar()
+cut_by = opl.IntVar()
 
 
 class Keyboard:
@@ -70,9 +71,15 @@ class Keyboard:
             key = next_event(False)
             if key == Key.ESC or key >= Key.MENU:
                 held.value = key
+            cut_by.value = key
         if period.value:
             restart_timer(period.value)
         return key != 0
+
+    @inline
+    def pause_key(self) -> int:
+        """The key or event that a pause has read last; 0 if that pause ran to its end."""
+        return cut_by.value
 
     def start_countdown(self, tenths: int) -> None:
         """Have `counting` be True for so many tenths of a second.

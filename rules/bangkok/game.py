@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from opl_export.portable import Capacity
-from rules.bangkok.turn import IllegalMove, Stage, Turn
+from rules.bangkok.turn import Stage, Turn
+from rules.errors import IllegalMove
 
 MOST_PLAYERS = 5
 USUAL_END_SCORE = 51
 LOWEST_END_SCORE = 10
-HIGHEST_END_SCORE = 99
+HIGHEST_END_SCORE = 100
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Game:
         if not 0 <= seat < players <= MOST_PLAYERS:
             raise ValueError("a game has 1 to 5 players, and one of them starts")
         if not LOWEST_END_SCORE <= end_score <= HIGHEST_END_SCORE:
-            raise ValueError("the end score is 10 to 99")
+            raise ValueError("the end score is 10 to 100")
         self.players = players
         self.end_score = end_score
         self.seat = seat

@@ -6,15 +6,12 @@ from typing import Annotated, TypeAlias
 
 from opl_export.portable import Capacity
 from rules.dice import FACES, Dice
+from rules.errors import IllegalMove
 
 DICE = 6
 TARGET = 30
 
 Handful: TypeAlias = Annotated[list[int], Capacity(DICE)]
-
-
-class IllegalMove(Exception):
-    """The rules do not allow this now."""
 
 
 class Stage(IntEnum):
@@ -57,7 +54,7 @@ class Turn:
 
     def was_rolled(self, die: int) -> bool:
         """Whether it was in the last roll."""
-        return all(self.aside[slot] != die for slot in range(self.fixed))
+        return die not in self.aside or self.aside.index(die) >= self.fixed
 
     def begin(self) -> None:
         """Gather the dice for a new turn."""
@@ -76,7 +73,9 @@ class Turn:
 
     def ranked(self) -> Handful:
         """The faces of the last roll, highest first, be they aside by now or not."""
-        faces: Handful = [self.faces[die] for die in range(DICE) if self.was_rolled(die)]
+        faces: Handful = self.faces.copy()
+        for slot in range(self.fixed):
+            faces.remove(self.faces[self.aside[slot]])
         faces.sort(reverse=True)
         return faces
 

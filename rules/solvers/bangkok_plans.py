@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rules.bangkok.game import HIGHEST_END_SCORE
-from rules.bangkok.places import AIMS, HIGHEST_AIM, STRIDE
+from rules.bangkok.places import AIMS, HIGHEST_AIM, MOST_TO_GO, STRIDE
 from rules.bangkok.turn import DICE
 from rules.dice import FACES
 from rules.levels import Level
@@ -33,7 +32,7 @@ SPREAD = 12  # points: how quickly a gap between two scores becomes unlikely
 TIE_BREAK = 1e-7  # of plans that are equally good, take the one that gains most
 DIGITS = 11  # values that agree so far are equal, whatever the machine's rounding
 
-_MINE, _THEIRS = np.indices((HIGHEST_END_SCORE,) * 2).reshape(2, -1) + 1
+_MINE, _THEIRS = np.indices((MOST_TO_GO,) * 2).reshape(2, -1) + 1
 _LEFT, _KEPT = np.array([(left, kept) for left in range(DICE) for kept in sums_kept(left)]).T
 _PLACES = STRIDE * _LEFT + _KEPT
 
@@ -73,12 +72,12 @@ class Plans:
 
 def _crowd_worths(good: Floats) -> Floats:
     """From the game of three, averaged over where the third player sits and stands."""
-    shares = bangkok_trio.solve(good, HIGHEST_END_SCORE)
+    shares = bangkok_trio.solve(good, MOST_TO_GO)
     gaps = np.arange(3 * SPREAD)
     weights = np.exp(-gaps / SPREAD)
     worths = np.zeros((len(GAINS), len(_MINE)))
     for gap, weight in zip(gaps, weights / weights.sum() / 2, strict=True):
-        third = np.minimum(_THEIRS + gap, HIGHEST_END_SCORE)
+        third = np.minimum(_THEIRS + gap, MOST_TO_GO)
         worths += weight * bangkok_trio.prospects(shares, _MINE, _THEIRS, third)
         worths += weight * bangkok_trio.prospects(shares, _MINE, third, _THEIRS)
     return worths
@@ -110,13 +109,13 @@ def _pub_ranks() -> Ints:
 def tables() -> Tables:
     plans = Plans()
     plans.add(GAINS.astype(float))
-    duel = bangkok_duel.prospects(bangkok_duel.solve(HIGHEST_END_SCORE), _MINE, _THEIRS)
+    duel = bangkok_duel.prospects(bangkok_duel.solve(MOST_TO_GO), _MINE, _THEIRS)
     crowd = _crowd_worths(plans.gains[0])
     plans.fit(duel, DUEL_PLANS)
     plans.fit(crowd, CROWD_PLANS)
     maps = Level.GOOD + np.concatenate([plans.best(duel), plans.best(crowd)])
     return {
         "plans": [_by_place(ranks) for ranks in (_pub_ranks(), *plans.ranks)],
-        "maps": [bytes(row) for row in maps.reshape(-1, HIGHEST_END_SCORE).tolist()],
+        "maps": [bytes(row) for row in maps.reshape(-1, MOST_TO_GO).tolist()],
         "reach": _reach(),
     }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from rules.sunshine.errors import IllegalMove
+from rules.errors import IllegalMove
 from rules.sunshine.table import NOBODY, SEATS, Table
 
 FEWEST_PLAYERS = 2

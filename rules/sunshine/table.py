@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rules.sunshine.errors import IllegalMove
+from rules.errors import IllegalMove
 from rules.sunshine.hands import ALL_CARDS, CARDS, GAME_OVER, NO_HAND
 from rules.sunshine.turn import MOST_TRIES, Turn
 

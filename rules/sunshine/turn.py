@@ -7,7 +7,7 @@ afterwards, and `TURN_SIXES`. To keep all three is to `STOP`.
 
 from dataclasses import dataclass, field
 
-from rules.sunshine.errors import IllegalMove
+from rules.errors import IllegalMove
 from rules.sunshine.hands import hand_of
 
 DICE = 3

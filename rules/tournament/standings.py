@@ -20,11 +20,11 @@ _Z = NormalDist().inv_cdf(0.975)
 
 def levels_named(names: str) -> list[Level]:
     """From a list such as "pub,master"."""
+    levels = {level.word: level for level in Level}
     try:
-        return [Level[name.strip().upper()] for name in names.split(",")]
+        return [levels[name.strip().lower()] for name in names.split(",")]
     except KeyError as error:
-        known = ", ".join(level.name.lower() for level in Level)
-        raise Problem(f"there is no level {str(error).lower()}: choose from {known}") from None
+        raise Problem(f"there is no level {error}: choose from {', '.join(levels)}") from None
 
 
 def wilson_interval(share: float, games: int) -> tuple[float, float]:
@@ -46,6 +46,8 @@ class Tournament:
             raise Problem(f"{game} needs 2 to {most} players, not {len(levels)}")
         if game == "sunshine" and end_score:
             raise Problem("only bangkok has an end score")
+        if game == "sunshine" and Level.OF_1994 in levels:
+            raise Problem("only bangkok has the level 1994")
         self.game = game
         self.levels = levels
         self.seed = seed
@@ -83,7 +85,7 @@ class Tournament:
             "end_score": self.end_score,
             "games": self.games,
             "seed": self.seed,
-            "players": [level.name.lower() for level in self.levels],
+            "players": [level.word for level in self.levels],
             "losses": self.losses.tolist(),
             "shares": self.shares,
             "intervals": self.intervals,
@@ -100,6 +102,6 @@ class Tournament:
             self.levels, self.losses, self.shares, self.intervals, strict=True
         ):
             lines.append(
-                f"{level.name.title():<8}{losses:>12,}{share:>9.2%}   {least:.2%} to {most:.2%}"
+                f"{level.word.title():<8}{losses:>12,}{share:>9.2%}   {least:.2%} to {most:.2%}"
             )
         return "\n".join(lines)

@@ -49,7 +49,7 @@ def command(
 
     \b
     Example:
-      s3a preview bangkok --screen 480x160 --keys "Enter Enter" --scale 2 -o table.png
+      s3a preview bangkok --screen 480x160 --keys "Enter*3" --scale 2 -o table.png
     """
     from s3a.backends.preview import preview
     from s3a.backends.start import Setup

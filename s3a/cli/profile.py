@@ -53,7 +53,7 @@ def command(
 
     \b
     Example:
-      s3a profile bangkok --machine psion3a --keys "Enter Enter Space"
+      s3a profile bangkok --machine psion3a --keys "Enter*4 Space"
       s3a profile hangman.py --seed 1 -o hangman.folded < answers.txt
     """
     from s3a.backends.headless import check_screenshot

@@ -10,7 +10,7 @@ import click
     "--players",
     default="pub,good,master",
     show_default=True,
-    help="A level for each seat: pub, good or master.",
+    help="A level for each seat: pub, good or master; in Bangkok also 1994.",
 )
 @click.option(
     "--games",
@@ -20,7 +20,7 @@ import click
     help="Of Sunshine: rounds.",
 )
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="For the dice.")
-@click.option("--end-score", type=click.IntRange(10, 99), help="Bangkok's; 51 unless given.")
+@click.option("--end-score", type=click.IntRange(10, 100), help="Bangkok's; 51 unless given.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     game: str, players: str, games: int, seed: int, end_score: int | None, as_json: bool

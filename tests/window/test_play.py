@@ -23,7 +23,7 @@ IF ALERT("Save?","","No","Yes")=2 :LOPEN "M:\\KEPT.TXT" :LPRINT "yes"; :LCLOSE :
 
 def test_closing_under_a_menu_saves_the_game_for_the_next_play(play):
     player = play("bangkok", "reference", seed=3)
-    player.press("Enter Enter Menu")
+    player.press("Enter Enter Enter Menu")
     player.sees("Statistics")
     player.close()
     assert [path.name for path in saves_folder("BANGKOK").rglob("*.*")] == ["BANGKOK.SAV"]

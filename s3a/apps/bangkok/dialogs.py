@@ -6,7 +6,8 @@ from typing import Annotated
 from rules.bangkok.game import HIGHEST_END_SCORE, LOWEST_END_SCORE, MOST_PLAYERS
 from rules.levels import Level
 from s3a import Align, Capacity, Key, Psion
-from s3a.apps.bangkok.memory import COMPUTER, NAME_LETTERS, Memory
+from s3a.apps.bangkok.memory import COMPUTER, Memory
+from s3a.apps.kit.names import NAME_LETTERS
 
 
 class Hotkey(IntEnum):
@@ -21,7 +22,8 @@ class Hotkey(IntEnum):
 
 def ask(psion: Psion, question: str, detail: str) -> bool:
     psion.dialog(question)
-    psion.dialog_text("", detail, Align.CENTRE)
+    if detail:
+        psion.dialog_text("", detail, Align.CENTRE)
     psion.dialog_buttons("No", Key.ESC, "Yes", Key.ENTER)
     return psion.show_dialog() != 0
 
@@ -32,7 +34,7 @@ def set_up(psion: Psion, memory: Memory) -> bool:
     psion.dialog("New game")
     players = psion.dialog_choice("Players", "1 (practice),2,3,4,5", game.players - 1)
     computer = psion.dialog_choice("S3a plays", "Yes,No", memory.humans == game.players > 1)
-    level = psion.dialog_choice("S3a's level", "Pub,Good,Master", memory.level)
+    level = psion.dialog_choice("S3a's level", "Pub,Good,Master,1994", memory.level)
     sound = psion.dialog_choice("Sound", "Off,On", memory.sound)
     end = psion.dialog_number("End score", game.end_score, LOWEST_END_SCORE, HIGHEST_END_SCORE)
     psion.dialog_position(1, 1)
@@ -59,7 +61,6 @@ def set_up(psion: Psion, memory: Memory) -> bool:
     memory.level = Level(level)
     memory.sound = bool(sound)
     game.begin(players, end)
-    memory.playing = True
     return True
 
 

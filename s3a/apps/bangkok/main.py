@@ -2,46 +2,48 @@
 
 from dataclasses import dataclass
 
-from rules.bangkok.game import LOWEST_END_SCORE, MOST_PLAYERS
+from rules.bangkok.game import HIGHEST_END_SCORE, LOWEST_END_SCORE, MOST_PLAYERS
 from rules.levels import Level
-from s3a import Key, Psion
+from s3a import Key, Psion, Store
 from s3a.apps.bangkok import dialogs
 from s3a.apps.bangkok.dialogs import Hotkey
 from s3a.apps.bangkok.layout import LARGE, SMALL
-from s3a.apps.bangkok.memory import Memory
+from s3a.apps.bangkok.memory import VERSION, Memory
 from s3a.apps.bangkok.pages import Pages
-from s3a.apps.bangkok.play import Play
+from s3a.apps.bangkok.referee import Referee
+from s3a.apps.bangkok.show import Show
 from s3a.apps.bangkok.table import Table
 from s3a.apps.bangkok.texts import ABOUT_PAGE, CONSEQUENCES, TROUBLES
+
+BATCH_END_SCORES = (51, LOWEST_END_SCORE, 31, HIGHEST_END_SCORE, 17, LOWEST_END_SCORE, 64)
+IDLE = 2  # tenths of a second on the title, after which the table's picture is fetched
 
 
 def main(psion: Psion) -> None:
     """Bangkok, a pub game with six dice."""
-    memory = Memory()
-    table = Table(
-        psion, memory, LARGE if psion.width() > 240 else SMALL, psion.load_font("bangkok")
-    )
-    play = Play(psion, memory, table)
+    memory = Memory(Store(psion, "BANGKOK", VERSION))
+    referee = Referee(psion, memory)
     if psion.option("games"):
-        play_batch(psion, memory, play)
-    else:
-        App(psion, memory, table, play, Pages(psion, table)).run()
+        play_batch(psion, memory, referee)
+        return
+    layout = LARGE if psion.width() > 240 else SMALL
+    table = Table(psion, memory, layout, psion.load_font("bangkok"))
+    App(psion, memory, table, Show(psion, memory, referee, table), Pages(psion, table)).run()
 
 
-def play_batch(psion: Psion, memory: Memory, play: Play) -> None:
+def play_batch(psion: Psion, memory: Memory, referee: Referee) -> None:
     """For parity: computers in every seat, unseen."""
-    play.seen = False
     memory.dice.seed(psion.seed())
     memory.humans = 0
     for number in range(psion.option("games")):
         players = 1 + number % MOST_PLAYERS
-        end_score = (51, LOWEST_END_SCORE, 31, LOWEST_END_SCORE + number % 90)[number % 4]
+        end_score = BATCH_END_SCORES[number % len(BATCH_END_SCORES)]
         # Practice takes the most turns, since nobody deals out a bonus.
         memory.game.begin(players, end_score if players > 1 else LOWEST_END_SCORE)
         memory.level = Level(number % len(Level))
-        play.start()
+        referee.begin()
         while memory.playing:
-            play.step()
+            referee.step()
 
 
 @dataclass
@@ -49,33 +51,39 @@ class App:
     psion: Psion
     memory: Memory
     table: Table
-    play: Play
+    show: Show
     pages: Pages
     running: bool = True
+    on_title: bool = True
+
+    @property
+    def at_table(self) -> bool:
+        return self.memory.playing and not self.on_title
+
+    @property
+    def awaits_human(self) -> bool:
+        return self.at_table and self.show.referee.awaits_human
 
     def run(self) -> None:
         psion = self.psion
         memory = self.memory
-        play = self.play
         psion.show_picture(f"title{psion.width()}", 0, 0)
         self._exchange(saving=False)
-        if not memory.playing:
-            dialogs.set_up(psion, memory)
-            memory.dice.seed(psion.seed())  # a saved game brings its own dice
-        elif not dialogs.ask(psion, "Unfinished game", "Go on with it?"):
-            dialogs.set_up(psion, memory)
-        if memory.playing:
-            play.start()
+        if memory.playing:  # a saved game brings its own dice
+            self.table.offer_saved_game()
+        else:
+            memory.dice.seed(psion.seed())
+        psion.set_timer(IDLE)
         while self.running:
-            if not memory.playing or play.awaits_player or psion.pause(0):
+            if not self.at_table or self.show.referee.awaits_human or psion.pause(0):
                 self._obey(psion.wait_key())
             else:
-                play.step()
+                self.show.step()
                 if not memory.playing:
                     self._exchange(saving=True)
 
     def _exchange(self, saving: bool) -> None:
-        if trouble := self.memory.exchange(self.psion, saving):
+        if trouble := self.memory.exchange(saving):
             self.psion.alert(TROUBLES[trouble], CONSEQUENCES[trouble])
 
     def _obey(self, key: int) -> None:
@@ -83,18 +91,25 @@ class App:
         memory = self.memory
         game = memory.game
         pages = self.pages
+        if self.on_title:
+            psion.set_timer(0)
         if key == Key.MENU:
             key = Key.PSION + dialogs.menu(psion, memory.sound)
         match key:
+            case Key.TIMER:
+                self.table.load()
             case Key.ESC:
-                if dialogs.ask(psion, "Leave Bangkok?", "An unfinished game will be saved"):
+                note = "The unfinished game will be saved" if memory.playing else ""
+                if dialogs.ask(psion, "Leave Bangkok?", note):
                     self._leave()
             case Key.CLOSE | Hotkey.EXIT:
                 self._leave()
-            case Key.ENTER if not memory.playing:
-                if game.is_over:
+            case Key.ENTER if not self.at_table:
+                if memory.playing:
+                    self._begin()
+                elif game.is_over:
                     game.begin(game.players, game.end_score, game.seat)
-                    self.play.start()
+                    self._begin()
                 else:
                     self._new_game()
             case Hotkey.NEW_GAME:
@@ -108,25 +123,29 @@ class App:
             case Hotkey.SOUND:
                 memory.sound = not memory.sound
                 psion.stop_sound()
-                if memory.playing:
+                if self.at_table:
                     self.table.say("Sound is on" if memory.sound else "Sound is off")
             case Key.TAB | Hotkey.HINT:
-                if self.play.awaits_player:
+                if self.awaits_human:
                     pages.show_hint()
                 else:
                     psion.alert("Hints are for your own turn")
-            case _ if self.play.awaits_player:
-                self.play.press(key)
+            case _ if self.awaits_human:
+                self.show.press(key)
         if pages.key == Key.CLOSE:
             pages.key = 0
             self._leave()
 
+    def _begin(self) -> None:
+        self.on_title = False
+        self.show.begin()
+
     def _new_game(self) -> None:
         if dialogs.set_up(self.psion, self.memory):
-            self.play.start()
+            self._begin()
 
     def _leave(self) -> None:
-        trouble = self.memory.exchange(self.psion, saving=True)
+        trouble = self.memory.exchange(saving=True)
         self.running = bool(trouble) and not dialogs.ask(
             self.psion, TROUBLES[trouble], "Leave without saving?"
         )

@@ -4,18 +4,15 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from rules.bangkok.game import MOST_PLAYERS, Game
-from rules.bangkok.turn import Stage
+from rules.bangkok.turn import Handful, Stage
 from rules.dice import Dice
 from rules.levels import Level
-from s3a import Capacity, Psion
-from s3a.apps.kit.store import Store, Trouble
+from s3a import Capacity, Store, Trouble
+from s3a.apps.kit.names import Name, distinct
 
-VERSION = 1
-NAME_LETTERS = 8
+VERSION = 2  # laid out as 1, which had neither the level 1994 nor an end score of 100
 RECORDS = 8
 COMPUTER = "S3a"
-
-Name = Annotated[str, Capacity(NAME_LETTERS)]
 
 
 @dataclass
@@ -27,6 +24,7 @@ class Record:
 
 @dataclass
 class Memory:
+    store: Store
     game: Game = field(default_factory=Game)
     dice: Dice = field(default_factory=Dice)
     playing: bool = False
@@ -35,12 +33,17 @@ class Memory:
     sound: bool = True
     names: list[Name] = field(default_factory=lambda: [""] * MOST_PLAYERS)
     records: list[Record] = field(default_factory=lambda: [Record() for _ in range(RECORDS)])
-    store: Store = field(default_factory=lambda: Store("BANGKOK", VERSION))
+    seated: Annotated[list[Name], Capacity(MOST_PLAYERS + 1)] = field(default_factory=list)
+
+    def seat_players(self) -> None:
+        """Give everyone a name of their own, since the statistics go by name."""
+        self.seated.clear()
+        self.seated.append(COMPUTER)
+        for seat in range(self.humans):
+            self.seated.append(distinct(self.names[seat] or f"Player {seat + 1}", self.seated))
 
     def name(self, seat: int) -> str:
-        if seat >= self.humans:
-            return COMPUTER
-        return self.names[seat] or f"Player {seat + 1}"
+        return self.seated[seat + 1] if seat < self.humans else COMPUTER
 
     def count(self, name: Name, lost: bool) -> None:
         """Put `name` first in the statistics; the longest absent drops out."""
@@ -57,46 +60,52 @@ class Memory:
         self.records[0].games = games + 1
         self.records[0].losses = losses + lost
 
-    def exchange(self, psion: Psion, saving: bool) -> Trouble:
+    def exchange(self, saving: bool) -> Trouble:
         """Save everything, or load it."""
         store = self.store
-        if store.begin_save(psion) if saving else store.begin_load(psion):
-            self._exchange_settings(psion)
+        if store.begin_save() if saving else store.begin_load():
+            self._exchange_settings()
             if self.playing:
-                self._exchange_game(psion)
-        return store.finish(psion)
+                self._exchange_game()
+        return store.finish()
 
-    def _exchange_settings(self, psion: Psion) -> None:
+    def _exchange_settings(self) -> None:
         store = self.store
-        self.game.players = store.number(psion, self.game.players)
-        self.game.end_score = store.number(psion, self.game.end_score)
-        self.humans = store.number(psion, self.humans)
-        self.level = Level(store.number(psion, self.level))
-        self.sound = bool(store.number(psion, self.sound))
+        self.game.players = store.number(self.game.players)
+        self.game.end_score = store.number(self.game.end_score)
+        self.humans = store.number(self.humans)
+        self.level = Level(store.number(self.level))
+        self.sound = bool(store.number(self.sound))
         for seat in range(MOST_PLAYERS):
-            self.names[seat] = store.text(psion, self.names[seat])
+            self.names[seat] = store.text(self.names[seat])
         for record in self.records:
-            record.name = store.text(psion, record.name)
+            record.name = store.text(record.name)
             if not record.name:
                 break
-            record.games = store.number(psion, record.games)
-            record.losses = store.number(psion, record.losses)
-        self.playing = bool(store.number(psion, self.playing))
+            record.games = store.number(record.games)
+            record.losses = store.number(record.losses)
+        self.playing = bool(store.number(self.playing))
 
-    def _exchange_game(self, psion: Psion) -> None:
+    def _exchange_game(self) -> None:
         store = self.store
         game = self.game
         turn = game.turn
         if not store.saving:
             game.begin(game.players, game.end_score)
-        self.dice.first = store.number(psion, self.dice.first)
-        self.dice.second = store.number(psion, self.dice.second)
-        game.seat = store.number(psion, game.seat)
-        game.turns = store.number(psion, game.turns)
-        turn.stage = Stage(store.number(psion, turn.stage))
-        turn.fixed = store.number(psion, turn.fixed)
-        turn.bonus = store.number(psion, turn.bonus)
-        store.digits(psion, turn.faces)
-        store.digits(psion, turn.aside)
+        self.dice.first = store.number(self.dice.first)
+        self.dice.second = store.number(self.dice.second)
+        game.seat = store.number(game.seat)
+        game.turns = store.number(game.turns)
+        turn.stage = Stage(store.number(turn.stage))
+        turn.fixed = store.number(turn.fixed)
+        turn.bonus = store.number(turn.bonus)
+        self._exchange_digits(turn.faces)
+        self._exchange_digits(turn.aside)
         for seat in range(game.players):
-            game.scores[seat] = store.number(psion, game.scores[seat])
+            game.scores[seat] = store.number(game.scores[seat])
+
+    def _exchange_digits(self, digits: Handful) -> None:
+        line = self.store.text("".join(str(digit) for digit in digits))
+        digits.clear()
+        for letter in line.encode("cp850"):
+            digits.append(letter - ord("0"))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from rules.bangkok.players import aim, choose, odds
 from rules.bangkok.turn import TARGET
 from rules.levels import Level
-from s3a import Align, Key, Long, Psion, Shade, Style
+from s3a import Align, Key, Long, Psion, Shade
 from s3a.apps.bangkok.layout import FIGURES_ROW, HEIGHT, HINT_DICE_X, HINT_DIE
 from s3a.apps.bangkok.table import Table
-from s3a.apps.bangkok.texts import PAGE_COUNT, PAGE_LINES, PAGES
+from s3a.apps.bangkok.texts import HALVES, PAGE_COUNT, TITLES
 
 PAGE_WIDTH = 240
 MARGIN = 9
@@ -19,6 +19,7 @@ class Pages:
     psion: Psion
     table: Table
     window: int = 0
+    below: int = 0
     key: int = 0  # that put the last card away
 
     def show_help(self, page: int) -> None:
@@ -28,21 +29,29 @@ class Pages:
         page -= page % across
         self.key = 0
         while 0 <= page < PAGE_COUNT and self.key != Key.ESC and self.key != Key.CLOSE:
-            self.window = psion.create_window(0, 0, across * PAGE_WIDTH, HEIGHT, True)
+            self._open(0, across * PAGE_WIDTH)
             for column in range(across):
-                x = column * PAGE_WIDTH
-                first = (page + column) * PAGE_LINES
-                footer = f"{page + column + 1}/{PAGE_COUNT}   Enter: next"
-                self._frame(x, PAGE_WIDTH, PAGES[first], footer)
-                for row in range(1, PAGE_LINES):
-                    line = PAGES[first + row]
-                    bar = line.find("|")
-                    if bar > 0:
-                        psion.text(x + 80, 18 + 12 * row, line[bar + 1 :])
-                        line = line[:bar]
-                    psion.text(x + MARGIN, 18 + 12 * row, line)
-            self._close()
+                self._page(page + column, column * PAGE_WIDTH)
+            self._show()
             page += -across if self.key == Key.LEFT or self.key == Key.UP else across
+        self._close()
+
+    def _page(self, page: int, x: int) -> None:
+        psion = self.psion
+        self._frame(x, PAGE_WIDTH, TITLES[page], f"{page + 1}/{PAGE_COUNT}   Enter: next")
+        y = 30
+        for half in range(2):
+            rest = HALVES[2 * page + half]
+            while rest:
+                cut = rest.find("~")
+                bar = rest.find("|")
+                if 0 <= bar < cut:
+                    psion.text(x + MARGIN, y, rest[:bar])
+                    psion.text(x + 80, y, rest[bar + 1 : cut])
+                elif cut:
+                    psion.text(x + MARGIN, y, rest[:cut])
+                rest = rest[cut + 1 :]
+                y += 12
 
     def show_hint(self) -> None:
         """Every sensible move with its odds, and Master's marked."""
@@ -59,20 +68,19 @@ class Pages:
         psion.text(MARGIN, 29, "Keep")
         self._right(right, 29, f"Best chance of {total} or more")
         faces = game.turn.ranked()
-        for row in range(len(faces)):
+        for row, chance in enumerate(odds(game, total)):
             y = 35 + 18 * row
-            if row + 1 == best:
-                psion.box(5, y - 1, right, 18)
-                psion.font(self.table.font, Style.BOLD)
-            for die in range(row + 1):
-                left = HINT_DICE_X + (faces[die] - 1) * HINT_DIE
-                x = MARGIN + 17 * die
-                psion.copy(self.table.picture, left, FIGURES_ROW, HINT_DIE, HINT_DIE, x, y)
-            chance = odds(game, row + 1, total)
+            x = MARGIN + 17 * row
+            if row:  # the dice of the row above, and one more
+                psion.copy(self.window, MARGIN, y - 18, x - MARGIN, HINT_DIE, MARGIN, y)
+            left = HINT_DICE_X + (faces[row] - 1) * HINT_DIE
+            psion.copy(self.table.picture, left, FIGURES_ROW, HINT_DIE, HINT_DIE, x, y)
             psion.fill(right - 112, y + 4, 62, 8, Shade.GREY)
-            psion.fill(right - 112, y + 4, chance // 16, 8)
+            if chance >= 16:
+                psion.fill(right - 112, y + 4, chance // 16, 8)
             self._right(right, y + 12, f"{chance // 10}.{chance % 10}%")
-            psion.font(self.table.font)
+        psion.box(5, 16 + 18 * best, right, 18)
+        self._show()
         self._close()
 
     def show_statistics(self) -> None:
@@ -88,6 +96,7 @@ class Pages:
                 share = Long(record.losses) * 100 // record.games
                 self._row(y, record.name, f"{record.games}", f"{record.losses}", f"{share}%")
             psion.fill(MARGIN, y + 3, right - MARGIN, 1, Shade.GREY)
+        self._show()
         self._close()
 
     def _row(self, y: int, name: str, games: str, losses: str, share: str) -> None:
@@ -103,7 +112,7 @@ class Pages:
     def _card(self, title: str) -> int:
         """Open a card, and give its right margin."""
         layout = self.table.layout
-        self.window = self.psion.create_window(layout.felt_x, 0, layout.card, HEIGHT, True)
+        self._open(layout.felt_x, layout.card)
         self._frame(0, layout.card, title, "Press any key")
         return layout.card - MARGIN
 
@@ -112,13 +121,24 @@ class Pages:
         psion.fill(x, 0, width, 16)
         psion.fill(x, HEIGHT - 15, width, 15, Shade.GREY)
         psion.box(x, 0, width, HEIGHT)
-        psion.font(self.table.font, Style.BOLD)
-        psion.text(x + MARGIN, 12, title, Shade.WHITE)
         psion.font(self.table.font)
+        psion.text(x + MARGIN, 12, title, Shade.WHITE)
         self._right(x + width - MARGIN, HEIGHT - 4, footer)
 
-    def _close(self) -> None:
+    def _open(self, x: int, width: int) -> None:
+        """Draw on a hidden card, which is twice as quick. The one before stays meanwhile."""
+        self.below = self.window
+        self.window = self.psion.create_window(x, 0, width, HEIGHT, False)
+
+    def _show(self) -> None:
+        """Show the card until a key is pressed."""
+        self.psion.show_window()
+        if self.below:
+            self.psion.close_window(self.below)
         self.key = Key.BACKGROUND
         while self.key == Key.BACKGROUND or self.key == Key.FOREGROUND:
             self.key = self.psion.wait_key()
+
+    def _close(self) -> None:
         self.psion.close_window(self.window)
+        self.window = 0

@@ -20,8 +20,10 @@ from s3a.apps.bangkok.layout import (
 )
 from s3a.apps.bangkok.memory import Memory
 
+LIFTED = -1
 GAUGE = 74
 MESSAGE_WIDTH = 184
+NEED_WIDTH = 100
 
 
 @dataclass
@@ -31,32 +33,48 @@ class Table:
     layout: Layout
     font: int
     picture: int = 0
-    finger: int = 0  # the die that it points at
+    finger: int = LIFTED  # the die that it points at
+
+    def offer_saved_game(self) -> None:
+        """In place of the keys at the foot of the title."""
+        psion = self.psion
+        middle = psion.width() // 2
+        psion.fill(0, HEIGHT - 26, 2 * middle, 26)
+        psion.font(self.font)
+        psion.text(middle, HEIGHT - 15, "Unfinished game", Shade.WHITE, Align.CENTRE)
+        keys = "Enter: go on   Psion+N: new game"
+        psion.text(middle, HEIGHT - 3, keys, Shade.WHITE, Align.CENTRE)
+
+    def load(self) -> None:
+        if not self.picture:
+            self.picture = self.psion.load_picture(f"table{self.psion.width()}")
 
     def draw(self) -> None:
         """Everything, as the game stands."""
         psion = self.psion
         game = self.memory.game
         turn = game.turn
-        if not self.picture:  # not sooner, so that the first dialog need not wait for it
-            self.picture = psion.load_picture(f"table{psion.width()}")
+        self.load()
+        self.finger = LIFTED
         psion.font(self.font)
         self.restore(0, 0, psion.width(), HEIGHT)
         for seat in range(game.players):
-            self.plate(seat)
-        caption = f"Whoever reaches {game.end_score} pays"
-        psion.text(self.layout.centre, self.layout.caption_y, caption, Shade.BLACK, Align.CENTRE)
+            self.plate(seat, seat == game.seat)
+        right = self.layout.kept_x - 8
+        psion.text(right, self.layout.caption_y, f"Ends at {game.end_score}", align=Align.RIGHT)
         if turn.stage != Stage.FIRST_ROLL:
             self.dice()
         for slot in range(len(turn.aside)):
             self.slot(slot)
-        self.total()
+        self.total(len(turn.aside))
 
     def clear(self) -> None:
-        """Empty the scoring area."""
+        """Empty the scoring area, and its total."""
         layout = self.layout
         self.restore(layout.kept_x, layout.kept_y, 2 * layout.kept + 1, 3 * layout.kept + 2)
-        self.total()
+        y = layout.dice_y + layout.die + layout.finger - layout.kept
+        self.restore(layout.kept_x - layout.kept - 9, y, layout.kept, layout.kept)  # a bonus die
+        self.total(0)
 
     def ending(self, headline: str, moral: str) -> None:
         psion = self.psion
@@ -95,7 +113,7 @@ class Table:
     def plate_y(self, seat: int) -> int:
         return self.layout.plates_y + seat // self.layout.columns * self.layout.plate_pitch
 
-    def plate(self, seat: int) -> None:
+    def plate(self, seat: int, has_dice: bool) -> None:
         """A name, a score, and a gauge that fills towards the end score."""
         psion = self.psion
         game = self.memory.game
@@ -104,7 +122,7 @@ class Table:
         score = game.scores[seat]
         psion.fill(x, y, PLATE_WIDTH, PLATE_HEIGHT, Shade.WHITE)
         psion.box(x, y, PLATE_WIDTH, PLATE_HEIGHT)
-        if seat == game.seat:
+        if has_dice:
             psion.fill(x, y, 4, PLATE_HEIGHT)
             psion.font(self.font, Style.BOLD_ITALIC)
         psion.text(x + 6, y + 11, self.memory.name(seat))
@@ -145,12 +163,16 @@ class Table:
         else:
             self.restore(x, y, layout.kept, layout.kept)
 
-    def total(self) -> None:
-        """The black box, and the bonus die if there is one."""
+    def total(self, slots: int) -> None:
+        """For so many dice in the scoring area: the black box, what is lacking, the bonus die."""
         layout = self.layout
         turn = self.memory.game.turn
         size = layout.kept
-        total = turn.points if turn.bonus else turn.total
+        total = turn.bonus * (slots + 1) if turn.bonus else turn.total
+        need = f"{TARGET - total} more for {TARGET}" if total < TARGET else f"{TARGET} reached"
+        self.psion.text_box(
+            layout.felt_x + 5, layout.caption_y, NEED_WIDTH, "Bonus" if turn.bonus else need
+        )
         self.restore(layout.kept_x, layout.total_y, 2 * size, FIGURE_HEIGHT)
         right = layout.kept_x + size + (11 if total > 9 else 6)
         self.figures(total, right, layout.total_y, Mode.CLEAR)
@@ -160,15 +182,16 @@ class Table:
             self.part(BONUS_ROW, face - 1, size, layout.kept_x - size - 9, y)
 
     def lift_finger(self) -> None:
-        """Take the finger, or the bonus die, off the felt."""
         layout = self.layout
-        y = layout.dice_y + layout.die
-        self.restore(layout.felt_x, y, layout.kept_x - layout.felt_x, layout.finger)
+        if self.finger != LIFTED:
+            y = layout.dice_y + layout.die
+            self.restore(self.die_x(self.finger), y, layout.finger, layout.finger)
+            self.finger = LIFTED
 
     def point(self, die: int) -> None:
         layout = self.layout
         size = layout.finger
         y = layout.dice_y + layout.die
-        self.restore(self.die_x(self.finger), y, size, size)
+        self.lift_finger()
         self.psion.copy(self.picture, FACES * layout.kept, KEPT_ROW, size, size, self.die_x(die), y)
         self.finger = die

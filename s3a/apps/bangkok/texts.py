@@ -2,8 +2,7 @@
 
 from s3a import OnDisk
 
-PAGE_LINES = 11  # a title and ten lines; a bar starts the second column
-
+# A title and ten lines; a bar starts the second column.
 _PAGES = (
     """How to play
     Points are bad. The first to reach the
@@ -52,7 +51,10 @@ _PAGES = (
 )
 PAGE_COUNT = len(_PAGES)
 ABOUT_PAGE = PAGE_COUNT - 1
-PAGES = OnDisk(line.strip() for page in _PAGES for line in page.splitlines())
+_LINES = [[line.strip() for line in page.splitlines()] for page in _PAGES]
+TITLES = tuple(lines[0] for lines in _LINES)
+HALVES = OnDisk("~".join(lines[at : at + 5]) + "~" for lines in _LINES for at in (1, 6))
+"""Five lines each, ended by tildes, since every look-up takes time."""
 
 # Both are indexed by Trouble.
 TROUBLES = OnDisk(

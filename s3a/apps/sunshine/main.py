@@ -1,8 +1,7 @@
 """Sunshine, from the title to the last match."""
 
 from rules.levels import Level
-from s3a import Psion
-from s3a.apps.kit.store import Store
+from s3a import Psion, Store
 from s3a.apps.sunshine import memory, setup
 from s3a.apps.sunshine.commands import ask
 from s3a.apps.sunshine.felt import Felt
@@ -29,7 +28,7 @@ def main(psion: Psion) -> None:
         return
     game.screen.load()
     game.dice.seed(psion.seed())
-    saved = memory.Memory(psion, Store(memory.FILE, memory.VERSION))
+    saved = memory.Memory(psion, Store(psion, memory.FILE, memory.VERSION))
     saved.load(game)
     try:
         host(referee)

@@ -6,8 +6,7 @@ from typing import Annotated
 from rules.sunshine.match import GameMode, Match
 from rules.sunshine.table import SEATS
 from rules.sunshine.turn import DICE
-from s3a import Capacity, Long, Psion
-from s3a.apps.kit.store import Store, Trouble
+from s3a import Capacity, Long, Psion, Store, Trouble
 from s3a.apps.sunshine.game import ALL_HUMANS, TALLIES, Game
 from s3a.apps.sunshine.settings import SETTINGS, USUAL
 from s3a.apps.sunshine.words import Label
@@ -30,7 +29,7 @@ class Memory:
     read: int = 0  # letters of it
 
     def load(self, game: Game) -> None:
-        if self.store.begin_load(self.psion):
+        if self.store.begin_load():
             self._exchange(game)
         if self.store.trouble != Trouble.NONE:  # half a file is worse than none
             game.under_way = False
@@ -39,12 +38,12 @@ class Memory:
         self._finish(game)
 
     def save(self, game: Game) -> None:
-        if self.store.begin_save(self.psion):
+        if self.store.begin_save():
             self._exchange(game)
         self._finish(game)
 
     def _finish(self, game: Game) -> None:
-        trouble = self.store.finish(self.psion)
+        trouble = self.store.finish()
         if trouble != Trouble.NONE:
             outcome = Label.STARTING_AFRESH if trouble == Trouble.DAMAGED else Label.NOT_SAVED
             message = game.screen.label(Label.DAMAGED + trouble - Trouble.DAMAGED)
@@ -76,7 +75,7 @@ class Memory:
         return 0  # the disk has failed, which `finish` reports
 
     def _next_line(self) -> None:
-        line = self.store.text(self.psion, self.line)
+        line = self.store.text(self.line)
         self.line = "" if self.store.saving else line
         self.read = 0
 
@@ -88,17 +87,17 @@ class Memory:
         named = Long(0)  # a bit for each name that is not the usual one
         for slot in range(2 * SEATS):
             named = 2 * named + int(settings.names[2 * SEATS - 1 - slot] != "")
-        named = self.store.number(self.psion, named)
+        named = self.store.number(named)
         for slot in range(2 * SEATS):
             if named & 1:
-                settings.names[slot] = self.store.text(self.psion, settings.names[slot])
+                settings.names[slot] = self.store.text(settings.names[slot])
             named //= 2
-        settings.owner = self.store.text(self.psion, settings.owner)
-        settings.key = self.store.text(self.psion, settings.key)
-        game.under_way = self.store.number(self.psion, int(game.under_way and not game.demo)) != 0
+        settings.owner = self.store.text(settings.owner)
+        settings.key = self.store.text(settings.key)
+        game.under_way = self.store.number(int(game.under_way and not game.demo)) != 0
         if game.under_way:
-            game.dice.first = self.store.number(self.psion, game.dice.first)
-            game.dice.second = self.store.number(self.psion, game.dice.second)
+            game.dice.first = self.store.number(game.dice.first)
+            game.dice.second = self.store.number(game.dice.second)
         self.line = ""
         self.read = 0
         for entry in range(SETTINGS):

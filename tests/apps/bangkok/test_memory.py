@@ -12,7 +12,7 @@ def saved(session):
 
 @pytest.mark.parametrize("leave", ["Close", "Psion+x", "Esc Enter", "Help Close", "Tab Close"])
 def test_an_unfinished_game_goes_on_as_if_never_left(bangkok, leave):
-    before, after = 'Enter "Anna" Enter Enter*6 Enter Space Enter', "Delete Enter*12"
+    before, after = 'Enter Enter "Anna" Enter Enter*6 Enter Space Enter', "Delete Enter*12"
     left = bangkok(f"{before} {leave}")
     assert not left.running
     resumed = bangkok(files=saved(left), seed=99)
@@ -26,7 +26,7 @@ def test_an_unfinished_game_goes_on_as_if_never_left(bangkok, leave):
 
 
 def test_a_game_may_be_closed_at_any_point_while_it_plays_itself(bangkok):
-    to_the_last_die = "Down*2 Right Enter Enter Enter*5"
+    to_the_last_die = "Enter Down*2 Right Enter Enter Enter*5"
     unbroken = bangkok(to_the_last_die, seed=SEED_OF_A_PUB_BONUS)
     start = unbroken.elapsed
     unbroken.press("Enter")
@@ -45,8 +45,10 @@ def test_a_game_may_be_closed_at_any_point_while_it_plays_itself(bangkok):
 
 
 def test_settings_and_names_are_offered_again(bangkok):
-    left = bangkok('Right Down Right Down Left Down Left Down "31" Enter "Anna" Enter Psion+x')
-    game = bangkok("Esc", files=saved(left))
+    left = bangkok(
+        'Enter Right Down Right Down Left Down Left Down "31" Enter "Anna" Enter Psion+x'
+    )
+    game = bangkok("Psion+n", files=saved(left))
     for line in "S3a plays No", "S3a's level Good", "Sound Off", "End score 31":
         assert line in game.text
     game.keys("Enter Enter")
@@ -55,14 +57,14 @@ def test_settings_and_names_are_offered_again(bangkok):
 
 
 def test_statistics_are_saved_as_each_game_ends(bangkok):
-    played = bangkok('Down*4 "10" Enter "Anna" Enter')
+    played = bangkok('Enter Down*4 "10" Enter "Anna" Enter')
     while not played.events[-1].startswith("loser"):
         played.press("Enter")
-    assert "Anna 1 " in bangkok("Esc Psion+t", files=saved(played)).text
+    assert "Anna 1 " in bangkok("Psion+t", files=saved(played)).text
 
 
 def test_the_longest_absent_player_drops_out_of_the_statistics():
-    memory = Memory()
+    memory = Memory(store=None)
     for name in "ABCDEFGH" + "AAI":
         memory.count(name, lost=name == "A")
     assert len(memory.records) == RECORDS
@@ -77,24 +79,24 @@ def test_the_longest_absent_player_drops_out_of_the_statistics():
 def test_a_damaged_file_gives_a_message_and_a_game(bangkok):
     game = bangkok(files={SAVED: b"=1\r\n=9\r\n"})
     assert "BANGKOK.SAV is damaged" in game.text
-    game.keys("Esc Enter Enter")
+    game.keys("Esc Enter Enter Enter")
     assert "move a die aside" in game.text
     assert game.files["OPD/BANGKOK.1"] == b"=1\r\n=9\r\n"
 
 
 def test_the_save_of_a_later_version_stays(bangkok, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr("s3a.apps.bangkok.memory.VERSION", 2)
-        files = saved(bangkok("Enter Enter Close"))
+        later.setattr("s3a.apps.bangkok.main.VERSION", 3)
+        files = saved(bangkok("Enter Enter Enter Close"))
     game = bangkok(files=files, screen="240x160")
     assert "A later Bangkok made the save" in game.text
-    game.keys("Esc Enter Enter Psion+x Enter")
+    game.keys("Esc Enter Enter Enter Psion+x Enter")
     assert not game.running
     assert saved(game) == files
 
 
 def test_a_game_that_cannot_be_saved_is_left_only_on_request(bangkok):
-    game = bangkok("Enter Enter")
+    game = bangkok("Enter Enter Enter")
     game.machine.drives.disks["A"].read_only = True
     game.press("Psion+x")
     assert "The disk cannot be written to" in game.text

@@ -35,7 +35,7 @@ def press(game, keys):
 @pytest.mark.parametrize("name", ["psion3a", "siena"])
 def test_it_is_heard_survives_psion_esc_and_saves_when_closed(name, tmp_path):
     with start(name, files={SAVED: b"\xff\0junk"}, wav=tmp_path / "sound.wav") as game:
-        press(game, "Esc Enter Enter Enter")
+        press(game, "Esc Enter*4")
         table = game.frame().tobytes()
         game.press(parse_key("Psion+Esc"))
         assert game.status is Status.SYSTEM
@@ -47,7 +47,7 @@ def test_it_is_heard_survives_psion_esc_and_saves_when_closed(name, tmp_path):
         assert game.status is Status.ENDED
         files = game.files()
     assert files["OPD/BANGKOK.1"] == b"\xff\0junk"
-    assert files[SAVED].startswith(b"=1\r\n=2\r\n=51\r\n")
+    assert files[SAVED].startswith(b"=2\r\n=2\r\n=51\r\n")
     samples, _ = soundfile.read(tmp_path / "sound.wav")
     assert abs(samples).max() > 0.1
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from opl_export.portable import Key
+from s3a.apps.bangkok.table import Table
 from s3a.build.manifest import load_app
 from s3a.device.input.events import Event
 from s3a.device.sound.speaker import Beep, Sample
@@ -26,13 +27,13 @@ def kinds(session):
 
 
 def test_the_first_roll_is_made_and_the_finger_goes_to_the_highest_die(bangkok):
-    game = bangkok("Enter Enter Enter")
+    game = bangkok("Enter Enter Enter Enter")
     _, roll, keep = game.events
     assert keep == f"keep {max(roll.split()[1:])}"
 
 
 def test_the_finger_wraps_and_skips_dice_that_are_aside(bangkok):
-    game = bangkok("Enter Enter Enter")
+    game = bangkok("Enter Enter Enter Enter")
     before = game.screen.tobytes()
     frames = set()
     for _ in range(5):
@@ -44,7 +45,7 @@ def test_the_finger_wraps_and_skips_dice_that_are_aside(bangkok):
 
 
 def test_space_and_delete_say_why_not(bangkok):
-    game = bangkok("Enter Enter Space")
+    game = bangkok("Enter Enter Enter Space")
     assert "First move a die aside" in game.text
     game.keys("Enter Space Delete")
     assert "First move a die aside" in game.text
@@ -52,14 +53,14 @@ def test_space_and_delete_say_why_not(bangkok):
 
 
 def test_delete_restores_the_table(bangkok):
-    game = bangkok("Enter Enter")
+    game = bangkok("Enter Enter Enter")
     before = game.screen.tobytes()
     game.keys("Enter Enter Delete Delete")
     assert game.screen.tobytes() == before
 
 
 def test_esc_asks_once_however_long_it_is_held(bangkok):
-    game = bangkok("Enter Enter Esc:3s")
+    game = bangkok("Enter Enter Enter Esc:3s")
     assert "Leave Bangkok?" in game.text
     game.keys("Esc:3s")
     assert "Leave Bangkok?" not in game.text
@@ -68,7 +69,7 @@ def test_esc_asks_once_however_long_it_is_held(bangkok):
 
 
 def test_a_cancelled_new_game_changes_nothing(bangkok):
-    game = bangkok("Enter Enter Enter Psion+n Right Enter Esc Enter")
+    game = bangkok("Enter Enter Enter Enter Psion+n Right Enter Esc Enter")
     assert kinds(game) == ["game", "roll", "keep", "keep"]
     assert "Player 2" not in game.text
 
@@ -140,14 +141,14 @@ def test_the_pace_is_the_same_muted_and_without_sound_files(bangkok):
             Path(e.name.replace("\\", "/")).stem for e in heard if type(e) is Sample
         }
 
-    elapsed, heard = run('Down*4 "10" Enter')
+    elapsed, heard = run('Enter Down*4 "10" Enter')
     assert heard == {"dice", "die", "woody"}
-    assert run('Down*3 Left Down "10" Enter') == (elapsed, set())
-    assert run('Down*4 "10" Enter', files=dict.fromkeys(SOUNDS)) == (elapsed, set())
+    assert run('Enter Down*3 Left Down "10" Enter') == (elapsed, set())
+    assert run('Enter Down*4 "10" Enter', files=dict.fromkeys(SOUNDS)) == (elapsed, set())
 
 
 def test_the_siena_beeps_until_the_sound_is_turned_off(bangkok):
-    game = bangkok("Enter", screen="240x160")
+    game = bangkok("Enter Enter", screen="240x160")
     heard = []
     game.machine.speaker.on_sound = heard.append
     game.keys("Enter")
@@ -157,8 +158,8 @@ def test_the_siena_beeps_until_the_sound_is_turned_off(bangkok):
 
 
 def test_in_the_background_the_computer_stops_and_then_goes_on(bangkok):
-    unbroken = bangkok("Enter Enter Enter*6")
-    game = bangkok("Enter Enter Enter*5")
+    unbroken = bangkok("Enter Enter Enter Enter*6")
+    game = bangkok("Enter Enter Enter Enter*5")
     machine = game.machine
     machine.clock.after(2.5, lambda: machine.events.post(Event(Key.BACKGROUND)))
     game.keys("Enter 60s")
@@ -173,10 +174,44 @@ def test_in_the_background_the_computer_stops_and_then_goes_on(bangkok):
 def test_no_text_is_clipped(bangkok, screen):
     for scene in APP.screens:
         assert bangkok(script(scene), seed=scene.seed, screen=screen).machine.clipped_text == []
-    assert bangkok("Esc Help Enter*2", screen=screen).machine.clipped_text == []
+    assert bangkok("Help Enter*2", screen=screen).machine.clipped_text == []
 
 
 def test_the_example_in_the_docs_runs():
     page = Path(__file__).parents[3] / "docs" / "bangkok.md"
     failed, tried = doctest.testfile(str(page), module_relative=False)
     assert tried > failed == 0
+
+
+def test_help_on_the_first_screen_shows_the_rules(bangkok):
+    assert "How to play" in bangkok("Help").text
+
+
+def test_leaving_speaks_of_a_game_only_if_there_is_one(bangkok):
+    assert "will be saved" not in bangkok("Esc").text
+    assert "will be saved" in bangkok("Enter*3 Esc").text
+
+
+def test_the_table_says_how_much_is_lacking(bangkok):
+    game = bangkok("Enter*3")
+    assert "30 more for 30" in game.text
+    game.press("Enter")
+    assert f"{30 - int(game.events[-1].split()[1])} more for 30" in game.text
+
+
+def test_namesakes_have_their_own_statistics(bangkok):
+    game = bangkok('Enter Right*2 Down*4 "10" Enter "Anna" Down "Anna" Down "S3a" Enter')
+    while "loser" not in kinds(game):
+        game.press("Enter")
+    game.press("Psion+t")
+    rows = [line.split()[:2] for line in game.text.splitlines() if line.endswith("%")]
+    assert sorted(rows) == [["Anna", "1"], ["Anna2", "1"], ["S3a", "1"], ["S3a2", "1"]]
+
+
+def test_a_score_has_changed_when_it_flashes_and_dice_tumble_to_the_end(bangkok, monkeypatch):
+    flashed, frames = [], []
+    monkeypatch.setattr(Table, "flash", lambda t, seat: flashed.append(t.memory.game.scores[seat]))
+    monkeypatch.setattr(Table, "dice", lambda table, tumble=0: frames.append(tumble))
+    bangkok("Enter*9")
+    assert flashed[0] > 0
+    assert frames[:7] == [1, 2, 3, 4, 5, 6, 7]

@@ -59,7 +59,7 @@ def test_only_a_finished_turn_of_a_running_game_is_scored():
         play(game, [1] * 6)
 
 
-@pytest.mark.parametrize("arguments", [(0,), (6,), (2, 9), (2, 100), (2, 51, 2)])
+@pytest.mark.parametrize("arguments", [(0,), (6,), (2, 9), (2, 101), (2, 51, 2)])
 def test_impossible_games_are_refused(arguments):
     with pytest.raises(ValueError, match=r"players|end score"):
         Game(*arguments)
@@ -69,7 +69,7 @@ def test_impossible_games_are_refused(arguments):
 def test_every_game_ends_with_a_loser(players):
     dice = Dice()
     dice.seed(players)
-    for end_score in 10, 31, 51, 99:
+    for end_score in 10, 31, 51, 100:
         game = Game(players, end_score)
         while not game.is_over:
             play_like_a_pub(game, dice)

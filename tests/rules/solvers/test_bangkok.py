@@ -61,6 +61,11 @@ def test_even_the_best_reply_hardly_beats_the_shipped_master(end_score):
     assert 0.5 < bangkok_duel.chance_to_lose(duel_gains(Level.MASTER, end_score)) <= 0.5005
 
 
+def test_the_player_of_1994_lies_between_pub_and_good():
+    chance = bangkok_duel.chance_to_lose(duel_gains(Level.OF_1994, 31), bangkok_duel.perfect(31))
+    assert (chance,) == digits(0.520865054)
+
+
 def test_three_players_shares_follow_from_the_next_turn():
     gains = duel_gains(Level.GOOD, 31)[31, 31]
     shares = bangkok_trio.solve(gains, 12)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from rules.sunshine.errors import IllegalMove
+from rules.errors import IllegalMove
 from rules.sunshine.hands import ALL_CARDS
 from rules.sunshine.match import GameMode, Match
 from rules.sunshine.players import pub_move

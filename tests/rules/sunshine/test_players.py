@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from rules.levels import Level
+from rules.levels import COMMON_LEVELS, Level
 from rules.sunshine.hands import DIGITS
 from rules.sunshine.players import aim, choose, odds
 from rules.sunshine.table import NOBODY, Table
@@ -55,7 +55,7 @@ def best_chance(held, tries_left, hand):
     return sum(chances) / len(chances)
 
 
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", COMMON_LEVELS)
 def test_every_move_is_legal_and_changes_nothing(level):
     for table in choices(7, slips=0.3):
         trial = deepcopy(table)
@@ -76,7 +76,9 @@ def test_only_master_looks_at_the_cards():
         other = deepcopy(table)
         mine, theirs = other.seats[other.player], other.seats[other.playing_from(other.player + 1)]
         mine.cards, theirs.cards = theirs.cards, mine.cards
-        changed |= {level for level in Level if choose(level, table) != choose(level, other)}
+        changed |= {
+            level for level in COMMON_LEVELS if choose(level, table) != choose(level, other)
+        }
     assert changed == {Level.MASTER}
 
 

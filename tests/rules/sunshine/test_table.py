@@ -1,6 +1,6 @@
 import pytest
 
-from rules.sunshine.errors import IllegalMove
+from rules.errors import IllegalMove
 from rules.sunshine.table import NOBODY, Table
 
 

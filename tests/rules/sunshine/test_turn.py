@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from rules.sunshine.errors import IllegalMove
+from rules.errors import IllegalMove
 from rules.sunshine.hands import GAME_OVER
 from rules.sunshine.turn import BIT, STOP, TURN_SIXES, Turn
 

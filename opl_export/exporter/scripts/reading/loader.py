@@ -15,6 +15,8 @@ from opl_export.exporter.scripts.reading.scopes import Scopes, imported_name
 from opl_export.problems import Place, SourceProblem
 
 LIBRARY = "opl_export.stdlib"
+STORE = "opl_export.portable.store"
+"""The one portable module that is read as source, since it has a class of objects."""
 MARKER_MODULES = {"typing", "dataclasses", "enum", "abc", "collections.abc", "__future__"}
 """Their names shape definitions, and are gone on the device."""
 PRIMITIVE_MODULES = {f"{LIBRARY}.primitives", f"{LIBRARY}.machine"}
@@ -42,7 +44,7 @@ class Loader:
     def find(self, name: str, importer: Module | None = None) -> Module | None:
         if importer and not importer.is_library and (path := _file_of(self.folder, name)):
             return self._modules.get(name) or self._read(name, path, is_library=False)
-        is_ours = name.startswith(LIBRARY) and name not in PRIMITIVE_MODULES
+        is_ours = name.startswith((LIBRARY, STORE)) and name not in PRIMITIVE_MODULES
         key = name if is_ours else f"{LIBRARY}.modules.{name}"
         if key in self._modules:
             return self._modules[key]

@@ -31,6 +31,7 @@ from opl_export.exporter.scripts.reading.loader import (
     LIBRARY,
     MARKER_MODULES,
     PRIMITIVE_MODULES,
+    STORE,
     Loader,
     absolute_name,
 )
@@ -184,6 +185,8 @@ class Program(ABC):
             return _constant(name, False if name == "TYPE_CHECKING" else Marker(name))
         if module.name in PRIMITIVE_MODULES and not isinstance(value, type):
             return _constant(name, Primitive(name))
+        if isinstance(value, type) and value.__module__ == STORE:
+            return self.variable(self.loader.module(STORE), name)
         if value is portable.Long:
             return _constant(name, self.builtin_classes["int"])
         if isinstance(value, type):

@@ -1,18 +1,19 @@
 import pytest
 
-from opl_export.portable import Psion, app
+from opl_export.portable import Psion, Store, Trouble, app
 from opl_export.portable.host import bound
 from opl_export.support import AppFacts
-from s3a.apps.kit.store import Store, Trouble
 from s3a.backends.reference import ReferenceHost
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
+from s3a.testing import start
+from tests.tour import ROOT
 
 SAVED, NEW = "OPD/GAME.SAV", "OPD/GAME.NEW"
-DEFAULTS = (0, "nobody", [1, 2])
-VALUES = (-2_000_000_000, '#1 "Zoë" ', [4, 5, 6])
+DEFAULTS = (0, "nobody", 12)
+VALUES = (-2_000_000_000, '#1 "Zoë" ', 456)
 
 
 class Game:
@@ -22,16 +23,15 @@ class Game:
         self.host, self.psion = ReferenceHost(machine, AppFacts("GAME", "")), Psion()
         with bound(self.host):
             app.begin()
-        self.store = Store("GAME", version)
+        self.store = Store(self.psion, "GAME", version)
 
     def exchange(self, begin, values):
-        psion, store = self.psion, self.store
+        store = self.store
         with bound(self.host):
-            if begin(psion):
-                number, text, digits = values
-                values = store.number(psion, number), store.text(psion, text), list(digits)
-                store.digits(psion, values[2])
-            return store.finish(psion), values
+            if begin():
+                number, text, other = values
+                values = store.number(number), store.text(text), store.number(other)
+            return store.finish(), values
 
     def load(self):
         return self.exchange(self.store.begin_load, DEFAULTS)
@@ -51,7 +51,7 @@ def test_a_first_start_is_no_trouble():
     assert Game().load() == (Trouble.NONE, DEFAULTS)
 
 
-@pytest.mark.parametrize("values", [VALUES, (0, "", [])])
+@pytest.mark.parametrize("values", [VALUES, (0, "", 0)])
 def test_values_come_back(values):
     assert Game({SAVED: saved(values)}).load() == (Trouble.NONE, values)
 
@@ -74,7 +74,7 @@ def test_a_save_that_was_cut_before_its_renaming_is_completed(before):
 
 
 def test_a_save_that_was_cut_sooner_leaves_the_last_one():
-    new = saved((7, "later", []))
+    new = saved((7, "later", 0))
     for length in range(len(new.rstrip())):
         assert Game({SAVED: saved(), NEW: new[:length]}).load() == (Trouble.NONE, VALUES)
 
@@ -136,3 +136,35 @@ def test_a_disk_that_fills_at_any_byte_keeps_the_last_save():
         game = Game({SAVED: saved()}, capacity=size + free)
         assert game.save() == Trouble.FULL
         assert game.disk.files() == {SAVED: saved()}
+
+
+COUNTER = """from s3a import Psion, Store, Trouble
+
+
+def main(psion: Psion) -> None:
+    store = Store(psion, "GAME", 2)
+    runs, name, added = 0, "nobody", 7
+    if store.begin_load():
+        runs, name = store.number(runs), store.text(name)
+        store.number(0)
+        added = store.number(store.number(added))
+    damaged = store.finish() == Trouble.DAMAGED
+    psion.trace(f"{store.found_version} {runs} {name} {added} {int(damaged)}")
+    if store.begin_save():
+        store.number(runs + 1)
+        store.text(name)
+    psion.trace(str(int(store.finish())))
+"""
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+@pytest.mark.parametrize("form", [1, 2])
+def test_both_formats_share_a_file_and_keep_the_values_that_it_lacks(tmp_path, form, on):
+    (tmp_path / "main.py").write_text(COUNTER)
+    icon = (ROOT / "examples/airmail/icon.png").as_posix()
+    (tmp_path / "app.toml").write_text(f'format = {form}\nname = "Game"\nicon = "{icon}"')
+    with start(tmp_path, on=on, files={SAVED: saved()}) as first:
+        assert first.events[:2] == [f"1 {VALUES[0]} {VALUES[1]} 7 0", "0"]
+        assert Game({SAVED: first.files[SAVED]}, 2).load()[1] == (VALUES[0] + 1, VALUES[1], 12)
+    with start(tmp_path, on=on, files={SAVED: b"=1"}) as second:
+        assert second.events[:2] == ["0 0 nobody 7 1", "0"]
