@@ -36,7 +36,7 @@ def headings(table: Table) -> list[str]:
 def write_csv(table: Table) -> bytes:
     """With a byte order mark, without which Excel does not take a file for UTF-8."""
     text, header = io.StringIO(), headings(table)
-    is_plain = not set(_SEPARATORS) & set("".join(header))
+    is_plain = not any(re.search(rf"^ |[{_SEPARATORS}]", heading) for heading in header)
     csv.writer(text, quoting=csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL).writerow(
         map(_guarded, header)
     )
@@ -49,7 +49,7 @@ def read_csv(text: str, typed: bool) -> Table:
     hint = _HINT.match(text)
     text = text[hint.end() :] if hint else text
     separator = hint[1] if hint else _separator(text)
-    rows = dict(_rows(text, separator))
+    rows = dict(_rows(text, separator, _is_spaced(text, separator)))
     if not rows:
         raise Problem("there is no row, not even a header")
     table = Table([], [], header_row=min(rows))
@@ -87,16 +87,24 @@ def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, separator: str, spaced: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Those that are not empty."""
     number = 0
     try:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
+        reader = csv.reader(
+            io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True
+        )
         for number, row in enumerate(reader, 1):
             if _used_width(row):
                 yield number, row
     except csv.Error as error:
         raise Problem(f"row {number + 1}: a quotation mark is out of place ({error})") from None
+
+
+def _is_spaced(text: str, separator: str) -> bool:
+    """Whether the header has a space after each separator, as people type it."""
+    kept, skipped = (next(_rows(text, separator, spaced), (0, []))[1] for spaced in (False, True))
+    return len(kept) > 1 and all(map(str.__ne__, kept[1:], skipped[1:]))
 
 
 def _used_width(row: list[str]) -> int:

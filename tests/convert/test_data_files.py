@@ -57,6 +57,7 @@ def test_a_file_that_data_wrote_comes_back_as_csv_and_returns_unchanged():
     [
         '\ufeffName,Cost\r\nZoë,"1,5"\r\n',
         "\n;\nName;Cost;\n\n;;\nZoe\u0308;1,5;\n ; \n",
+        'Name, Cost\nZoë, "1,5"\n',
         "Name\tCost\rZoë\t1,5",
         "sep=|\nName|Cost\nZoë|1,5\n\x1a",
     ],
@@ -68,6 +69,12 @@ def test_csv_is_read_as_spreadsheets_save_it(text):
 def test_a_separator_inside_a_heading_does_not_mislead():
     rows = [["Name, first", "Tel; fax"], ["a", "b"]]
     assert as_csv(made('Name, first;"Tel; fax"\na;b\n')) == rows
+    assert as_csv(again("a.dbf")) == rows
+
+
+def test_spaces_in_front_survive():
+    rows = [["a", " b"], [" c", " d"]]
+    assert as_csv(made('a," b"\n c, d\n')) == rows
     assert as_csv(again("a.dbf")) == rows
 
 
