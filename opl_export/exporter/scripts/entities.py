@@ -142,14 +142,17 @@ class Class:
     """The item that each name of a NamedTuple stands for."""
     fields: dict[str, DataField] = field(default_factory=dict)
     enum: dict[str, int] | None = None
-    initialised: set[str] | None = None
-    """The fields that are set before they can be read. None means all."""
+    initialised: list[str] | None = None
+    """The fields that are set before they can be read, in that order. None means all."""
     steps: list[tuple[Global, ast.AST] | Function] = field(default_factory=list)
     """What its body does when it runs: assignments, and definitions with their defaults."""
     counts: set[str] = field(default_factory=set)
     """The fields that the library declares as `Count`."""
     is_frozen: bool = False
     abstract: set[str] = field(default_factory=set)
+    """Its own methods that are marked so."""
+    is_abc: bool = False
+    """Only then does an abstract method keep it from being made."""
 
     @property
     def mro(self) -> tuple[Class, ...]:
@@ -164,6 +167,16 @@ class Class:
     def lookup(self, name: str, after: Class | None = None) -> Member | None:
         classes = self.mro[self.mro.index(after) + 1 :] if after else self.mro
         return next(filter(None, (cls.own(name) for cls in classes)), None)
+
+    def hook(self, name: str) -> Member | None:
+        """The library's member, and not a method of the user's that has the same name."""
+        return next(filter(None, (cls.own(name) for cls in self.mro if cls.is_library)), None)
+
+    @property
+    def unwritten(self) -> list[str]:
+        """The abstract methods that nothing overrides."""
+        names = {n for cls in self.mro for n in cls.abstract if self.lookup(n) is cls.own(n)}
+        return sorted(names) if any(cls.is_abc for cls in self.mro) else []
 
 
 class DataField(NamedTuple):

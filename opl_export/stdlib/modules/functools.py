@@ -35,7 +35,9 @@ def _remembering(function: Any, maxsize: int | None) -> Any:
     results: dict[Any, Any] = {}  # the most recently used is last
 
     def call(*arguments: Any, **named: Any) -> Any:
-        key = arguments[0] if has_arity(arguments, 1) else arguments
+        key = arguments
+        if has_arity(arguments, 1) and not isinstance(arguments[0], tuple):
+            key = arguments[0]
         if named:
             return remembered((key, tuple(named.items())), lambda: function(*arguments, **named))
         if maxsize is not None:

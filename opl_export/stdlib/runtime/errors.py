@@ -235,17 +235,10 @@ def unordered(sign: str, left: str, right: str) -> NoReturn:
     raise TypeError(f"'{sign}' not supported between instances of '{left}' and '{right}'")
 
 
-def check_arguments(count: int, function: str, wanted: int, takes_more: bool) -> None:
-    if count < wanted or (count > wanted and not takes_more):
+def check_arguments(count: int, function: str, least: int, most: int, takes_more: bool) -> None:
+    if count < least or (count > most and not takes_more):
+        wanted = least if count < least else most
         raise TypeError(f"{function}() takes {wanted} more positional arguments, not {count}")
-
-
-def check_keywords(given: Any, function: str, known: Any) -> None:
-    if not isinstance(given, dict):
-        raise TypeError(f"{function}() argument after ** must be a mapping, not {type_name(given)}")
-    for name in given:
-        if name not in known:
-            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
 
 
 def divided_by_zero() -> NoReturn:

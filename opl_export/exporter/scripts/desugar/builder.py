@@ -149,11 +149,6 @@ class Builder(ABC):
         is_global = not self.where.scope.home(node.id).parent
         return is_global and not self.script.variable(self.where.module, node.id)
 
-    def mangled(self, name: str) -> str:
-        is_private = name.startswith("__") and not name.endswith("__")
-        owner = self.where.owner
-        return f"_{owner.name.lstrip('_')}{name}" if is_private and owner else name
-
     def variable(self, scope: Scope, name: str) -> Variable:
         """It holds the value, or the box of one that is shared with inner functions."""
         return self._variables.setdefault((scope, name), Variable(name, is_temporary=False))

@@ -37,6 +37,10 @@ class Expressions(Texts, ABC):
 
     def _value(self, node: ast.AST) -> Operand:
         match node:
+            case ast.Name() if self.is_builtin(node, "__doc__"):
+                top = self.where.source.scopes.top.node
+                assert isinstance(top, ast.Module)
+                return self.value(ast.Constant(ast.get_docstring(top, clean=False)))
             case ast.Name(name):
                 return self.load(name)
             case ast.Constant(value):
@@ -131,7 +135,7 @@ class Expressions(Texts, ABC):
         owner, after = self._super(node.value)
         if isinstance(owner, Constant) and isinstance(owner.value, Module):
             return self.load_global(self.script.attribute(owner.value, node.attr))
-        return self.result(core.GetAttribute(owner, self.mangled(node.attr), after))
+        return self.result(core.GetAttribute(owner, node.attr, after))
 
     def _arguments(self, node: ast.Call) -> list[Argument]:
         nodes = [arg.value if isinstance(arg, ast.Starred) else arg for arg in node.args]
@@ -146,7 +150,7 @@ class Expressions(Texts, ABC):
         if isinstance(node.func, ast.Attribute):
             owner, after = self._super(node.func.value)
             if not (isinstance(owner, Constant) and isinstance(owner.value, Module)):
-                name = self.mangled(node.func.attr)
+                name = node.func.attr
                 owner = self.held(owner) if self.where.source.scopes.has_walrus else owner
                 return self.result(core.CallMethod(owner, name, self._arguments(node), after))
         (function,) = self.values([node.func])

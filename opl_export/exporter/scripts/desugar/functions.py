@@ -72,7 +72,7 @@ class _Writer(Statements):
             is_keywords = parameter.kind is Parameter.VAR_KEYWORD and not function.is_library
             if is_keywords and not _is_only_passed_on(node, name):
                 keywords = self.variable(scope, name)
-                self.emit(core.Copy(self.method(keywords, "_dict")), keywords)
+                self.emit(core.Copy(self.runtime("keywords.as_dict", keywords)), keywords)
         if isinstance(node, ast.GeneratorExp):
             self.make_boxes(scope)
             cursor = self.cursor_over(parameters[-1])

@@ -31,7 +31,7 @@ class Loops(Builder, ABC):
         if isinstance(target, ast.Name):
             self.store(target.id, value)
         elif isinstance(target, ast.Attribute):
-            self.emit(core.SetAttribute(self.value(target.value), self.mangled(target.attr), value))
+            self.emit(core.SetAttribute(self.value(target.value), target.attr, value))
         else:
             assert isinstance(target, ast.Subscript)
             self.subscript("set", self.subscript_operands(target), value)

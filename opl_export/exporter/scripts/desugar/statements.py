@@ -155,7 +155,7 @@ class Statements(Patterns, Cuts):
             return self.result(core.Binary(operator, old, self.value(node.value), in_place=True))
 
         if isinstance(target := node.target, ast.Attribute):
-            (owner,), name = self.values([target.value]), self.mangled(target.attr)
+            (owner,), name = self.values([target.value]), target.attr
             new = combined(self.result(core.GetAttribute(owner, name)))
             self.emit(core.SetAttribute(owner, name, new))
         elif isinstance(target, ast.Subscript):
@@ -364,6 +364,8 @@ class Statements(Patterns, Cuts):
     def _class(self, node: ast.ClassDef) -> Operand:
         if self.where.scope.parent and not self.where.scope.is_class:
             raise Unsupported("a class inside a function cannot be exported", "move it to the top")
+        if node in self.where.source.scopes.in_loops:
+            raise Unsupported("a class inside a loop cannot be exported", "move it to the top")
         cls = self.script.class_of(node, self.where)
         outside, names = self.where, self.class_names
         self.where, self.class_names = outside.inside(node)._replace(owner=cls), set()
@@ -391,6 +393,8 @@ class Statements(Patterns, Cuts):
                 self.call(Constant(self.script.top_level(module)))
                 self.bodies.of(self.script.top_level(module))  # now, for the order of its imports
         for alias in node.names:
+            if loader.is_idle(node, alias, importer):
+                continue
             if (name := imported_name(alias)) == "*":
                 assert isinstance(node, ast.ImportFrom)
                 loader.module(absolute_name(node, importer), importer)

@@ -19,7 +19,7 @@ Piece = str | Operand
 _USUAL_SPEC = re.compile(r"(?:(.)?([<>^]))?(0)?([1-9]\d?)?(,)?(?:\.([0-6])f|([ds]))?")
 _PERCENT = re.compile(r"%([-0])?([1-9]\d?)?(?:(?:\.([0-6]))?f|([sdi]))")
 _KINDS = {"": "plain", "s": "text", "d": "whole"}
-_CONVERSIONS = {"r": "objects.repr", "s": "text.construct"}
+_CONVERSIONS = {"r": "objects.repr", "s": "text.construct", "a": "functions.ascii"}
 
 
 class Texts(Loops, ABC):
@@ -84,8 +84,6 @@ class Texts(Loops, ABC):
         return [p.replace("\uffff", "%") if isinstance(p, str) else p for p in pieces]
 
     def _formatted(self, value: Operand, conversion: str, spec: Sequence[Piece] | None) -> Operand:
-        if conversion == "a":
-            raise Unsupported("!a cannot be exported", "use !r")
         if conversion:
             value = self.runtime(_CONVERSIONS[conversion], value)
         if not spec:

@@ -53,6 +53,8 @@ class Attributes(Calls, ABC):
     ) -> Value:
         if name == "__class__":
             return self._used(self.primitive("type", owner), arguments)
+        if name == "__dict__":
+            return self._used(self.primitive("vars", owner), arguments)
         if name == "__name__" and all(map(_function_name, owner.type)):
             name_of = self.switch(owner, _function_name, lambda _, text: self.literal(text))
             return self._used(name_of, arguments)
@@ -61,7 +63,7 @@ class Attributes(Calls, ABC):
             return self.literal(-number)
         # The library calls special methods by their names, on a class as on anything else.
         is_indirect = self.context.function.is_library and not isinstance(owner, Literal)
-        is_special = bool(lack) or (is_indirect and _is_dunder(name))
+        is_special = bool(lack) or (is_indirect and is_dunder(name))
 
         def use(owner: Value, found: Finding) -> Value:
             if not found.field:
@@ -200,7 +202,7 @@ class Attributes(Calls, ABC):
         special = _SLICING.get(name, name)
         if name in _SLICING and is_users(cls.lookup(special)):
             raise Unsupported("a slice of your own class cannot be exported", "add a method")
-        if self.is_missing(cls, special) or (_is_dunder(name) and not lack and not self._is_quiet):
+        if self.is_missing(cls, special) or (is_dunder(name) and not lack and not self._is_quiet):
             raise Unsupported(f"{cls.name}.{special} is not on the device", _ADVICE)
         if lack:
             self.fail("type_error", lack.format(cls.name))
@@ -219,7 +221,7 @@ class Attributes(Calls, ABC):
         return any(name in vars(base) for real in reals for base in real.__mro__[:-1])
 
     def has_attribute(self, owner: Value, name: str) -> Value:
-        is_special = self.context.function.is_library and _is_dunder(name)
+        is_special = self.context.function.is_library and is_dunder(name)
 
         def holds(found: Finding) -> bool | None:
             """None if it depends on the object."""
@@ -230,7 +232,7 @@ class Attributes(Calls, ABC):
                 else:
                     is_there = bool(named.enum and name in named.enum) or name == "__name__"
                     is_there |= bool(named.lookup(f"_class{name}" if is_special else name))
-                if not (is_there or self._is_quiet) and (named.is_library or _is_dunder(name)):
+                if not (is_there or self._is_quiet) and (named.is_library or is_dunder(name)):
                     title = named.name.rpartition(".")[2]
                     raise Unsupported(f"{title}.{name} is not on the device", _ADVICE)
                 return is_there
@@ -251,6 +253,10 @@ class Attributes(Calls, ABC):
 
     def set_attribute(self, owner: Value, name: str, value: Value) -> Value:
         is_ours = self.context.function.is_library or name in ("_value", "_item")
+        if name in ("__dict__", "__class__"):
+            raise Unsupported(
+                f"{name} cannot be assigned", "assign each attribute, or make a new object"
+            )
 
         def find(atom: Atom) -> Finding:
             cls = atom.cls
@@ -310,5 +316,5 @@ def _function_name(atom: Atom) -> str:
     return "<lambda>" if isinstance(function.node, ast.Lambda) else function.name
 
 
-def _is_dunder(name: str) -> bool:
+def is_dunder(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")

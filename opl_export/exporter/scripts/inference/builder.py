@@ -120,6 +120,15 @@ class Builder(ABC):
             self.lattice.merge_records(first, other)
         return Field((), first.cell(name), owner)
 
+    def field_names(self, owner: Value) -> list[str]:
+        """All that objects of this one class are ever given."""
+        (atom,) = owner.type
+        if not atom.record:
+            return []
+        record = atom.record.root()
+        record.listers[self.context] = None
+        return [name for name, cell in record.cells.items() if self.read(cell)]
+
     def load_global(self, variable: Global) -> Value:
         if not variable.is_library:
             cell = self.solver.global_cell(variable)

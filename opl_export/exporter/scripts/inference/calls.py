@@ -5,8 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from inspect import Parameter, Signature
+from itertools import takewhile
+from operator import not_
 from typing import Any, NoReturn, get_type_hints
 
+from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.scripts import typed
 from opl_export.exporter.scripts.entities import (
     Class,
@@ -69,6 +72,8 @@ class Calls(Builder, ABC):
                 return self.primitive(name, *(each.value for each in arguments))
             case Marker("replace") if arguments:
                 return self.call_attribute(arguments[0].value, "_replace", arguments[1:])
+            case Marker("asdict") if len(arguments) == 1:
+                return self.runtime("fields.as_dict", arguments[0].value)
             case Marker("NamedTuple"):
                 advice = 'at the top of the file, write Point = namedtuple("Point", "x y")'
                 raise Unsupported("this named tuple cannot be exported", advice)
@@ -96,10 +101,11 @@ class Calls(Builder, ABC):
         self, function: Function, arguments: Sequence[Argument], closure: Value | None = None
     ) -> Value:
         parameters = function.signature.parameters
+        others = None
         if any(name == "**" for _, name in arguments):
-            arguments = self._from_dict(function, arguments, closure)
+            arguments, others = self._from_dict(function, arguments, closure)
         named = {name: value for value, name in arguments if name not in ("", "*")}
-        positional, rest = self._positional(function, arguments, named)
+        positional, rest = self._positional(function, arguments, named, closure)
         try:
             if len(named) != sum(name not in ("", "*") for _, name in arguments):
                 raise TypeError
@@ -113,26 +119,34 @@ class Calls(Builder, ABC):
             elif parameter.kind is Parameter.VAR_KEYWORD:
                 more = given.get(name, {})
                 cls = self.script.keywords(tuple(more))
-                values.append(self.new(cls, {cls.aliases[key]: more[key] for key in more}))
+                made = self.new(cls, {cls.aliases[key]: more[key] for key in more})
+                values.append(self.runtime("keywords.merged", made, others) if others else made)
             else:
                 values.append(given.get(name) or self._default(parameter.default, closure))
         return self.invoke(function, values)
 
     def _from_dict(
         self, function: Function, arguments: Sequence[Argument], closure: Value | None
-    ) -> list[Argument]:
-        """With `**` of a dict, each parameter that is still open looks itself up."""
+    ) -> tuple[list[Argument], Value | None]:
+        """With `**` of a dict, each open parameter looks itself up. The rest are for `**kwargs`."""
         table, *more = (value for value, name in arguments if name == "**")
         given = [each for each in arguments if each.name != "**"]
         names = [name for _, name in given]
         parameters = function.signature.parameters.values()
-        if more or "*" in names or any(p.kind is Parameter.VAR_KEYWORD for p in parameters):
+        by_position = [p for p in parameters if p.kind in _POSITIONAL]
+        taken = by_position[: len([*takewhile(not_, names)])]
+        if more or ("*" in names and taken != by_position):
             raise Unsupported("** of a dict cannot be exported in this call", "name each argument")
-        taken = [p for p in parameters if p.kind in _POSITIONAL][: names.count("")]
         wanted = [p for p in parameters if p.kind in _NAMED and p not in taken]
         wanted = [p for p in wanted if p.name not in names]
         known = self.new_tuple([self.literal(p.name) for p in wanted])
-        self.runtime("errors.check_keywords", table, self.literal(function.title), known)
+        title, others = self.literal(function.title), None
+        if any(p.kind is Parameter.VAR_KEYWORD for p in parameters):
+            used = [*(p.name for p in taken if p.kind in _NAMED), *filter(str.isidentifier, names)]
+            passed = self.new_tuple([*map(self.literal, used)])
+            others = self.runtime("keywords.others", table, title, known, passed)
+        else:
+            self.runtime("keywords.check", table, title, known)
 
         def absent(parameter: Parameter) -> Value:
             if parameter.default is Parameter.empty:
@@ -146,7 +160,7 @@ class Calls(Builder, ABC):
             look_up = partial(self.method, table, "__getitem__", key, lack="{}")
             value = self.choose(there, look_up, partial(absent, parameter))
             given.append(Argument(value, parameter.name))
-        return given
+        return given, others
 
     def _default(self, default: Constant | Global | str, closure: Value | None) -> Value:
         if isinstance(default, Constant):
@@ -157,7 +171,11 @@ class Calls(Builder, ABC):
         return self.load(self.field(closure, default))
 
     def _positional(
-        self, function: Function, arguments: Sequence[Argument], named: dict[str, Value]
+        self,
+        function: Function,
+        arguments: Sequence[Argument],
+        named: dict[str, Value],
+        closure: Value | None,
     ) -> tuple[list[Value], Value | None]:
         """Those that are known one by one, and a list of the rest, if `*` hides their number."""
         plain = [each for each in arguments if each.name in ("", "*")]
@@ -170,13 +188,19 @@ class Calls(Builder, ABC):
             self.method(rest, "extend" if name else "append", value)
         parameters = list(function.signature.parameters.values())
         wanted = [p for p in parameters[known:] if p.kind in _POSITIONAL and p.name not in named]
-        if any(parameter.default is not Parameter.empty for parameter in wanted):
-            cause = f"{function.name}() has defaults, so * needs a tuple of a known length"
-            raise Unsupported(cause, "pass each argument")
+        least = sum(parameter.default is Parameter.empty for parameter in wanted)
         takes_rest = any(p.kind is Parameter.VAR_POSITIONAL for p in parameters)
-        counts = [self.literal(each) for each in (function.title, len(wanted), takes_rest)]
+        counts = [self.literal(each) for each in (function.title, least, len(wanted), takes_rest)]
         self.runtime("errors.check_arguments", self.method(rest, "__len__"), *counts)
-        positional += [self.method(rest, "pop", self.literal(0)) for _ in wanted]
+        take = partial(self.method, rest, "pop", self.literal(0))
+        positional += [take() for _ in range(least)]
+        for parameter in wanted[least:]:
+            is_left = self.arithmetic(
+                self.script.bool, ops.NE, self.method(rest, "__len__"), self.literal(0)
+            )
+            positional.append(
+                self.choose(is_left, take, partial(self._default, parameter.default, closure))
+            )
         return positional, rest if takes_rest else None
 
     def _gathered(self, known: Sequence[Value], rest: Value | None) -> Value:
@@ -219,14 +243,14 @@ class Calls(Builder, ABC):
             ):
                 endless = self.load_global(script.runtime("infinity.INFINITY"))
                 return self.method(endless, "__neg__") if _INFINITIES[text.lower()] else endless
-        if isinstance(maker := cls.own("_construct"), Method):
+        if isinstance(maker := cls.own("_construct"), Method) and not is_users(maker):
             return self._call_function(maker.function, arguments)
         if cls.storage is Storage.NONE and not cls.real:
             return Literal(self.type(cls), None)
         if cls.storage is not Storage.OBJECT:
             raise Unsupported(f"{cls.name}() cannot be exported", "write the value itself")
-        if cls.abstract:
-            methods = f"method{'s' * (len(cls.abstract) > 1)} {', '.join(sorted(cls.abstract))}"
+        if unwritten := cls.unwritten:
+            methods = f"method{'s' * (len(unwritten) > 1)} {', '.join(unwritten)}"
             cause = f"Can't instantiate abstract class {cls.name} with abstract {methods}"
             self.fail("type_error", cause)
         made = self.kept(typed.Allocate(self.instance_type(cls), filled=set_first(cls)))
@@ -236,7 +260,7 @@ class Calls(Builder, ABC):
             assert isinstance(first, Method)
             plain = [each for each in arguments if each.name in ("", "*")]
             self._call_function(first.function, [Argument(made), *plain])
-        elif cls.lookup("_copy_items") and is_users(initialiser):
+        elif cls.hook("_copy_items") and is_users(initialiser):
             # A container starts empty, even if its own `__init__` is never called.
             base = next(each for each in cls.mro if each.is_library and each.own("__init__"))
             self.call_attribute(self.literal(base), "__init__", [Argument(made)])

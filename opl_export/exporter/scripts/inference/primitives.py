@@ -20,13 +20,13 @@ from opl_export.exporter.scripts.entities import (
 )
 from opl_export.exporter.scripts.folding import LONGEST_TEXT
 from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is_unknown, only_class
-from opl_export.exporter.scripts.inference.operators import Operators
+from opl_export.exporter.scripts.inference.reflection import Reflection
 from opl_export.exporter.scripts.typed import Item, Literal, Value
 from opl_export.portable.digits import four_digits
 from opl_export.stdlib.runtime.layout import LARGEST
 
 
-class Primitives(Operators, ABC):
+class Primitives(Reflection, ABC):
     def primitive(self, name: str, *arguments: Value) -> Value:
         rule: Callable[..., Value] | None = getattr(self, f"_of_{name}", None)
         if any(map(is_unknown, arguments)):
@@ -36,8 +36,7 @@ class Primitives(Operators, ABC):
         return rule(*arguments)
 
     def _text_of(self, value: Value) -> str:
-        if not isinstance(value, Literal) or not isinstance(value.value, str):
-            raise Unsupported("the name of an attribute must be written out", "or use a dict")
+        assert isinstance(value, Literal) and isinstance(value.value, str)
         return value.value
 
     def _visible(self, cls: Class) -> Class:
@@ -91,19 +90,6 @@ class Primitives(Operators, ABC):
 
         return self.is_a(value, holds)
 
-    def _of_hasattr(self, value: Value, name: Value) -> Value:
-        return self.has_attribute(value, self._text_of(name))
-
-    def _of_getattr(self, value: Value, name: Value, default: Value | None = None) -> Value:
-        text = self._text_of(name)
-        if not default:
-            return self.call_attribute(value, text, None)
-        get = partial(self.call_attribute, value, text, None)
-        return self.choose(self.has_attribute(value, text), get, lambda: default)
-
-    def _of_setattr(self, owner: Value, name: Value, value: Value) -> Value:
-        return self.set_attribute(owner, self._text_of(name), value)
-
     # What desugaring writes
 
     def _of_str(self, value: Value) -> Value:
@@ -128,7 +114,7 @@ class Primitives(Operators, ABC):
 
     def _of_cursor(self, value: Value) -> Value:
         def is_own(cls: Class) -> bool:
-            return bool(cls.lookup("_has")) and not is_users(cls.lookup("__iter__"))
+            return bool(cls.hook("_has")) and not is_users(cls.lookup("__iter__"))
 
         def made(value: Value, needs_none: bool) -> Value:
             return value if needs_none else self.runtime("iterators.cursor", value)
@@ -141,13 +127,13 @@ class Primitives(Operators, ABC):
         def mark(cursor: Value, has_one: bool) -> Value:
             return self.method(cursor, "_mark") if has_one else self.literal(0)
 
-        return self.switch(cursor, lambda atom: bool(atom.cls.lookup("_mark")), mark)
+        return self.switch(cursor, lambda atom: bool(atom.cls.hook("_mark")), mark)
 
     def _of_has(self, cursor: Value, index: Value, mark: Value) -> Value:
         def has(cursor: Value, is_marked: bool) -> Value:
             return self.method(cursor, "_has", index, *[mark] * is_marked)
 
-        return self.switch(cursor, lambda atom: bool(atom.cls.lookup("_mark")), has)
+        return self.switch(cursor, lambda atom: bool(atom.cls.hook("_mark")), has)
 
     def _of_unpacked(self, value: Value, count: Value) -> Value:
         assert isinstance(count, Literal)
@@ -268,14 +254,8 @@ class Primitives(Operators, ABC):
 
     def _of_copy_fields(self, old: Value, new: Value, function: Value) -> Value:
         def copy(old: Value, cls: Class) -> Value:
-            record = old.type[0].record
-            assert record
-            record.root().readers[self.context] = None
-            for name in list(record.root().cells):
-                if self.read(record.cell(name)):
-                    self._copy_field(
-                        old, replace(self.kept(new), type=old.type), name, function, cls
-                    )
+            for name in self.field_names(old):
+                self._copy_field(old, replace(self.kept(new), type=old.type), name, function, cls)
             return self.literal(None)
 
         return self.by_class(old, copy)

@@ -24,6 +24,8 @@ class Record:
     number: int
     cells: dict[str, Cell] = field(default_factory=dict)
     readers: dict[Hashable, None] = field(default_factory=dict)
+    listers: dict[Hashable, None] = field(default_factory=dict)
+    """Those that have gone through all its fields, and so must hear of a new one."""
     merged: Record | None = None
 
     def root(self) -> Record:
@@ -111,6 +113,8 @@ class Lattice:
         if new is not old:
             cell.root().type = new
             self._tell(cell.root().readers)
+            if cell.record and not old:
+                self._tell(cell.record.root().listers)
 
     def merge_cells(self, kept: Cell, gone: Cell) -> None:
         kept, gone = kept.root(), gone.root()
@@ -127,6 +131,7 @@ class Lattice:
             kept, gone = (one, other) if one.number < other.number else (other, one)
             gone.merged = kept
             self._tell(gone.readers)
+            self._tell(gone.listers)
             for name, cell in gone.cells.items():
                 self.merge_cells(kept.cell(name), cell)
 

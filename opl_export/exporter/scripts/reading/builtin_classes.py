@@ -60,7 +60,7 @@ class BuiltinClasses(Program, ABC):
         self.frame = Class("frame", ancestors=self.object.mro)
         self.box = Class("cell", ancestors=self.object.mro, is_generic=True)
         self.checked_box = Class("cell", ancestors=self.object.mro, is_generic=True)
-        self.bound_method.is_generic, self.checked_box.initialised = True, set()
+        self.bound_method.is_generic, self.checked_box.initialised = True, []
         self.builtin_classes = {
             cls.name: cls
             for cls in (self.object, self.int, self.bool, self.float, self.str, self.function_class)

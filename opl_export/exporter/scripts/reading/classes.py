@@ -32,6 +32,8 @@ HONOURED = {
     *(f"__{name}__" for name in _OTHERS.split()),
 }
 _IDLE_BASES = {"Generic", "Protocol", "ABC"}
+_SPECIAL_BASES = {"Enum", "IntEnum", "NamedTuple"}
+_ROLES = ("fget", "fset")
 _DATACLASS_OPTIONS = {"init", "repr", "eq", "order", "frozen", "unsafe_hash", "slots", "kw_only"}
 
 
@@ -76,8 +78,8 @@ class _Reader:
             cls.aliases, cls.items = base.aliases or cls.aliases, base.items or cls.items
             cls.is_frozen |= base.is_frozen
             cls.counts |= base.counts
-            cls.abstract |= base.abstract - cls.members.keys()
         cls.fields |= self.own_fields
+        cls.is_abc = bool(kinds & {"ABC", "Protocol"})
         is_error = any(each.name == "BaseException" for each in cls.mro)
         cls.is_generic = not is_error and (cls.is_library or any(a.is_generic for a in cls.mro))
         if "NamedTuple" in kinds:
@@ -95,6 +97,19 @@ class _Reader:
             cls.real = _real_class(cls.name, self.where.module.name)
         else:
             cls.initialised = initialised_fields(cls)
+            self._check_private_names()
+
+    def _check_private_names(self) -> None:
+        """A list or a dict would take the user's `_size` for its own."""
+        taken: set[str] = set()
+        for base in (each for each in self.cls.ancestors if each.is_library and not each.items):
+            for member in base.members.values():
+                if isinstance(member, Method):
+                    taken |= {member.function.name, *_stored(member.function.node)}
+        for name in sorted(taken & {*self.cls.members, *_stored(self.node)}):
+            if name[0] == "_" and name[-1] != "_":
+                cause = f"{name} is taken by the class that {self.cls.name} extends"
+                raise Unsupported(cause, "give yours another name", self.node)
 
     def _complete_order(self) -> None:
         if self.is_ordered:
@@ -104,9 +119,11 @@ class _Reader:
 
     def _bases(self) -> set[str]:
         """Sets the ancestors, and gives the names of the bases that are markers."""
-        if self.node.keywords:
-            raise Unsupported("a metaclass cannot be exported", "inherit from abc.ABC", self.node)
         bases, kinds = [], set()
+        for keyword in self.node.keywords:
+            if self.script.marker(keyword.value, self.outside) != "ABCMeta":
+                raise Unsupported("a metaclass cannot be exported", "use plain classes", self.node)
+            kinds.add("ABC")
         for node in self.node.bases:
             constant = self.script.static(node, self.outside)
             base = constant and constant.value
@@ -116,7 +133,11 @@ class _Reader:
                 bases.append(base)
             else:
                 cause = f"a class cannot inherit from {ast.unparse(node)} on the device"
-                raise Unsupported(cause, "keep such a value in a field", node)
+                is_enum = "Enum" in "".join(map(ast.unparse, self.node.bases))
+                advice = "inherit from Enum alone, and use .value where you need the value"
+                raise Unsupported(
+                    cause, advice if is_enum else "keep such a value in a field", node
+                )
         self.cls.ancestors = _linearised(bases or [self.script.object], self.node)
         return kinds
 
@@ -166,6 +187,10 @@ class _Reader:
                 self._field(name, node)
             case ast.AnnAssign(ast.Name(name), ast.Name("Count"), None) if self.cls.is_library:
                 self.cls.counts.add(name)
+            case ast.Assign([ast.Name(name)], ast.Call(maker) as call) if (
+                self.script.marker(maker, self.outside) == "property"
+            ):
+                self.cls.members[name] = self._property(call)
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                 if value and name != "__slots__":
                     self._variable(name, value)
@@ -178,6 +203,14 @@ class _Reader:
             case _:
                 advice = "a class can hold methods, classes and plain assignments"
                 raise Unsupported("this cannot be exported inside a class", advice, node)
+
+    def _property(self, call: ast.Call) -> Property:
+        given = dict(zip(("fget", "fset", "fdel", "doc"), call.args, strict=False))
+        given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+        getter, setter = (self.cls.members.get(getattr(given.get(r), "id", "")) for r in _ROLES)
+        if not isinstance(getter, Method) or isinstance(setter, Method) != ("fset" in given):
+            raise Unsupported("property() needs methods of its class", "use @property", call)
+        return Property(getter.function, setter.function if isinstance(setter, Method) else None)
 
     def _check_name(self, name: str, node: ast.AST) -> None:
         is_special = name.startswith("__") and name.endswith("__")
@@ -274,7 +307,12 @@ class _Reader:
         return constant.value
 
 
-_SPECIAL_BASES = {"Enum", "IntEnum", "NamedTuple"}
+def _stored(node: ast.AST) -> set[str]:
+    """The attributes of `self` that it assigns."""
+    stores = (each for each in ast.walk(node) if isinstance(getattr(each, "ctx", 0), ast.Store))
+    return {
+        n.attr for n in stores if isinstance(n, ast.Attribute) and ast.unparse(n.value) == "self"
+    }
 
 
 def _linearised(bases: list[Class], node: ast.ClassDef) -> tuple[Class, ...]:

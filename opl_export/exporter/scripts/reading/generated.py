@@ -74,7 +74,11 @@ def of_dataclass(cls: Class, options: Mapping[str, object]) -> Writers:
 
     unlike = "if not isinstance(other, __class__) or type(other) is not type(self):"
     unlike += " return NotImplemented"
-    writers: Writers = {"_replace": partial(_replaced, kept("init"))}
+    pairs = ", ".join(f"{name!r}: convert(self.{name})" for name in cls.fields)
+    writers: Writers = {
+        "_replace": partial(_replaced, kept("init")),
+        "_converted_fields": partial(_method, "fields(self, convert)", [f"return {{{pairs}}}"]),
+    }
     if options.get("init", True):
         writers["__init__"] = partial(_initialiser, cls, bool(options.get("kw_only")))
     if options.get("repr", True):

@@ -11,12 +11,13 @@ class _Escapes(Exception):
     """From here on other code may see the object."""
 
 
-def initialised_fields(cls: Class) -> set[str]:
+def initialised_fields(cls: Class) -> list[str]:
     survey = _Survey(cls)
     done = set(cls.aliases.values())
     with contextlib.suppress(_Escapes):
         survey.method(cls.lookup("__init__"), done)
-    return done - survey.read_early
+    in_order = dict.fromkeys([*cls.aliases.values(), *survey.assigned])
+    return [name for name in in_order if name in done - survey.read_early]
 
 
 def set_first(cls: Class) -> frozenset[str]:
@@ -42,6 +43,7 @@ class _Survey:
     def __init__(self, cls: Class) -> None:
         self._cls = cls
         self.read_early: set[str] = set()
+        self.assigned: list[str] = []
 
     def method(self, member: object, done: set[str]) -> None:
         if not isinstance(member, Method) or not isinstance(member.function.node, ast.FunctionDef):
@@ -67,7 +69,8 @@ class _Survey:
                     done |= first & second
                 case _:
                     self._check([node], this, done)
-                    done.update(_assigned(node, this))
+                    done.update(names := _assigned(node, this))
+                    self.assigned += names
 
     def _check(self, nodes: Sequence[ast.AST], this: str, done: set[str]) -> None:
         for node in nodes:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from opl_export.exporter.scripts.entities import Module, Source, Unsupported
+from opl_export.exporter.scripts.reading.mangling import mangle
 from opl_export.exporter.scripts.reading.scopes import Scopes, imported_name
 from opl_export.problems import Place, SourceProblem
 
@@ -20,6 +21,7 @@ STORE = "opl_export.portable.store"
 MARKER_MODULES = {"typing", "dataclasses", "enum", "abc", "collections.abc", "__future__"}
 """Their names shape definitions, and are gone on the device."""
 PRIMITIVE_MODULES = {f"{LIBRARY}.primitives", f"{LIBRARY}.machine"}
+_ACT_WHEN_IMPORTED = {"this", "antigravity"}
 _PACKAGES = Path(__file__).parents[4]
 _MODULES = _PACKAGES / "opl_export/stdlib/modules"
 
@@ -30,6 +32,8 @@ class Loader:
         self._modules: dict[str, Module] = {}
         self.stored_attributes: set[str] = set()
         """What the user's code assigns through a dot, which no constant can be called."""
+        self.read_names: set[str] = set()
+        """The variables and attributes that the user's code reads, in any module."""
         self.main = self._read("__main__", script, is_library=False)
 
     def module(self, name: str, importer: Module | None = None) -> Module:
@@ -59,6 +63,15 @@ class Loader:
             return self._modules.setdefault(key, Module(name, real=real))
         return None
 
+    def is_idle(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, user: Module) -> bool:
+        """Whether it imports, from one of Python's modules that we lack, what nothing uses."""
+        name = alias.name if isinstance(node, ast.Import) else absolute_name(node, user)
+        top = name.partition(".")[0]
+        if user.is_library or imported_name(alias) in {*self.read_names, "*"}:
+            return False
+        is_quiet = top in sys.stdlib_module_names - _ACT_WHEN_IMPORTED
+        return is_quiet and not self.find(top, user) and bool(importlib.util.find_spec(top))
+
     def _read(self, name: str, path: Path, is_library: bool) -> Module:
         source = _parsed(path)
         module = self._modules[name] = Module(name, source, is_library)
@@ -67,6 +80,7 @@ class Loader:
             module.binders.setdefault(bound, []).append(statement)
         if not is_library:
             self.stored_attributes |= source.scopes.stored_attributes
+            self.read_names |= source.scopes.read_names
             for node in source.scopes.imports:
                 for imported in imported_modules(node, module):
                     if _file_of(self.folder, imported):
@@ -102,6 +116,7 @@ def _parsed(path: Path) -> Source:
             tree = ast.parse(text, str(path))
             if not path.is_relative_to(_PACKAGES / "opl_export"):
                 compile(tree, str(path), "exec")  # finds a `break` outside a loop, and the like
+                mangle(tree)
     except SyntaxError as error:
         place = Place(str(path), error.lineno or 1, error.offset or 1, error.text or "")
         raise SourceProblem(place, error.msg) from None

@@ -40,6 +40,7 @@ from opl_export.portable.keywords import Keyword
 
 _PRIMITIVES = {
     "isinstance", "issubclass", "hasattr", "getattr", "setattr", "callable", "type", "super",
+    "vars",
 }  # fmt: skip
 _MARKERS = {"property", "staticmethod", "classmethod", "NotImplemented", "Ellipsis"}
 _HOMES_OF_BUILTINS = ("names", "objects", "errors", "iterators", "text", "tuples", "console")
@@ -308,7 +309,8 @@ class Program(ABC):
             if constant := self.static(node, where):
                 return constant
             home: Global | str = f"default_{name}"
-            if not (where.scope.parent and not where.scope.is_class):
+            is_local = where.scope.parent and not where.scope.is_class
+            if not is_local and function.node not in where.source.scopes.in_loops:
                 home = Global(name, is_library=where.module.is_library)
                 self.initialise(home, node, where, may_change=True)
             function.defaults.append((home, node))

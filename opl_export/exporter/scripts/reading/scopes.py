@@ -56,6 +56,10 @@ class Scopes(ast.NodeVisitor):
         self.of: dict[ast.AST, Scope] = {tree: self.top}
         self.imports: list[ast.Import | ast.ImportFrom] = []
         self.stored_attributes: set[str] = set()
+        self.read_names: set[str] = set()
+        """Of variables and attributes alike."""
+        self.in_loops: set[ast.AST] = set()
+        """The definitions that a loop of the top level runs again and again."""
         self.has_walrus = False
         self._consumed: list[tuple[str, ast.GeneratorExp]] = []
         self.generic_visit(tree)
@@ -88,13 +92,23 @@ class Scopes(ast.NodeVisitor):
     def visit_Name(self, node: ast.Name) -> None:
         if isinstance(node.ctx, ast.Load):
             self._scope.uses[node.id] = None
+            self.read_names.add(node.id)
         else:
             self._bind(node.id)
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
-        if not isinstance(node.ctx, ast.Load):
-            self.stored_attributes.add(node.attr)
+        (self.read_names if isinstance(node.ctx, ast.Load) else self.stored_attributes).add(
+            node.attr
+        )
         self.visit(node.value)
+
+    def visit_For(self, node: ast.For | ast.While) -> None:
+        if self._scope is self.top:
+            kinds = (ast.FunctionDef, ast.Lambda, ast.ClassDef)
+            self.in_loops.update(each for each in ast.walk(node) if isinstance(each, kinds))
+        self.generic_visit(node)
+
+    visit_While = visit_For
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         self._visit_all([node.value, node.target])
@@ -146,6 +160,8 @@ class Scopes(ast.NodeVisitor):
         self.imports.append(node)
         for alias in node.names:
             self._bind(imported_name(alias))
+            if alias.asname and isinstance(node, ast.ImportFrom):
+                self.read_names.add(alias.name)
 
     visit_ImportFrom = visit_Import
 
