@@ -99,9 +99,12 @@ class Drawing:
         opl.gCLOSE(window)
 
     @inline
-    def show_window(self) -> None:
-        """Make the window in use visible. Drawing takes half as long while it is still hidden."""
-        opl.gVISIBLE_ON()
+    def show_window(self, visible: bool) -> None:
+        """Show or hide the window in use. Drawing takes half as long while it is hidden."""
+        if visible:
+            opl.gVISIBLE_ON()
+        else:
+            opl.gVISIBLE_OFF()
 
     @inline
     def move_window(self, x: int, y: int) -> None:

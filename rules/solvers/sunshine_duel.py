@@ -11,7 +11,7 @@ import numpy as np
 
 from rules.solvers.arrays import Floats, Ints
 from rules.solvers.sunshine_turn import best_values, endings, greedy, within
-from rules.sunshine.hands import ALL_CARDS, CARDS
+from rules.sunshine.hands import ALL_CARDS, CARDS, Hand
 from rules.sunshine.options import HANDS
 from rules.sunshine.table import NOBODY, Table
 from rules.sunshine.turn import MOST_TRIES
@@ -57,7 +57,7 @@ def _next_positions() -> Ints:
             for cards in set(CARDS):
                 table = table_at(*held)
                 table.player, table.low, table.high = NOBODY, low, 1 - low
-                table.seats[1 - low].hand = CARDS.index(cards)
+                table.seats[1 - low].hand = Hand(CARDS.index(cards))
                 table.settle()
                 now = table.seats[low].cards, table.seats[1 - low].cards
                 over = table.loser != NOBODY

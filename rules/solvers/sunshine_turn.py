@@ -12,14 +12,14 @@ import numpy as np
 from rules.dice import FACES
 from rules.solvers.arrays import Floats, Ints
 from rules.sunshine.options import FIRST_HAND, HANDS, HOLDS, OPTIONS
-from rules.sunshine.turn import BIT, DICE, MOST_TRIES, Turn
+from rules.sunshine.turn import BIT, DICE, MOST_TRIES, Move, Turn
 
 
-def _option(turn: Turn, move: int) -> int:
+def _option(turn: Turn, move: Move) -> int:
     after = replace(turn, faces=turn.faces.copy())
     after.play(move)
-    if after.over():
-        return FIRST_HAND + after.hand()
+    if after.is_over:
+        return FIRST_HAND + after.hand
     held = sorted(face if after.aside & BIT[die] else 0 for die, face in enumerate(after.faces))
     return HOLDS.index((held[1], held[2]))
 

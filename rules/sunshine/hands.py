@@ -4,7 +4,6 @@ from enum import IntEnum
 from itertools import combinations_with_replacement, product
 
 ALL_CARDS = 15
-NO_HAND = -1
 
 
 class Kind(IntEnum):
@@ -31,13 +30,34 @@ DIGITS = tuple(_HANDS)
 """Each hand as it is called, the highest die first: 421."""
 KINDS = tuple(kind for kind, _ in _HANDS.values())
 CARDS = tuple(cards for _, cards in _HANDS.values())
-GAME_OVER = DIGITS.index(111)
+
+
+class Hand(IntEnum):
+    """Named by its digits, from `Hand.H221` to `Hand.H111`."""
+
+    NONE = -1  # not thrown yet
+    vars().update({f"H{digits}": rank for rank, digits in enumerate(DIGITS)})
+
+    @property
+    def digits(self) -> int:
+        return DIGITS[self]
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self]
+
+    @property
+    def cards(self) -> int:
+        return CARDS[self]
+
+
+GAME_OVER = Hand["H111"]
 
 _RANKS = bytes(
     DIGITS.index(100 * c + 10 * b + a) for a, b, c in map(sorted, product(range(1, 7), repeat=3))
 )
 
 
-def hand_of(first: int, second: int, third: int) -> int:
+def hand_of(first: int, second: int, third: int) -> Hand:
     """The hand that three dice make, in any order."""
-    return _RANKS[36 * first + 6 * second + third - 43]
+    return Hand(_RANKS[36 * first + 6 * second + third - 43])

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Annotated
 
+from opl_export.portable import Capacity
 from rules.errors import IllegalMove
 from rules.sunshine.table import NOBODY, SEATS, Table
 
@@ -21,6 +23,7 @@ class GameMode(IntEnum):
 @dataclass
 class Standing:
     active: bool = False  # takes part in the present stage, pairing or play-off
+    took_part: bool = False  # in the round that began last
     losses: int = 0  # rounds, in the match
     stage_losses: int = 0
     place: int = 0  # from 1; 0 while still in the match
@@ -29,10 +32,10 @@ class Standing:
 @dataclass
 class Match:
     """After `begin`, a knock-out wants each player to `enter`. Then `begin_round` and `end_round`
-    go round the play at the `table`, until the match is `over`.
+    go round the play at the `table`, until the match `is_over`.
 
     The knock-out `tree` is a heap: node 1 is the winner, and node n is played for by the nodes
-    2n and 2n + 1. Its leaves start at `leaves()`.
+    2n and 2n + 1. Its leaves start at `leaves`.
     """
 
     table: Table = field(default_factory=Table)
@@ -54,7 +57,7 @@ class Match:
         self.players = players
         self.rounds = 1 if mode == GameMode.LAST else rounds
         self.left = players
-        self.entered = 0 if self.knock_out() else players
+        self.entered = 0 if self.is_knock_out else players
         self.table.starter = starter
         for node in range(2 * SEATS):
             self.tree[node] = NOBODY
@@ -65,19 +68,22 @@ class Match:
             self.table.seats[player].minus = 0
         self._begin_stage()
 
-    def over(self) -> bool:
+    @property
+    def is_over(self) -> bool:
         return self.left == 0
 
-    def knock_out(self) -> bool:
+    @property
+    def is_knock_out(self) -> bool:
         return self.mode == GameMode.RANDOM or self.mode == GameMode.TABLEAU
 
+    @property
     def leaves(self) -> int:
         return 8 if self.players > 4 else 4 if self.players > 2 else 2
 
     def next_leaf(self) -> int:
         """Where the next player to enter goes. The first pairs are full; the rest are byes."""
-        paired = 2 * self.players - self.leaves()
-        return self.leaves() + self.entered + max(0, self.entered - paired)
+        paired = 2 * self.players - self.leaves
+        return self.leaves + self.entered + max(0, self.entered - paired)
 
     def has_entered(self, player: int) -> bool:
         return player in self.tree
@@ -90,18 +96,19 @@ class Match:
             raise IllegalMove("the player is in the tree already")
         leaf = self.next_leaf()
         self.tree[leaf] = player
-        if self.entered >= 2 * self.players - self.leaves():
+        if self.entered >= 2 * self.players - self.leaves:
             self.tree[leaf // 2] = player
         self.entered += 1
         if self.entered == self.players:
             self._begin_stage()
 
     def begin_round(self) -> None:
-        if self.over() or self.entered < self.players:
+        if self.is_over or self.entered < self.players:
             raise IllegalMove("the match is over, or its tree is not full")
         for player in range(SEATS):
             seat = self.table.seats[player]
-            seat.playing = self.standings[player].active
+            standing = self.standings[player]
+            seat.playing = standing.took_part = standing.active
             if self.mode == GameMode.POINTS and seat.playing and self._scores_restart():
                 seat.plus = 0
                 seat.minus = 0
@@ -137,15 +144,18 @@ class Match:
             return False
         if mine.losses != theirs.losses and self.mode != GameMode.POINTS:
             return mine.losses < theirs.losses
-        return self.table.seats[player].points() > self.table.seats[other].points()
+        return self.table.seats[player].points > self.table.seats[other].points
 
-    def rank(self, player: int) -> int:
-        """From 1. Equals share a rank."""
-        rank = 1
-        for other in range(self.players):
-            if self.ahead(other, player):
-                rank += 1
-        return rank
+    def ranks(self) -> Annotated[list[int], Capacity(SEATS)]:
+        """Each player's, from 1. Equals share a rank."""
+        ranks: Annotated[list[int], Capacity(SEATS)] = [1] * self.players
+        for player in range(self.players):
+            for other in range(player):
+                if self.ahead(other, player):
+                    ranks[player] += 1
+                elif self.ahead(player, other):
+                    ranks[other] += 1
+        return ranks
 
     def _scores_restart(self) -> bool:
         """They do with each stage, and with each round of a play-off."""
@@ -153,7 +163,7 @@ class Match:
 
     def _begin_stage(self) -> None:
         self.played = 0
-        self.node = self._open_node() if self.knock_out() else 0
+        self.node = self._open_node() if self.is_knock_out else 0
         for player in range(SEATS):
             standing = self.standings[player]
             standing.stage_losses = 0
@@ -165,7 +175,7 @@ class Match:
 
     def _open_node(self) -> int:
         """The first undecided pairing of the earliest stage."""
-        first = self.leaves() // 2
+        first = self.leaves // 2
         while first > 0:
             for node in range(first, 2 * first):
                 if self.tree[node] == NOBODY:
@@ -175,15 +185,12 @@ class Match:
 
     def _badness(self, player: int) -> int:
         if self.mode == GameMode.POINTS:
-            return -self.table.seats[player].points()
+            return -self.table.seats[player].points
         return self.standings[player].stage_losses
 
     def _worst(self) -> int:
         """Leave only the worst players active. Gives NOBODY if that is more than one."""
-        most = -32767
-        for player in range(self.players):
-            if self.standings[player].active:
-                most = max(most, self._badness(player))
+        most = max(self._badness(one) for one in range(self.players) if self.standings[one].active)
         worst = NOBODY
         level = 0
         for player in range(self.players):
@@ -196,7 +203,7 @@ class Match:
 
     def _drop(self, out: int) -> None:
         self.standings[out].place = self.left
-        if self.knock_out():
+        if self.is_knock_out:
             pair = 2 * self.node
             self.tree[self.node] = self.tree[pair] + self.tree[pair + 1] - out
             # The losers of one stage share a place.
@@ -210,9 +217,6 @@ class Match:
             self.standings[player].place = max(1, self.standings[player].place)
 
     def _place_all(self) -> None:
-        ranks = [0] * SEATS
-        for player in range(self.players):
-            ranks[player] = self.rank(player)
-        for player in range(self.players):
-            self.standings[player].place = ranks[player]
+        for player, rank in enumerate(self.ranks()):
+            self.standings[player].place = rank
         self.left = 0

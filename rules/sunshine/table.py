@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rules.errors import IllegalMove
-from rules.sunshine.hands import ALL_CARDS, CARDS, GAME_OVER, NO_HAND
+from rules.sunshine.hands import ALL_CARDS, GAME_OVER, Hand
 from rules.sunshine.turn import MOST_TRIES, Turn
 
 SEATS = 8
@@ -14,11 +14,12 @@ NOBODY = -1
 class Seat:
     playing: bool = False  # in this round, and has not got rid of the cards
     cards: int = 0
-    hand: int = NO_HAND  # of this bout
+    hand: Hand = Hand.NONE  # of this bout
     tries: int = 0
     plus: int = 0
     minus: int = 0
 
+    @property
     def points(self) -> int:
         return self.plus - self.minus
 
@@ -48,7 +49,7 @@ class Table:
     def begin_bout(self) -> None:
         self.to_come = -1
         for seat in self.seats:
-            seat.hand = NO_HAND
+            seat.hand = Hand.NONE
             seat.tries = 0
             if seat.playing:
                 self.to_come += 1
@@ -67,9 +68,9 @@ class Table:
 
     def end_turn(self) -> None:
         """Note the player's hand, and pass the dice on. Of equal hands the earlier is better."""
-        if self.player == NOBODY or not self.turn.over():
+        if self.player == NOBODY or not self.turn.is_over:
             raise IllegalMove("the turn is not over")
-        hand = self.turn.hand()
+        hand = self.turn.hand
         self.seats[self.player].hand = hand
         self.seats[self.player].tries = self.turn.tries
         if self.high == NOBODY or hand > self.seats[self.high].hand:
@@ -83,12 +84,12 @@ class Table:
             self.player = self.playing_from(self.player + 1)
             self.turn.begin(self.seats[self.starter].tries)
 
-    def stake(self) -> int:
-        """The cards that low takes if the high hand stays as it is."""
+    def stake(self, low: int) -> int:
+        """The cards that the seat `low` takes, if it is low and the high hand stays as it is."""
         high = self.seats[self.high]
         if high.hand == GAME_OVER:
-            return ALL_CARDS - self.seats[self.low].cards
-        return min(CARDS[high.hand], self.stock if self.stock > 0 else high.cards)
+            return ALL_CARDS - self.seats[low].cards
+        return min(high.hand.cards, self.stock if self.stock > 0 else high.cards)
 
     def settle(self) -> None:
         """Give low the cards and both their points; then the next bout begins, if there is one."""
@@ -96,9 +97,9 @@ class Table:
             raise IllegalMove("there is no finished bout to settle")
         high = self.seats[self.high]
         low = self.seats[self.low]
-        high.plus += CARDS[high.hand]
-        low.minus += CARDS[high.hand]
-        stake = self.stake()
+        high.plus += high.hand.cards
+        low.minus += high.hand.cards
+        stake = self.stake(self.low)
         if high.hand == GAME_OVER:
             self.stock = 0
             for seat in self.seats:

@@ -1,22 +1,38 @@
 """One player's tries.
 
 Chance and choice alternate: each die that is `rolling` must `land`, and then, unless the turn is
-`over`, the player makes a move. A move is a set of bits: `BIT[die]` for each die that lies aside
-afterwards, and `TURN_SIXES`. To keep all three is to `STOP`.
+over, the player makes a `Move`. A set of dice is the sum of their `BIT`s.
 """
 
 from dataclasses import dataclass, field
+from enum import IntFlag
 
 from rules.errors import IllegalMove
-from rules.sunshine.hands import hand_of
+from rules.sunshine.hands import Hand, hand_of
 
 DICE = 3
 MOST_TRIES = 3
 BIT = (1, 2, 4)
 ALL_DICE = 7
-STOP = ALL_DICE
-TURN_SIXES = 8
 MOVES = 16  # every move is below this
+
+
+class Move(IntFlag):
+    """The dice that lie aside afterwards, and whether sixes are turned."""
+
+    THROW_ALL = 0
+    KEEP_FIRST = BIT[0]
+    KEEP_SECOND = BIT[1]
+    KEEP_THIRD = BIT[2]
+    STOP = ALL_DICE
+    TURN_SIXES = 8
+
+    def keeps(self, die: int) -> bool:
+        return self & BIT[die] != 0
+
+    @property
+    def turns_sixes(self) -> bool:
+        return Move.TURN_SIXES in self
 
 
 @dataclass
@@ -33,10 +49,12 @@ class Turn:
         self.tries = 0
         self.limit = limit
 
-    def over(self) -> bool:
+    @property
+    def is_over(self) -> bool:
         return self.aside == ALL_DICE
 
-    def hand(self) -> int:
+    @property
+    def hand(self) -> Hand:
         return hand_of(self.faces[0], self.faces[1], self.faces[2])
 
     def land(self, die: int, face: int) -> None:
@@ -76,25 +94,25 @@ class Turn:
         sixes = self.sixes()
         return sixes - (4 if sixes >= 4 else 2 if sixes >= 2 else sixes)
 
-    def allows(self, move: int) -> bool:
-        if self.rolling or self.over() or not 0 <= move < MOVES or self.aside & ~move:
+    def allows(self, move: Move) -> bool:
+        if self.rolling or self.is_over or not 0 <= move < MOVES or move & self.aside != self.aside:
             return False
-        if move & TURN_SIXES:
+        if move & Move.TURN_SIXES:
             turned = self.turnable()
             return turned != 0 and move & self.sixes() == turned
         return True
 
-    def play(self, move: int) -> None:
+    def play(self, move: Move) -> None:
         """Set dice aside and pick up the rest."""
         if not self.allows(move):
             raise IllegalMove("dice aside stay there, and turning needs two sixes and a try")
-        if move & TURN_SIXES:
+        if move & Move.TURN_SIXES:
             turned = self.turnable()
             for die in range(DICE):
                 if turned & BIT[die]:
                     self.faces[die] = 1
-        self.aside = move & ALL_DICE
+        self.aside = int(move & ALL_DICE)
         self.rolling = ALL_DICE - self.aside
 
-    def legal_moves(self) -> list[int]:
-        return [move for move in range(MOVES) if self.allows(move)]
+    def legal_moves(self) -> list[Move]:
+        return [move for move in map(Move, range(MOVES)) if self.allows(move)]

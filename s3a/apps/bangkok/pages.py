@@ -132,7 +132,7 @@ class Pages:
 
     def _show(self) -> None:
         """Show the card until a key is pressed."""
-        self.psion.show_window()
+        self.psion.show_window(True)
         if self.below:
             self.psion.close_window(self.below)
         self.key = Key.BACKGROUND

@@ -81,7 +81,7 @@ def caption(game: Game) -> str:
 
 def entry_text(game: Game) -> str:
     if game.menu.entry == Entry.NAME:
-        return game.name(game.menu.cursor)
+        return game.given_name(game.menu.cursor)
     return game.settings.owner if game.menu.entry == Entry.OWNER else game.settings.key
 
 
@@ -159,7 +159,7 @@ def change(game: Game, by: int) -> None:
 
 def spelled(game: Game, text: str, by: int) -> str:
     """Move the last letter on through the alphabet, or a key's through the digits."""
-    last = ord(text[-1]) if text != "" else ord("A")
+    last = ord(text[-1]) if text else ord("A")
     if game.menu.entry == Entry.KEY:
         return text[:-1] + chr(ord("0") + (last + 2 + by) % 10)
     return text[:-1] + chr(ord("a" if len(text) > 1 else "A") + (last % 32 + 25 + by) % 26)

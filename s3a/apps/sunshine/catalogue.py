@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 from s3a import OnDisk
-from s3a.apps.sunshine.settings import NAME_LETTERS
+from s3a.apps.kit.names import NAME_LETTERS
 from s3a.apps.sunshine.words import Entry, Label, Line, Page
 from s3a.formats.bdf import read_bdf
 

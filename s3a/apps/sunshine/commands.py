@@ -40,14 +40,17 @@ def menu_bar(game: Game) -> int:
         screen.label(Label.SOUND), ord("s"),
         screen.label(Label.QUIT), ord("x"),
     )  # fmt: skip
+    info = screen.label(Label.INFO)
+    statistics = screen.label(Label.STATISTICS)
+    rules = screen.label(Label.RULES)
+    about = screen.label(Label.ABOUT)
     if game.under_way:
-        psion.menu_card(screen.label(Label.MATCH), screen.label(Label.STANDINGS), ord("t"))
-    psion.menu_card(
-        screen.label(Label.INFO),
-        screen.label(Label.STATISTICS), ord("i"),
-        screen.label(Label.RULES), ord("r"),
-        screen.label(Label.ABOUT), ord("a"),
-    )  # fmt: skip
+        standings = screen.label(Label.STANDINGS)
+        psion.menu_card(
+            info, standings, ord("t"), statistics, ord("i"), rules, ord("r"), about, ord("a")
+        )
+    else:
+        psion.menu_card(info, statistics, ord("i"), rules, ord("r"), about, ord("a"))
     screen.light_bar(False)
     return psion.show_menu()
 
@@ -65,7 +68,7 @@ def obey(game: Game, hotkey: int) -> None:
         screen.say(Line.SOUND_ON if silent else Line.SOUND_OFF)
     elif hotkey == ord("t") and game.under_way:
         screen.cover_up()
-        draw_results(game)
+        draw_results(game, Label.KEY_GOES_BACK)
         screen.say(Line.ANY_KEY, Mood.WINKING)
         game.read_key()
         screen.close_sheet()
@@ -86,7 +89,7 @@ def obey(game: Game, hotkey: int) -> None:
 
 
 def give_up(game: Game) -> None:
-    if not game.under_way or ask(game, Label.ASK_GIVE_UP, Label.PLAY_ON, 2) == 1:
+    if not game.under_way or ask(game, Label.ASK_GIVE_UP, Label.NO, 2) == 1:
         raise NewGame
 
 
@@ -111,7 +114,8 @@ def ask(game: Game, question: Label, first: Label, answers: int) -> int:
     pitch = (width - 14) // 3
     x = (width - answers * pitch) // 2 + 2
     y = 74 if screen.on_title else 46  # not across the presenter's face
-    screen.pop_up((screen.width + screen.left - width) // 2, y, width, QUESTION_HEIGHT)
+    screen.light_bar(True)
+    screen.open_sheet((screen.width + screen.left - width) // 2, y, width, QUESTION_HEIGHT)
     for inset in range(3):
         shade = Shade.GREY if inset == 2 else Shade.BLACK
         psion.box(inset, inset, width - 2 * inset, QUESTION_HEIGHT - 2 * inset, shade)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from rules.sunshine.hands import DIGITS, KINDS
-from rules.sunshine.turn import BIT, DICE, TURN_SIXES
+from rules.sunshine.hands import Hand
+from rules.sunshine.turn import BIT, DICE, Move
 from s3a import Align, Shade, Style
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.game import Game
@@ -32,8 +32,8 @@ class Button(IntEnum):
 BUTTON_EDGES = (3, 41, 75, 102, 120, 3, 55, 101, 137, 163)
 
 
-def called(screen: Screen, hand: int) -> str:
-    return screen.label(Label.NUMBER + KINDS[hand])
+def called(screen: Screen, hand: Hand) -> str:
+    return screen.label(Label.NUMBER + hand.kind)
 
 
 @dataclass
@@ -45,6 +45,7 @@ class Felt:
     dice_x: int = 0
     pitch: int = 0
     loose_y: int = 0
+    noted: bool = False  # a note stands in place of the buttons
 
     def draw(self) -> None:
         screen = self.game.screen
@@ -56,6 +57,7 @@ class Felt:
         self.loose_y = 59 if screen.wide else 63
         screen.psion.fill(self.x, TOP, self.width, ROOM, Shade.GREY)
         screen.psion.fill(self.x + self.width - 1, TOP, 1, ROOM)
+        self.noted = False
         self.box(0)
 
     def box(self, frame: int) -> None:
@@ -91,25 +93,35 @@ class Felt:
         if face > 0:
             self.put(face, x, TRAY_Y if aside else self.loose_y)
 
-    def dice(self, move: int) -> None:
+    def blank(self, die: int) -> None:
+        """A real die whose face has not been entered."""
+        psion = self.game.psion
+        x = self.dice_x + die * self.pitch
+        psion.fill(x, self.loose_y, self.size, self.size, Shade.WHITE)
+        psion.box(x, self.loose_y, self.size, self.size)
+        psion.font(self.game.screen.large)
+        psion.text(x + self.size // 2, self.loose_y + self.size // 2 + 4, "?", align=Align.CENTRE)
+
+    def dice(self, move: Move) -> None:
         """Draw the turn's dice as they would lie for `move`."""
         turn = self.game.match.table.turn
-        turned = turn.turnable() if move & TURN_SIXES else 0
+        turned = turn.turnable() if move.turns_sixes else 0
         for die in range(DICE):
             bit = BIT[die]
             face = 0 if turn.rolling & bit else 1 if turned & bit else turn.faces[die]
-            self.die(die, face, move & bit != 0)
+            self.die(die, face, move.keeps(die))
 
-    def plate(self, tries: int, hand: int) -> None:
+    def plate(self, tries: int, hand: Hand) -> None:
         """Say which try this is, and what it made if `hand` is one."""
         psion = self.game.psion
         screen = self.game.screen
         psion.font(screen.body)
         y = PLATE_Y + 10
+        count = str(tries) if tries else "?"
         limit = self.game.match.table.turn.limit
-        psion.text_box(self.x + 4, y, self.width - 6, f"{screen.label(Label.TRY)} {tries}/{limit}")
-        if hand >= 0:
-            call = f"{called(screen, hand)} {DIGITS[hand]}"
+        psion.text_box(self.x + 4, y, self.width - 6, f"{screen.label(Label.TRY)} {count}/{limit}")
+        if hand != Hand.NONE:
+            call = f"{called(screen, hand)} {hand.digits}"
             psion.text(self.x + self.width - 4, y, call, align=Align.RIGHT)
 
     def throw(self, thrown: int) -> None:
@@ -140,21 +152,35 @@ class Felt:
         self.box(0)
 
     def clear_buttons(self) -> None:
+        self.noted = False
         self.game.psion.fill(self.x + 3, BUTTON_Y, self.width - 5, 14, Shade.GREY)
         self.game.psion.pause(0)  # this answers the key that pressed one
 
-    def lone_button(self, label: Label) -> None:
+    def note(self, label: Label) -> None:
+        """Name a key while the computers play."""
+        if not self.noted:
+            screen = self.game.screen
+            self.noted = True
+            screen.psion.font(screen.small)
+            text = screen.label(label)
+            screen.psion.text_box(self.x + 3, BUTTON_Y + 10, self.width - 7, text, Align.CENTRE)
+
+    def lone_button(self, text: str) -> None:
         screen = self.game.screen
         screen.psion.font(screen.body)
-        screen.button(self.x + 3, BUTTON_Y, self.width - 7, screen.label(label))
+        screen.button(self.x + 3, BUTTON_Y, self.width - 7, text)
         screen.press(self.x + 3, BUTTON_Y, self.width - 7)
 
     def edge(self, button: int) -> int:
         return self.x + BUTTON_EDGES[button + (5 if self.game.screen.wide else 0)]
 
-    def button(self, button: int, text: str, ground: Shade) -> None:
+    def button(self, button: int, is_legal: bool) -> None:
+        screen = self.game.screen
         x = self.edge(button)
-        self.game.screen.button(x, BUTTON_Y, self.edge(button + 1) - x - 2, text, ground)
+        ground = Shade.WHITE if is_legal else Shade.GREY
+        text = screen.label(Label.THROW + button)
+        screen.psion.font(screen.body)
+        screen.button(x, BUTTON_Y, self.edge(button + 1) - x - 2, text, ground)
 
     def point(self, place: int, shown: bool) -> None:
         """Show or hide the cursor. The places are the dice, and then the buttons."""

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Annotated
 
 from rules.dice import Dice
 from rules.sunshine.match import Match
 from rules.sunshine.table import SEATS
-from s3a import Key, Psion
+from s3a import Capacity, Key, Psion
+from s3a.apps.kit.names import Name, distinct
 from s3a.apps.sunshine.menus import Menu
 from s3a.apps.sunshine.screen import Mood, Screen, filled
 from s3a.apps.sunshine.settings import COMPUTER_NAMES, Settings
@@ -49,10 +51,12 @@ class Game:
     dice: Dice = field(default_factory=Dice)
     menu: Menu = field(default_factory=Menu)
     tallies: list[int] = field(default_factory=lambda: [0] * ((SEATS + 2) * TALLIES))
+    seated: Annotated[list[Name], Capacity(SEATS)] = field(default_factory=list)
     under_way: bool = False  # a match has begun, and is not over
     in_round: bool = False
     demo: bool = False
     hurried: bool = False  # a key has cut an animation short
+    skipping: bool = False  # a key has asked for the next step that concerns a human
 
     def humans(self) -> int:
         """They have the first seats."""
@@ -62,9 +66,18 @@ class Game:
         humans = self.humans()
         return seat if seat < humans else SEATS + seat - humans
 
+    def seat_players(self) -> None:
+        """Give everyone in the match a name of their own."""
+        self.seated.clear()
+        for seat in range(self.match.players):
+            self.seated.append(distinct(self.given_name(seat), self.seated))
+
     def name(self, seat: int) -> str:
+        return self.seated[seat]
+
+    def given_name(self, seat: int) -> str:
         slot = self.name_slot(seat)
-        if self.settings.names[slot] != "":
+        if self.settings.names[slot]:
             return self.settings.names[slot]
         if slot >= SEATS:
             return COMPUTER_NAMES[slot - SEATS]
@@ -88,6 +101,7 @@ class Game:
     def read_key(self, tenths: int = 0) -> int:
         """The next key, or Key.TIMER after `tenths` if given. Closing works on every screen."""
         self.hurried = False
+        self.screen.reveal()
         if tenths > 0:
             self.psion.set_timer(tenths)
         key = self.psion.wait_key()

@@ -6,7 +6,7 @@ from s3a.apps.sunshine import memory, setup
 from s3a.apps.sunshine.commands import ask
 from s3a.apps.sunshine.felt import Felt
 from s3a.apps.sunshine.game import Game, NewGame, Quit
-from s3a.apps.sunshine.play import Referee
+from s3a.apps.sunshine.referee import Referee
 from s3a.apps.sunshine.roster import Roster
 from s3a.apps.sunshine.screen import Screen
 from s3a.apps.sunshine.settings import Settings
@@ -22,54 +22,55 @@ BATCH_ROUNDS = (1, 1, 2, 1, 1, 1, 1)
 def main(psion: Psion) -> None:
     settings = Settings()
     game = Game(psion, settings, Screen(psion, settings), Speaker(psion, settings))
-    referee = Referee(game, Show(game, Felt(game), Roster(game)))
+    referee = Referee(game)
     if psion.option("batch"):
         play_batch(referee)
         return
     game.screen.load()
     game.dice.seed(psion.seed())
     saved = memory.Memory(psion, Store(psion, memory.FILE, memory.VERSION))
-    saved.load(game)
+    saved.load_settings(game)
+    setup.draw_title(game)
+    saved.load_rest(game)
     try:
-        host(referee)
+        host(Show(game, referee, Felt(game), Roster(game)))
     except Quit:
         saved.save(game)
 
 
-def host(referee: Referee) -> None:
+def host(show: Show) -> None:
     """Lead from the title through match after match, until `Quit` is raised."""
-    game = referee.game
+    game = show.game
     welcomed = False
     while True:
         try:
             if not welcomed:
                 welcomed = True
-                welcome(referee)
+                welcome(show)
             game.speaker.play(Tune.TITLE)
             setup.set_up(game)
             game.speaker.play(Tune.GAME)
             while True:
-                referee.begin()
-                referee.play()
+                show.referee.begin()
+                show.play()
                 if not game.demo:
                     break
         except NewGame:
             while game.screen.sheets:
                 game.screen.close_sheet()
             game.screen.leave_title()
-            game.under_way = False
-            game.demo = False
+            game.under_way = game.demo = False
 
 
-def welcome(referee: Referee) -> None:
-    game = referee.game
+def welcome(show: Show) -> None:
+    game = show.game
     setup.title(game)
     if game.under_way and ask(game, Label.ASK_RESUME, Label.PLAY_ON, 2) == 1:
         raise NewGame
     game.screen.leave_title()
     if game.under_way:
         game.speaker.play(Tune.GAME)
-        referee.play()
+        show.play()
     else:
         game.speaker.play(Tune.TITLE)
         setup.register(game)
@@ -80,12 +81,12 @@ def play_batch(referee: Referee) -> None:
     game = referee.game
     values = game.settings.values
     game.dice.seed(game.psion.seed())
-    referee.seen = False
     game.demo = True
-    values[Entry.MODE] = game.psion.option("mode")
+    values[Entry.MODE] = int(game.psion.option("mode"))
     for number in range(game.psion.option("games")):
         values[Entry.PLAYERS] = BATCH_PLAYERS[number % len(BATCH_PLAYERS)]
         values[Entry.ROUNDS] = BATCH_ROUNDS[number % len(BATCH_ROUNDS)]
         values[Entry.LEVEL] = Level.MASTER - number % 3
         referee.begin()
-        referee.play()
+        while game.under_way:
+            referee.step()

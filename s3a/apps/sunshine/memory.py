@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from rules.sunshine.hands import Hand
 from rules.sunshine.match import GameMode, Match
 from rules.sunshine.table import SEATS
 from rules.sunshine.turn import DICE
@@ -28,9 +29,14 @@ class Memory:
     line: Annotated[str, Capacity(LINE_LETTERS)] = ""  # of packed numbers
     read: int = 0  # letters of it
 
-    def load(self, game: Game) -> None:
+    def load_settings(self, game: Game) -> None:
+        """As much as the title needs, so that it can be drawn before `load_rest`."""
         if self.store.begin_load():
-            self._exchange(game)
+            self._exchange_settings(game)
+
+    def load_rest(self, game: Game) -> None:
+        if self.store.reading:
+            self._exchange_rest(game)
         if self.store.trouble != Trouble.NONE:  # half a file is worse than none
             game.under_way = False
             for entry in range(SETTINGS):
@@ -39,7 +45,8 @@ class Memory:
 
     def save(self, game: Game) -> None:
         if self.store.begin_save():
-            self._exchange(game)
+            self._exchange_settings(game)
+            self._exchange_rest(game)
         self._finish(game)
 
     def _finish(self, game: Game) -> None:
@@ -82,7 +89,7 @@ class Memory:
     def _flag(self, value: bool) -> bool:
         return self._number(int(value)) != 0
 
-    def _exchange(self, game: Game) -> None:
+    def _exchange_settings(self, game: Game) -> None:
         settings = game.settings
         named = Long(0)  # a bit for each name that is not the usual one
         for slot in range(2 * SEATS):
@@ -102,6 +109,8 @@ class Memory:
         self.read = 0
         for entry in range(SETTINGS):
             settings.values[entry] = self._number(settings.values[entry])
+
+    def _exchange_rest(self, game: Game) -> None:
         self._tallies(game, ALL_HUMANS, 2)
         if game.under_way:
             game.in_round = self._flag(game.in_round)
@@ -122,20 +131,20 @@ class Memory:
         match.left = self._number(match.left)
         match.entered = self._number(match.entered)
         match.node = self._number(match.node)
-        if match.knock_out():
-            for node in range(2 * match.leaves()):
+        if match.is_knock_out:
+            for node in range(2 * match.leaves):
                 match.tree[node] = self._number(match.tree[node])
         table = match.table
         for player in range(match.players):
             standing = match.standings[player]
-            standing.active = self._flag(standing.active)
+            standing.took_part = standing.active = self._flag(standing.active)
             standing.losses = self._number(standing.losses)
             standing.stage_losses = self._number(standing.stage_losses)
             standing.place = self._number(standing.place)
             seat = table.seats[player]
             seat.playing = self._flag(seat.playing)
             seat.cards = self._number(seat.cards)
-            seat.hand = self._number(seat.hand)
+            seat.hand = Hand(self._number(seat.hand))
             seat.tries = self._number(seat.tries)
             seat.plus = self._number(seat.plus)
             seat.minus = self._number(seat.minus)

@@ -13,6 +13,8 @@ LOOK = 10
 READ = 24
 STUDY = 45
 
+SKIP_KEYS = (ord("n"), ord("N"))
+
 
 def match_key(game: Game, tenths: int = 0) -> int:
     """The next key. Esc and the options are dealt with, and then handed on."""
@@ -42,24 +44,26 @@ def linger(game: Game, tenths: int) -> None:
     tenths = tenths * (FASTEST + 1 - game.settings.values[Entry.SPEED]) // 3
     if not game.settings.on(Entry.DELAYS):
         tenths = 0
-    if not game.hurried and not unattended(game):
-        if not game.psion.pause(tenths):
-            return
-        game.hurried = True
-    if game.hurried:
-        tenths = 0
+    if not game.hurried and not unattended(game) and not is_cut_short(game, tenths):
+        return
     # Only `wait_key` answers Esc, Menu or Close, and only it rests in the background.
-    match_key(game, max(1, tenths))
+    if not game.skipping:
+        game.skipping = match_key(game, 1 if game.hurried else max(1, tenths)) in SKIP_KEYS
 
 
-def next_frame(game: Game) -> bool:
-    """Show a frame of an animation. False once a key has asked to skip the rest."""
-    if not game.hurried and game.psion.pause(1):
-        if game.demo:
-            game.read_key(1)  # an Esc is still waiting, and is meant for the demo
-            raise NewGame
-        game.hurried = True
-    return not game.hurried
+def is_cut_short(game: Game, tenths: int) -> bool:
+    """Pause, and note what a key asks for."""
+    game.hurried = game.psion.pause(tenths)
+    if game.hurried and tenths > 0 and game.psion.pause_key() in SKIP_KEYS:
+        game.skipping = True
+    return game.hurried
+
+
+def next_frame(game: Game) -> None:
+    """Show a frame of an animation, unless a key has asked to skip the rest."""
+    if not game.hurried and is_cut_short(game, 1) and game.demo:
+        game.read_key(1)  # an Esc is still waiting, and is meant for the demo
+        raise NewGame
 
 
 def asks(game: Game) -> bool:
@@ -68,10 +72,11 @@ def asks(game: Game) -> bool:
 
 
 def wait_for_enter(game: Game) -> int:
-    """Gives Enter, or Left or Right."""
+    """Gives Enter, or Left or Right. The key that skips ahead counts as Enter."""
     while True:
         key = match_key(game)
-        if key == Key.ENTER or key == Key.SPACE:
+        game.skipping = key in SKIP_KEYS
+        if key in (Key.ENTER, Key.SPACE) or game.skipping:
             return Key.ENTER
-        if key == Key.LEFT or key == Key.RIGHT:
+        if key in (Key.LEFT, Key.RIGHT):
             return key

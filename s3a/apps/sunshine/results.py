@@ -19,14 +19,14 @@ def stage(game: Game) -> str:
     """How far the match has come."""
     match = game.match
     screen = game.screen
-    if match.over() or match.entered < match.players:
+    if match.is_over or match.entered < match.players:
         return ""
     if match.played >= match.rounds:
         return screen.label(Label.PLAY_OFF)
     if match.mode == GameMode.LAST:
         return f"{screen.label(Label.ROUND)} {match.players - match.left + 1}/{match.players - 1}"
     name = Label.ROUND
-    if match.knock_out():
+    if match.is_knock_out:
         name = Label.QUARTER_FINAL if match.node > 3 else Label.SEMI_FINAL
         if match.node == 1:
             name = Label.FINAL
@@ -35,42 +35,36 @@ def stage(game: Game) -> str:
     return f"{screen.label(name)} {match.played + 1}/{match.rounds}"
 
 
-def leader(game: Game) -> int:
+def leader(ranks: list[int]) -> int:
     """The one player who stands best, or NOBODY."""
-    match = game.match
-    best = 0
-    alone = True
-    for player in range(1, match.players):
-        if match.ahead(player, best):
-            best = player
-            alone = True
-        elif not match.ahead(best, player):
-            alone = False
-    return best if alone else NOBODY
+    return ranks.index(1) if ranks.count(1) == 1 else NOBODY
 
 
-def draw_results(game: Game) -> None:
-    if game.match.knock_out():
-        draw_tree(game)
+def draw_results(game: Game, keys: Label) -> None:
+    """`keys` says which key the screen waits for."""
+    if game.match.is_knock_out:
+        draw_tree(game, game.screen.label(keys))
     else:
-        draw_standings(game)
+        draw_standings(game, keys)
 
 
-def draw_standings(game: Game) -> None:
+def draw_standings(game: Game, keys: Label) -> None:
     psion = game.psion
     screen = game.screen
     match = game.match
-    screen.frame(screen.label(Label.STANDINGS), screen.label(Label.NORMAL + match.mode))
+    screen.frame(screen.label(Label.STANDINGS), screen.label(keys))
+    ranks = match.ranks()
+    best = leader(ranks)
     x = screen.left
     top = TOP
     width = 240
     if screen.wide:
         width = 300
         psion.fill(x + width, TOP, 1, ROOM)
-        draw_trophy(game, x + width + 22, TOP + 14, x + width + 46, TOP + 88)
+        draw_trophy(game, best, x + width + 22, TOP + 14, x + width + 46, TOP + 88)
     elif match.players <= 4:
         top += 60
-        draw_trophy(game, 40, TOP + 2, 150, TOP + 26)
+        draw_trophy(game, best, 40, TOP + 2, 150, TOP + 26)
     column = width // 7
     right = x + width - 5
     psion.fill(x, top, width, 11, Shade.GREY)
@@ -82,8 +76,7 @@ def draw_standings(game: Game) -> None:
     psion.font(screen.large)
     pitch = (BOTTOM - top - 11) // match.players
     taken = 0  # bits of the rows, since equals share a rank
-    for player in range(match.players):
-        rank = match.rank(player)
+    for player, rank in enumerate(ranks):
         row = rank - 1
         while taken >> row & 1:
             row += 1
@@ -91,38 +84,41 @@ def draw_standings(game: Game) -> None:
         y = top + 11 + row * pitch
         seat = match.table.seats[player]
         standing = match.standings[player]
-        out = standing.place > 0 and not match.over()
+        out = standing.place > 0 and not match.is_over
         psion.fill(x, y, width, pitch if out else 1, Shade.GREY)
         y += pitch // 2 + 4
         psion.text(x + 5, y, f"{rank}.")
         psion.text(x + 19, y, game.name(player))
         psion.text(right - 3 * column - 6, y, str(standing.losses), align=Align.RIGHT)
+        if match.mode == GameMode.POINTS and not standing.took_part:  # those are older scores
+            fate = screen.label(Label.OUT if standing.place > 1 else Label.THROUGH)
+            psion.text(right, y, fate, align=Align.RIGHT)
+            continue
         psion.text(right - 2 * column - 6, y, str(seat.plus), align=Align.RIGHT)
         psion.text(right - column - 6, y, str(seat.minus), align=Align.RIGHT)
-        psion.text(right, y, signed(seat.points()), align=Align.RIGHT)
+        psion.text(right, y, signed(seat.points), align=Align.RIGHT)
 
 
-def draw_trophy(game: Game, x: int, y: int, text_x: int, text_y: int) -> None:
+def draw_trophy(game: Game, best: int, x: int, y: int, text_x: int, text_y: int) -> None:
     psion = game.psion
     screen = game.screen
     screen.blit(sprites.TROPHY, x, y)
     psion.font(screen.large)
-    title = screen.label(Label.WINNER if game.match.over() else Label.LEADER)
+    title = screen.label(Label.WINNER if game.match.is_over else Label.LEADER)
     psion.text(text_x, text_y, title, align=Align.CENTRE)
     psion.font(screen.large, Style.BOLD)
-    best = leader(game)
     name = screen.label(Label.SEVERAL) if best == NOBODY else game.name(best)
     psion.text(text_x, text_y + 16, name, align=Align.CENTRE)
 
 
 def stage_width(game: Game) -> int:
-    leaves = game.match.leaves()
+    leaves = game.match.leaves
     return (game.screen.width - game.screen.left) // (4 if leaves == 8 else leaves // 2 + 1)
 
 
 def node_x(game: Game, node: int) -> int:
     x = game.screen.left
-    while node < game.match.leaves():
+    while node < game.match.leaves:
         node *= 2
         x += stage_width(game)
     return x
@@ -134,14 +130,14 @@ def node_y(node: int) -> int:
     return TOP + (2 * (node - first) + 1) * ROOM // (2 * first)
 
 
-def draw_tree(game: Game) -> None:
+def draw_tree(game: Game, keys: str) -> None:
     psion = game.psion
     screen = game.screen
     match = game.match
-    screen.frame(screen.label(Label.NORMAL + match.mode), stage(game))
+    screen.frame(stage(game) or screen.label(Label.NORMAL + match.mode), keys)
     width = stage_width(game)
     screen.blit(sprites.TROPHY, screen.width - width // 2 - 24, TOP + 10)
-    for node in range(2, 2 * match.leaves()):
+    for node in range(2, 2 * match.leaves):
         if node % 2 == 0:
             x = node_x(game, node) + width
             upper = node_y(node)
@@ -150,8 +146,8 @@ def draw_tree(game: Game) -> None:
             psion.fill(x - 4, lower, 4, 1)
             psion.fill(x - 1, upper, 1, lower - upper)
             psion.fill(x, (upper + lower) // 2 + (SLOT_HEIGHT if node == 2 else 0), 3, 1)
-    for node in range(1, 2 * match.leaves()):
-        lit = node // 2 == match.node and match.entered == match.players and not match.over()
+    for node in range(1, 2 * match.leaves):
+        lit = node // 2 == match.node and match.entered == match.players and not match.is_over
         draw_node(game, node, match.tree[node], lit)
 
 

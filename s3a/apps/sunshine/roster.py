@@ -1,11 +1,12 @@
 """The right of the table: each player's name, hand, tries, cards and points."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
-from rules.sunshine.hands import ALL_CARDS, DIGITS, NO_HAND
+from rules.sunshine.hands import ALL_CARDS, Hand
 from rules.sunshine.table import NOBODY, SEATS
 from rules.sunshine.turn import DICE
-from s3a import Align, Shade
+from s3a import Align, Capacity, Shade
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.felt import called
 from s3a.apps.sunshine.game import Game
@@ -16,11 +17,11 @@ from s3a.apps.sunshine.words import Label
 
 @dataclass(frozen=True)
 class Row:
-    """Where things are in a player's row, from its corner. An x of 0 leaves a thing out."""
+    """Where things are in a player's row, from its corner. A `call_x` of 0 leaves the call out."""
 
     height: int
     name_width: int
-    die: int  # its size
+    die: int  # its size; 0 where there is room only for the digits
     dice_x: int
     dice_y: int
     fan_x: int
@@ -33,7 +34,7 @@ class Row:
 
 _SMALL_2 = Row(53, 68, 24, 11, 15, 11, 42, 5, 116, 116, 0)
 _SMALL_4 = Row(26, 68, 12, 10, 14, 52, 14, 3, 116, 116, 0)
-_SMALL_8 = Row(13, 50, 12, 58, 1, 98, 1, 0, 118, 0, 0)
+_SMALL_8 = Row(13, 50, 0, 59, 1, 79, 1, 0, 99, 118, 0)
 _WIDE_3 = Row(37, 68, 24, 11, 13, 104, 19, 5, 200, 222, 104)
 _WIDE_4 = Row(29, 68, 16, 11, 13, 104, 16, 5, 200, 222, 104)
 _WIDE_8 = Row(13, 68, 12, 80, 1, 125, 1, 3, 191, 222, 0)
@@ -47,6 +48,7 @@ class Roster:
     x: int = 0
     layout: int = 0  # of ROWS
     font: int = 0
+    points_word: Annotated[str, Capacity(4)] = ""
     tops: list[int] = field(default_factory=lambda: [0] * SEATS)
     # What is on the screen, which trails the table while cards fly.
     cards: list[int] = field(default_factory=lambda: [0] * SEATS)
@@ -58,13 +60,12 @@ class Roster:
         game = self.game
         screen = game.screen
         match = game.match
-        count = sum(1 for standing in match.standings if standing.active)
+        count = sum(standing.active for standing in match.standings)
         self.x = x
+        self.points_word = screen.label(Label.POINTS_SHORT)
         self.layout = min(count, 5) - 2 + (4 if screen.wide else 0)
         self.font = screen.large if screen.wide or count <= 4 else screen.small
-        self.lit = NOBODY
-        self.high = NOBODY
-        self.low = NOBODY
+        self.lit = self.high = self.low = NOBODY
         pitch = ROOM // count
         y = TOP
         for seat in range(match.players):
@@ -90,7 +91,10 @@ class Roster:
         x = self.x + row.dice_x
         top = self.tops[seat]
         y = top + row.dice_y
-        if player.hand == NO_HAND:
+        if not size:
+            self.digits(seat, x, y)
+            return
+        if player.hand == Hand.NONE:
             psion.fill(x, y, 3 * size + 4, size, Shade.WHITE)
             if player.playing:
                 for die in range(DICE):
@@ -99,11 +103,24 @@ class Roster:
                 psion.fill(self.x + row.call_x, top, 64, 13, Shade.WHITE)
             return
         dice = sprites.DICE_12 if size == 12 else sprites.DICE_16 if size == 16 else sprites.DICE_24
-        screen.hand(dice, DIGITS[player.hand], x, y)
+        screen.hand(dice, player.hand.digits, x, y)
         screen.blit(sprites.TRIES, x + 3 * size, y + size - 12, player.tries - 1)
         if row.call_x:
             psion.font(self.font)
             psion.text(self.x + row.call_x, top + 10, called(screen, player.hand))
+
+    def digits(self, seat: int, x: int, y: int) -> None:
+        psion = self.game.psion
+        screen = self.game.screen
+        player = self.game.match.table.seats[seat]
+        psion.font(screen.small)
+        if player.hand == Hand.NONE:
+            psion.fill(x, y, 20, 12, Shade.WHITE)
+            if player.playing:
+                psion.text(x + 3, y + 9, "...")
+        else:
+            psion.text_box(x, y + 9, 15, str(player.hand.digits))
+            screen.blit(sprites.TRIES, x + 15, y, player.tries - 1)
 
     def hold(self, seat: int, cards: int) -> None:
         psion = self.game.psion
@@ -123,15 +140,15 @@ class Roster:
 
     def points(self, seat: int) -> None:
         psion = self.game.psion
-        if ROWS[self.layout].points_x:
-            x = self.x + ROWS[self.layout].points_x
-            points = signed(self.game.match.table.seats[seat].points())
-            width = 30
-            if ROWS[self.layout].height > 13:
-                points = f"{points} {self.game.screen.label(Label.POINTS_SHORT)}"
-                width = 40
-            psion.font(self.game.screen.small)
-            psion.text_box(x - width, self.tops[seat] + 10, width, points, Align.RIGHT)
+        row = ROWS[self.layout]
+        points = signed(self.game.match.table.seats[seat].points)
+        width = row.points_x - row.count_x
+        if row.height > 13:
+            points = f"{points} {self.points_word}"
+            width = 40
+        psion.font(self.game.screen.small)
+        x = self.x + row.points_x - width
+        psion.text_box(x, self.tops[seat] + 10, width, points, Align.RIGHT)
 
     def mark(self, player: int) -> None:
         """Show whose turn it is, and who is high and low."""

@@ -49,7 +49,8 @@ class Screen:
     sprites: int = 0
     on_title: bool = False
     bar_lit: bool = False
-    dressed: bool = False  # the window in use has the presenter and her bubble
+    page_sheet: int = 0  # kept hidden between uses, with the presenter on it
+    hidden: bool = False  # the top sheet is still being drawn
     speech: Annotated[str, Capacity(LONGEST_SPEECH)] = ""  # in that bubble
     mood: Mood = Mood.SMILING  # of her face, while there is a speech
     sheets: Annotated[list[int], Capacity(MOST_SHEETS)] = field(default_factory=list)
@@ -85,8 +86,12 @@ class Screen:
         return catalogue.PAGES[3 * (language * catalogue.PAGE_COUNT + page) + part]
 
     def open_sheet(self, x: int, y: int, width: int, height: int) -> None:
-        """Draw on a new window, so that what lies below it need not be drawn again."""
-        self.sheets.append(self.psion.create_window(x, y, width, height, True))
+        """Draw on a new window, so that what lies below it need not be drawn again.
+
+        It stays hidden until `reveal`, which halves the time of drawing.
+        """
+        self.sheets.append(self.psion.create_window(x, y, width, height, False))
+        self.hidden = True
 
     def light_bar(self, lit: bool) -> None:
         """The title bar is lit from a key until the sheet or the menu that it opens is ready."""
@@ -95,24 +100,44 @@ class Screen:
             self.psion.invert(self.left, 0, self.width, TOP)
             self.psion.pause(0)
 
-    def pop_up(self, x: int, y: int, width: int, height: int) -> None:
-        """Open a large sheet, which is too slow to be a key's first answer."""
-        psion = self.psion
-        self.light_bar(True)
-        below = self.sheets[-1] if self.sheets else SCREEN
-        self.open_sheet(x, y, width, height)
-        psion.use(below)
-        self.light_bar(False)
-        psion.use(self.sheets[-1])
+    def prepare_page(self) -> None:
+        """Make the sheet that `cover_up` takes first. A moment of leisure is best for it."""
+        if not self.page_sheet:
+            self.page_sheet = self.psion.create_window(0, 0, self.width, HEIGHT, False)
+            self.dress()
+            self.psion.use(SCREEN)
 
     def cover_up(self) -> None:
-        self.pop_up(0, 0, self.width, HEIGHT)
-        self.dressed = False
+        """Open a sheet as large as the screen."""
+        self.light_bar(True)
+        if self.sheets:
+            self.open_sheet(0, 0, self.width, HEIGHT)
+            self.dress()
+        else:
+            self.prepare_page()
+            self.psion.use(self.page_sheet)
+            self.sheets.append(self.page_sheet)
+            self.hidden = True
+        self.speech = ""
+
+    def reveal(self) -> None:
+        if self.hidden:
+            psion = self.psion
+            self.hidden = False
+            psion.show_window(True)
+            psion.use(self.sheets[-2] if len(self.sheets) > 1 else SCREEN)
+            self.light_bar(False)
+            psion.use(self.sheets[-1])
 
     def close_sheet(self) -> None:
-        self.psion.close_window(self.sheets.pop())
-        self.psion.pause(0)
-        self.psion.use(self.sheets[-1] if self.sheets else SCREEN)
+        psion = self.psion
+        sheet = self.sheets.pop()
+        if sheet == self.page_sheet:
+            psion.show_window(False)
+        else:
+            psion.close_window(sheet)
+        psion.pause(0)
+        psion.use(self.sheets[-1] if self.sheets else SCREEN)
         self.speech = ""
 
     def blit(self, sprite: Sprite, x: int, y: int, frame: int = 0) -> None:
@@ -149,21 +174,26 @@ class Screen:
         psion.fill(self.left, 0, self.width - self.left, TOP)
         psion.font(self.large, Style.BOLD)
         psion.text(self.left + 4, 11, title, Shade.WHITE)
-        psion.font(self.large)
+        psion.font(self.body)
         psion.text(self.width - 4, 11, detail, Shade.WHITE, Align.RIGHT)
-        psion.pause(0)  # so that a key is seen to be answered, while the rest is drawn
+        if not self.hidden:
+            psion.pause(0)  # so that a key is seen to be answered, while the rest is drawn
         psion.fill(self.left, TOP, self.width - self.left, ROOM, Shade.WHITE)
-        if not self.dressed:
-            self.dressed = True
-            if self.wide:
-                psion.copy(self.cover, 0, 0, self.left, BOTTOM, 0, 0)
-                psion.fill(self.left - 1, 0, 1, BOTTOM)
-            self.bubble()
 
     def leave_title(self) -> None:
         if self.on_title:
             self.on_title = False
-            self.dressed = False
+            if self.wide:  # she and her bubble are in their places already
+                self.psion.fill(self.left - 1, 0, 1, BOTTOM)
+            else:
+                self.bubble()
+
+    def dress(self) -> None:
+        """Put the presenter and her bubble on a new sheet."""
+        if self.wide:
+            self.psion.copy(self.cover, 0, 0, self.left, BOTTOM, 0, 0)
+            self.psion.fill(self.left - 1, 0, 1, BOTTOM)
+        self.bubble()
 
     def bubble(self) -> None:
         psion = self.psion
@@ -188,8 +218,9 @@ class Screen:
         if speech == self.speech:
             return
         psion = self.psion
-        psion.pause(0)  # letters are slow, so whatever else has changed is shown first
-        if mood != self.mood or self.speech == "":
+        if not self.hidden:
+            psion.pause(0)  # letters are slow, so whatever else has changed is shown first
+        if mood != self.mood or not self.speech:
             if self.wide or (self.on_title and not self.sheets):
                 self.blit(sprites.FEATURES, sprites.FEATURES_X, sprites.FEATURES_Y, mood)
             else:
@@ -208,7 +239,7 @@ class Screen:
     ) -> int:
         """Write from the baseline `y` down, and give the next free baseline."""
         rest = lines + BREAK
-        while rest != "":
+        while rest:
             cut = rest.find(BREAK)
             self.psion.text_box(x, y, width, rest[:cut], align)
             rest = rest[cut + 1 :]

@@ -7,16 +7,15 @@ from rules.levels import Level
 from rules.sunshine.match import FEWEST_PLAYERS, MOST_ROUNDS, GameMode
 from rules.sunshine.table import SEATS
 from s3a import Capacity, Long
+from s3a.apps.kit.names import Name
 from s3a.apps.sunshine.words import Entry, Label
 
-NAME_LETTERS = 8
 OWNER_LETTERS = 16
 KEY_DIGITS = 5
 MUSIC = 1  # the bits of the sound option
 SAMPLES = 2
 FASTEST = 5
 
-Name = Annotated[str, Capacity(NAME_LETTERS)]
 COMPUTER_NAMES = ("Ray", "Stella", "Sol", "Aurora", "Helios", "Dawn", "Blaze", "Luna")
 
 
@@ -77,7 +76,7 @@ class Settings:
         return self.values[entry] != 0
 
     def registered(self) -> bool:
-        return self.owner != "" and self.key == owner_key(self.owner)
+        return bool(self.owner) and self.key == owner_key(self.owner)
 
     def step(self, entry: int, by: int) -> None:
         """Go to the next or the previous value, round and round."""

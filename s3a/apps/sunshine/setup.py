@@ -1,6 +1,7 @@
 """The screens before a match, and the options."""
 
 from s3a import Align, Key, Shade
+from s3a.apps.kit.names import NAME_LETTERS
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.browse import (
     ESCAPED,
@@ -16,15 +17,14 @@ from s3a.apps.sunshine.game import Game, Quit
 from s3a.apps.sunshine.menus import Topic
 from s3a.apps.sunshine.pages import show_pages
 from s3a.apps.sunshine.screen import BOTTOM, Mood
-from s3a.apps.sunshine.settings import KEY_DIGITS, NAME_LETTERS, OWNER_LETTERS
+from s3a.apps.sunshine.settings import KEY_DIGITS, OWNER_LETTERS
 from s3a.apps.sunshine.sound import Call, Tune
 from s3a.apps.sunshine.words import Entry, Label, Line, Page
 
 PATTER_TENTHS = 50
 
 
-def title(game: Game) -> None:
-    """The presenter chats for a while, and then lets the machine rest."""
+def draw_title(game: Game) -> None:
     psion = game.psion
     screen = game.screen
     screen.bubble()
@@ -41,8 +41,16 @@ def title(game: Game) -> None:
         psion.fill(screen.width - width, BOTTOM - 11, width, 11)
         psion.text(screen.width - 3, BOTTOM - 2, owner, Shade.WHITE, Align.RIGHT)
     screen.say(Line.HELLO, Mood.TALKING)
+    psion.pause(0)
+
+
+def title(game: Game) -> None:
+    """The presenter chats for a while, and then lets the machine rest."""
+    psion = game.psion
+    screen = game.screen
     key = wait_key(game, 1)  # sound slows everything down, so it begins after the title is up
     if key == Key.TIMER:
+        screen.prepare_page()
         game.speaker.play(Tune.TITLE)
         game.speaker.call(Call.WELCOME)
         key = 0
@@ -136,6 +144,6 @@ def name_players(game: Game) -> None:
     while choose(game) == Entry.NAME:
         seat = game.menu.cursor
         name = edit(game, NAME_LETTERS)
-        if name != game.name(seat):
+        if name != game.given_name(seat):
             game.settings.names[game.name_slot(seat)] = name
         draw_entry(game)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from rules.sunshine.hands import CARDS, KINDS, Kind
+from rules.sunshine.hands import Hand, Kind
 from rules.sunshine.turn import DICE
 from s3a import Psion
 from s3a.apps.kit.noises import rattle
@@ -63,14 +63,12 @@ class Speaker:
         if self.settings.values[Entry.SOUND] & SAMPLES:
             rattle(self.psion, DICE)
 
-    def call_hand(self, hand: int) -> None:
-        call: int = KINDS[hand]
-        if call == Kind.MEIER and CARDS[hand] > 2:
-            call = Call.MEIER_3 + CARDS[hand] - 3
-        self.call(Call(call))
+    def call_hand(self, hand: Hand) -> None:
+        is_high_meier = hand.kind == Kind.MEIER and hand.cards > 2
+        self.call(Call(Call.MEIER_3 + hand.cards - 3 if is_high_meier else hand.kind))
 
     def call(self, call: Call) -> None:
         if self.settings.values[Entry.SOUND] & SAMPLES:
             language = LANGUAGES[self.settings.values[Entry.VOICE]]
-            if not self.psion.play_sound(f"sun{language}{int(call)}"):
+            if not self.psion.play_sound(f"sun{language}{call:d}"):
                 self.psion.beep(600 + 100 * call, 2)

@@ -8,17 +8,19 @@ import pytest
 
 from opl_export.portable import Align, Key, Shade
 from opl_export.portable.host import current
-from rules.sunshine.hands import DIGITS
+from rules.sunshine.hands import Hand
 from rules.sunshine.match import GameMode
+from rules.sunshine.table import NOBODY
 from s3a import Psion
 from s3a.apps import kit
+from s3a.apps.kit.names import NAME_LETTERS
 from s3a.apps.sunshine import browse, commands, human, main, pages, results, setup
 from s3a.apps.sunshine.catalogue import LANGUAGES, PAGE_COUNT
 from s3a.apps.sunshine.game import TALLIES, Game
 from s3a.apps.sunshine.hint import show_hint
 from s3a.apps.sunshine.menus import Topic
 from s3a.apps.sunshine.screen import LONGEST_SPEECH
-from s3a.apps.sunshine.settings import NAME_LETTERS, OWNER_LETTERS, RANGES, SETTINGS, owner_key
+from s3a.apps.sunshine.settings import OWNER_LETTERS, RANGES, SETTINGS, owner_key
 from s3a.apps.sunshine.words import Entry, Label, Line
 from s3a.formats.bdf import read_bdf
 
@@ -124,7 +126,7 @@ def draw_speech(game):
         pages.draw_page(game.screen, page)
     commands.ask(game, Label.ASK_RESUME, Label.PLAY_ON, 2)
     commands.ask(game, Label.ASK_LEAVE, Label.PLAY_ON, 3)
-    commands.ask(game, Label.ASK_GIVE_UP, Label.PLAY_ON, 2)
+    commands.ask(game, Label.ASK_GIVE_UP, Label.NO, 2)
     commands.ask(game, Label.ASK_QUIT, Label.BACK, 2)
 
 
@@ -147,18 +149,26 @@ def draw_menus(game):
     browse.show_menu(game, Topic.MATCH, 0)
 
 
-def draw_match(referee, mode, players):
-    game, show = referee.game, referee.show
+def draw_match(show, mode, players):
+    game = show.game
     match, table = game.match, game.match.table
     match.begin(mode, players, 9, 0)
-    for player in range(players if match.knock_out() else 0):
+    for player in range(players if match.is_knock_out else 0):
         match.enter(player)
     match.begin_round()
     game.tallies[:] = [199] * (8 * TALLIES) + [30000] * (2 * TALLIES)
     for seat, digits in zip(table.seats, (111, 665, 666, 654, 611, 421, 221, 111), strict=True):
-        seat.hand, seat.tries, seat.cards = DIGITS.index(digits), 3, 15
-        seat.plus, seat.minus = 999, 100
+        seat.hand, seat.tries, seat.cards = Hand[f"H{digits}"], 3, 15
+        seat.plus, seat.minus = (999, 100) if players < 5 else (100, 199)
     show.table()
+    for note in (Label.N_SKIPS, Label.KEY_ENDS_DEMO):
+        show.felt.clear_buttons()
+        show.felt.note(note)
+    table.low = table.high = 1
+    for digits, cards in (665, 0), (611, 0), (611, 9):
+        table.seats[1].hand, table.seats[table.player].cards = Hand[f"H{digits}"], cards
+        show.stake()
+    table.low = table.high = NOBODY
     if players == 2:
         for seat in table.seats:
             show.felt.plate(3, seat.hand)
@@ -167,36 +177,40 @@ def draw_match(referee, mode, players):
         human.ask_move(game, show.felt)
         table.seats[table.player].cards = 0  # Master knows only tables with 15 cards in all
         show_hint(game, show.roster.x)
-    results.draw_results(game)
+    for keys in (Label.ENTER_GOES_ON, Label.KEY_GOES_BACK, Label.KEY_ENDS_DEMO):
+        results.draw_results(game, keys)
     results.draw_statistics(game, players == 2)
     match.left = 0
+    match.standings[0].took_part = match.standings[1].took_part = players < 4
     match.standings[1].place = 2
-    results.draw_results(game)
+    results.draw_results(game, Label.ENTER_GOES_ON)
 
 
 @pytest.mark.parametrize("screen", ["240x160", "480x160"])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_all_text_fits_with_the_widest_names(sunshine, monkeypatch, language, screen):
-    def draw_everything(referee):
-        game = referee.game
+    def draw_everything(show):
+        game = show.game
         settings = game.settings
         settings.values[Entry.LANGUAGE] = LANGUAGES.index(language)
         settings.names[:] = ["W" * NAME_LETTERS] * len(settings.names)
         settings.owner = "W" * OWNER_LETTERS
         settings.key = owner_key(settings.owner)
-        setup.title(game)
+        game.seated[:] = settings.names[:8]
+        setup.draw_title(game)
         game.screen.leave_title()
         draw_speech(game)
         draw_menus(game)
         for players in (3, 4, 5, 8):
-            draw_match(referee, GameMode.NORMAL, players)
-            draw_match(referee, GameMode.TABLEAU, players)
+            draw_match(show, GameMode.POINTS, players)
+            draw_match(show, GameMode.TABLEAU, players)
         monkeypatch.setattr(Game, "read_key", lambda *_: Key.SPACE)
-        draw_match(referee, GameMode.LAST, 2)
-        monkeypatch.setattr(Game, "read_key", lambda *_: Key.ENTER)
+        draw_match(show, GameMode.LAST, 2)
+        keys = iter([*b"666", Key.ENTER, ord("3"), Key.ENTER])
+        monkeypatch.setattr(Game, "read_key", lambda *_: next(keys))
         game.match.table.begin_bout()
-        referee.show.table()
-        human.declare_turn(game, referee.show.felt)
+        show.table()
+        human.declare_turn(game, show.felt)
 
     inspector = Inspector(monkeypatch)
     monkeypatch.setattr(main, "host", draw_everything)
@@ -207,10 +221,10 @@ def test_all_text_fits_with_the_widest_names(sunshine, monkeypatch, language, sc
 
 
 def test_the_inspector_finds_faults(sunshine, monkeypatch):
-    def draw_badly(referee):
-        psion = referee.game.psion
-        referee.game.screen.frame("")
-        psion.font(referee.game.screen.large)
+    def draw_badly(show):
+        psion = show.game.psion
+        show.game.screen.frame("")
+        psion.font(show.game.screen.large)
         psion.text(230, 50, "edge")
         psion.text(10, 50, "under")
         psion.text(20, 50, "over")

@@ -13,8 +13,8 @@ def test_large_counts_and_all_kinds_of_name_come_back(sunshine, monkeypatch):
     names = ["Zoë", "", "=1", *[""] * 11, "a b", "WWWWWWWW"]
     found = []
 
-    def look_and_change(referee):
-        game = referee.game
+    def look_and_change(show):
+        game = show.game
         found.append((game.tallies[ALL_HUMANS * TALLIES :], list(game.settings.names)))
         game.tallies[ALL_HUMANS * TALLIES :] = counts
         game.settings.names[:] = names

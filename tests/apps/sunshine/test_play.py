@@ -113,7 +113,7 @@ def test_the_hint_gives_odds_and_sets_its_move_up(sunshine):
 
 
 def test_realmode_takes_the_hands_and_the_first_players_tries(sunshine):
-    game = sunshine(f"{TWO_WITH_REAL_DICE} 1 4 2 Enter Down Enter Up Enter")
+    game = sunshine(f"{TWO_WITH_REAL_DICE} 1 4 2 Enter 2 Enter 2 2 Up*3 Enter")
     assert [event.split()[2:] for event in game.events[1:3]] == [
         ["421", "in", "2"],
         ["322", "in", "2"],
@@ -122,7 +122,7 @@ def test_realmode_takes_the_hands_and_the_first_players_tries(sunshine):
 
 
 def test_a_match_ends_with_standings_and_statistics_and_is_counted(sunshine):
-    game = sunshine(f"{TWO_WITH_REAL_DICE} 1 1 1 Enter*5")
+    game = sunshine(f"{TWO_WITH_REAL_DICE} 1 1 1 Enter 3 Enter 1 2 3 Enter*3")
     assert "wins the match" in game.text
     game.keys("Enter")
     assert "This match" in game.text
@@ -131,7 +131,7 @@ def test_a_match_ends_with_standings_and_statistics_and_is_counted(sunshine):
 
 
 def test_the_statistics_can_be_switched_off(sunshine):
-    game = sunshine(f"{option(2)} {TWO_WITH_REAL_DICE} 1 1 1 Enter*6")
+    game = sunshine(f"{option(2)} {TWO_WITH_REAL_DICE} 1 1 1 Enter 3 Enter 1 2 3 Enter*4")
     assert "The match" in game.text
 
 
@@ -245,3 +245,76 @@ def test_the_title_bar_is_dark_again_after_what_a_key_opened(sunshine, key):
     before = game.screen.tobytes()
     game.keys(f"{key} Esc")
     assert game.screen.tobytes() == before
+
+
+def test_the_table_shows_the_hand_to_beat_and_the_stake(sunshine):
+    assert "Beat 511 or risk the round!" in sunshine("Enter*7 s Enter*2 s Enter*2", seed=5).text
+    assert "Beat 421 or risk 7 cards" in sunshine(f"{TWO_WITH_REAL_DICE} 4 2 1 Enter 1 Enter").text
+
+
+def test_turned_sixes_cannot_be_undone_by_stopping(sunshine):
+    game = sunshine("Enter*5 6 2 s", seed=3)
+    assert game.events[-1] == "roll 616"
+    assert "The last six must be thrown" in game.text
+    game.keys("6 s")
+    assert game.events[2] == "hand 0 661 in 1"
+
+
+def test_with_all_dice_aside_only_stopping_is_offered(sunshine):
+    game = sunshine("Enter*5 1 2 3 Space", seed=3)
+    assert game.events[-1] == "roll 616"
+    assert "All dice are aside" in game.text
+
+
+def test_realmode_enters_nothing_unasked_and_steps_back(sunshine):
+    game = sunshine(f"{TWO_WITH_REAL_DICE} Enter*4 6 5 Enter*2 4 Enter*3")
+    assert len(game.events) == 1
+    game.keys("Delete Delete Delete 1 1 Enter 2 Enter")
+    assert game.events[1].endswith("611 in 2")
+
+
+def test_a_crowd_sees_its_points(sunshine):
+    game = sunshine("Enter*2 Down*2 Left*2 Up*2 Right Enter*2 s Enter*2 s", seed=5)
+    assert {"-7", "+4", "+3"} <= set(game.text.split())
+
+
+def test_the_last_table_of_points_has_only_the_last_stages_scores(sunshine):
+    game = sunshine(f"{FIRST_MENU} Down Right*3 Down*2 Left Up Right*2 Up*2 Right Enter n 1s")
+    rows = [line.split() for line in game.text.splitlines() if line[:2] in ("1.", "2.", "3.", "4.")]
+    assert [row[-1] for row in rows[2:]] == ["out", "out"]
+    assert int(rows[0][-1]) == -int(rows[1][-1]) > 0
+    assert "Enter: go on" in game.text
+
+
+def test_skipping_stops_at_the_humans_turns_and_changes_no_game(sunshine):
+    begin = f"{FIRST_MENU} Down Left Down Left*2 Up*2 Right Enter"
+    games = patient, hasty = sunshine(begin, seed=2), sunshine(begin, seed=2)
+    for game, key in zip(games, ("Enter 30s", "n"), strict=True):
+        while "place" not in game.events[-1]:
+            game.keys("s" if "S stops" in game.text else key)
+    assert "wins the match" in hasty.text
+    assert hasty.events == patient.events
+    assert hasty.elapsed < patient.elapsed / 3
+
+
+def test_the_skip_key_is_heard_during_a_computers_turn(sunshine):
+    usual, hasty = (sunshine(**FIRST_THROW) for _ in range(2))
+    hasty.machine.clock.after(2, lambda: hasty.machine.events.post(Event(ord("n"))))
+    usual.keys("s Enter")
+    hasty.keys("s")
+    assert "Your turn" in hasty.text
+    assert hasty.events == usual.events
+    assert hasty.elapsed < usual.elapsed - 2
+
+
+def test_namesakes_are_told_apart(sunshine):
+    game = sunshine('Enter*3 Up*3 Enter*2 "Ray" Enter Esc Down*3 Enter')
+    assert {"Ray", "Ray2"} <= set(game.text.split())
+
+
+def test_a_demo_says_how_to_end_it(sunshine):
+    assert "Any key ends the demo" in sunshine(f"{FIRST_MENU} Up*2 Enter 1s").text
+
+
+def test_german_odds_have_commas(sunshine):
+    assert "30,6%" in sunshine("Enter Down Right Up Enter*4 h", seed=3).text

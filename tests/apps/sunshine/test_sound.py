@@ -1,6 +1,6 @@
 import pytest
 
-from rules.sunshine.hands import DIGITS
+from rules.sunshine.hands import Hand
 from s3a.apps.sunshine.catalogue import LANGUAGES
 from s3a.apps.sunshine.settings import MUSIC, SAMPLES, Settings
 from s3a.apps.sunshine.sound import Call, Speaker, Tune
@@ -60,7 +60,7 @@ def test_each_voice_is_whole_and_under_200_kb(language):
 )
 def test_a_hand_is_called_in_the_language_of_the_voice(digits, call):
     speaker = speaker_with(SAMPLES, LANGUAGES.index("fr"))
-    speaker.call_hand(DIGITS.index(digits))
+    speaker.call_hand(Hand[f"H{digits}"])
     assert speaker.psion.clips == [f"sunfr{call.value}"]
 
 

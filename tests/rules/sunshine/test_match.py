@@ -13,7 +13,7 @@ from rules.sunshine.turn import BIT
 def begun(mode, players, rounds=1):
     match = Match()
     match.begin(mode, players, rounds, 0)
-    for player in range(players if match.knock_out() else 0):
+    for player in range(players if match.is_knock_out else 0):
         match.enter(player)
     return match
 
@@ -45,7 +45,7 @@ def play_round(table, chance):
         if table.player == NOBODY:
             assert table.high != table.low
             table.settle()
-        elif turn.over():
+        elif turn.is_over:
             assert table.seats[table.player].playing
             table.end_turn()
         elif turn.rolling:
@@ -68,18 +68,18 @@ def test_random_matches_keep_15_cards_and_end_with_a_winner(mode, players):
             assert not set(active(match)) & set(dropped)
             play_round(match.table, chance)
             dropped += [out for out in [match.end_round()] if out != NOBODY]
-            if match.over():
+            if match.is_over:
                 break
-        assert match.over()
+        assert match.is_over
         assert min(places(match)) == 1
-        assert places(match) == [match.rank(player) for player in range(players)]
+        assert places(match) == match.ranks()
         assert len(dropped) == (0 if mode == GameMode.NORMAL else players - 1)
 
 
 def test_normal_ranks_by_rounds_lost_then_points():
     match = begun(GameMode.NORMAL, 4, rounds=2)
     lose(match, 0, {0: 50, 2: 3})
-    assert not match.over()
+    assert not match.is_over
     lose(match, 0)
     assert places(match) == [4, 2, 1, 2]
 
@@ -101,7 +101,7 @@ def test_a_level_pairing_plays_one_more_round():
 def test_byes_are_in_the_first_stage_only():
     match = begun(GameMode.TABLEAU, 5)
     pairings = []
-    while not match.over():
+    while not match.is_over:
         pairings.append(active(match))
         lose(match, pairings[-1][0])
     assert pairings == [[0, 1], [1, 2], [3, 4], [2, 4]]
@@ -116,7 +116,7 @@ def test_points_plays_off_a_tie_and_restarts_the_scores():
     assert lose(match, 0, {0: 1}) == 1
     match.begin_round()
     assert active(match) == [0, 2]
-    assert match.table.seats[0].points() == match.table.seats[2].points() == 0
+    assert match.table.seats[0].points == match.table.seats[2].points == 0
 
 
 def test_illegal_steps_are_refused():

@@ -7,9 +7,9 @@ import pytest
 
 from rules.levels import COMMON_LEVELS, Level
 from rules.sunshine.hands import DIGITS
-from rules.sunshine.players import aim, choose, odds
+from rules.sunshine.players import aim, choose, prospects
 from rules.sunshine.table import NOBODY, Table
-from rules.sunshine.turn import BIT, DICE, STOP, Turn
+from rules.sunshine.turn import BIT, DICE, Move, Turn
 
 
 def choices(rounds, slips=0.0):
@@ -26,7 +26,7 @@ def choices(rounds, slips=0.0):
                 table.settle()
             elif turn.rolling:
                 turn.land(turn.rolling.bit_length() - 1, chance.randint(1, 6))
-            elif turn.over():
+            elif turn.is_over:
                 table.end_turn()
             else:
                 yield table
@@ -51,7 +51,7 @@ def best_chance(held, tries_left, hand):
         if thrown and tries_left > 1:
             chances.append(max(chance_after(turn, move, hand) for move in turn.legal_moves()))
         else:
-            chances.append(turn.hand() >= hand)
+            chances.append(turn.hand >= hand)
     return sum(chances) / len(chances)
 
 
@@ -67,7 +67,7 @@ def test_every_move_is_legal_and_changes_nothing(level):
 def test_nobody_throws_a_game_over_away(level):
     for table in map(deepcopy, choices(14)):
         table.turn.faces[:] = 1, 1, 1
-        assert choose(level, table) == STOP
+        assert choose(level, table) == Move.STOP
 
 
 def test_only_master_looks_at_the_cards():
@@ -80,6 +80,12 @@ def test_only_master_looks_at_the_cards():
             level for level in COMMON_LEVELS if choose(level, table) != choose(level, other)
         }
     assert changed == {Level.MASTER}
+
+
+def odds(table, move, hand):
+    found = {prospect.move: prospect.chance for prospect in prospects(table, hand)}
+    assert sorted(found) == table.turn.legal_moves()
+    return found[move]
 
 
 def test_the_odds_are_true():

@@ -27,7 +27,7 @@ def test_low_takes_the_high_hands_cards_and_starts_next():
     table = table_with(0, 0, 0)
     assert bout(table, 421, 221, 654) == [0, 7, 0]
     assert (table.stock, table.player) == (8, 1)
-    assert [seat.points() for seat in table.seats[:3]] == [7, -7, 0]
+    assert [seat.points for seat in table.seats[:3]] == [7, -7, 0]
 
 
 def test_of_equal_hands_the_earlier_is_better():

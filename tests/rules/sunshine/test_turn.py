@@ -7,7 +7,7 @@ import pytest
 
 from rules.errors import IllegalMove
 from rules.sunshine.hands import GAME_OVER
-from rules.sunshine.turn import BIT, STOP, TURN_SIXES, Turn
+from rules.sunshine.turn import BIT, Move, Turn
 
 
 def thrown(*faces, limit=3):
@@ -24,8 +24,8 @@ def land(turn, *faces):
 @cache
 def best_chance(faces, aside, rolling, tries, limit):
     turn = Turn(list(faces), aside, rolling, tries, limit)
-    if turn.over():
-        return Fraction(turn.hand() == GAME_OVER)
+    if turn.is_over:
+        return Fraction(turn.hand == GAME_OVER)
     chances = []
     for step in product(range(1, 7), repeat=rolling.bit_count()) if rolling else turn.legal_moves():
         after = deepcopy(turn)
@@ -42,7 +42,7 @@ def test_the_best_chance_of_game_over(limit, chance):
 
 def test_the_last_try_ends_the_turn():
     turn = thrown(6, 6, 2, limit=1)
-    assert turn.over()
+    assert turn.is_over
     assert turn.legal_moves() == []
 
 
@@ -53,8 +53,8 @@ def test_dice_aside_stay_there():
     assert turn.legal_moves() == [1, 3, 5, 7]
     with pytest.raises(IllegalMove):
         turn.play(BIT[1])
-    turn.play(STOP)
-    assert (turn.over(), turn.tries, turn.faces) == (True, 2, [1, 4, 5])
+    turn.play(Move.STOP)
+    assert (turn.is_over, turn.tries, turn.faces) == (True, 2, [1, 4, 5])
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_dice_aside_stay_there():
 )
 def test_turning_sixes_keeps_the_ones_and_throws_the_last_six(faces, moves, after):
     turn = thrown(*faces)
-    assert [move - TURN_SIXES for move in turn.legal_moves() if move & TURN_SIXES] == moves
-    turn.play(moves[0] | TURN_SIXES)
+    assert [move - Move.TURN_SIXES for move in turn.legal_moves() if move.turns_sixes] == moves
+    turn.play(moves[0] | Move.TURN_SIXES)
     assert turn.faces == after
     assert turn.rolling & BIT[after.index(6)]
 
@@ -78,13 +78,13 @@ def test_sixes_of_different_throws_do_not_turn():
     turn = thrown(6, 2, 3)
     turn.play(BIT[0])
     land(turn, 6, 3)
-    assert max(turn.legal_moves()) == STOP
+    assert max(turn.legal_moves()) == Move.STOP
 
 
 @pytest.mark.parametrize(
     "move",
     [
-        lambda turn: turn.play(STOP),
+        lambda turn: turn.play(Move.STOP),
         lambda turn: turn.land(0, 7),
         lambda turn: turn.declare(1, 2, 3, 3),
         lambda turn: turn.declare(1, 2, 0, 1),

@@ -66,7 +66,7 @@ def test_sunshine_has_the_same_loser_after_as_many_throws(levels):
                 table.settle()
             elif table.turn.rolling:
                 throw(table.turn, slow)
-            elif table.turn.over():
+            elif table.turn.is_over:
                 table.end_turn()
             else:
                 table.turn.play(choose(levels[table.player], table))
