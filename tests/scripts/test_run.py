@@ -179,7 +179,7 @@ def test_the_reference_leaks_nothing(script):
     ("code", "answers", "message"),
     [
         ("print(1", "", "it.py:1:6: '(' was never closed"),
-        ("try:\n    print('☃')\nexcept:\n    pass", "", "the Psion has no '☃'"),
+        ("try:\n    print('Ж')\nexcept:\n    pass", "", "the Psion has no 'Ж'"),
         ("input()", "☃\n", "line 1 of standard input: the Psion has no key for '☃'"),
     ],
 )
@@ -210,3 +210,9 @@ def test_format_2_needs_no_icon_and_its_main_module_stands_for_it(script):
     app = load_app(script("def main(psion): pass", "main.py"))
     assert (app.name, app.is_script, app.calls_main) == ("Mine", True, True)
     assert not load_app(script("def main(): pass\nmain()")).calls_main
+
+
+@on_each
+def test_a_symbol_that_the_psion_lacks_is_printed_as_itself(script, on):
+    path = script('print("Won — 🎉", input("“Name”? "), end="…")')
+    assert run(path, on, answers="Al\n").stdout == "“Name”? Won — 🎉 Al…"

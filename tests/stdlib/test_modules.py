@@ -4,6 +4,7 @@
 import importlib
 import math
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -89,6 +90,23 @@ TABLES = {
         datetime.strptime(f'{a + 28}/{b}/{c + 70}', '%d/%m/%y'); datetime.strptime(t, '%H')
         datetime.strptime(f'march  {a} 12:05 AM', '%B %d %I:%M %p'); datetime.strptime('2024x', '%Y')
     """,
+    "calendar": """
+        month(2000 + a, b % 12 + 1); monthrange(n, a); monthcalendar(a * 100, 2); isleap(a * 100)
+        leapdays(a, n); weekday(n, 3, a); month_name[a]; month_abbr[a]; day_name[a]; day_abbr[a]
+    """,
+    "statistics": """
+        mean(s); mean([x, *s]); fmean(s); median(s); mode(s); variance(s); pvariance(s)
+        round(stdev(s), 9); round(pstdev(s), 9)
+    """,
+    "queue": """
+        (v := Queue(4), [*map(v.put_nowait, s)], v.full(), v.get_nowait(), v.qsize(), v.empty())[1:]
+        (v := (LifoQueue if a % 2 else PriorityQueue)(), [*map(v.put, s)], [v.get() for _ in s])[1:]
+    """,
+    "csv": """
+        list(reader(j.replace(':', '\\n').splitlines(True))); list(reader([p], delimiter='.'))
+        list(DictReader(j.split(':'))); writer(echo).writerow([t, j, None, x]); writer(echo).writerow([p])
+        DictWriter(echo, ['a', 1]).writerow({a: t}); DictWriter(echo, s).writeheader()
+    """,
     "os.path": "join(p, 'a', p); split(p); dirname(p); basename(p); splitext(p)",
     "pathlib": """
         Path('a.py').parent / 'b.txt'; Path('./d/').joinpath('e'); Path('d/e.f.g').with_suffix('.h')
@@ -105,6 +123,7 @@ def inputs(seed):
     return {
         **{name: chance.randint(-4, 6) for name in "abc"},
         **{name: pick(range(-3, 4), k=chance.randrange(7)) for name in "rs"},
+        "echo": SimpleNamespace(write=str),
         "x": chance.randint(-999, 999) / 8,
         "n": chance.randint(1, 3_000_000),
         "t": "".join(pick(words, k=chance.randrange(12))),

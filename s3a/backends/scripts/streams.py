@@ -9,6 +9,7 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from opl_export.language import charset
+from opl_export.language.stand_ins import spelt
 from opl_export.portable import PsionError
 from opl_export.stdlib.runtime import console
 from opl_export.stdlib.runtime.filenames import device_name
@@ -36,7 +37,7 @@ class ConsoleOutput(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._write(_encoded(text).decode("cp850"))  # which is how `opl` takes bytes
+        self._write(_encoded(spelt(text)).decode("cp850"))  # which is how `opl` takes bytes
         return len(text)
 
 

@@ -1,9 +1,12 @@
 """Reads what the console of a script has put into the log."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from opl_export.language import charset
+from opl_export.language.stand_ins import UNFINISHED, restored
 from opl_export.portable.console import CONTROL_LETTERS, ERROR, EXIT, OUTPUT, TYPED
 from opl_export.portable.terminal import PAUSES
 
@@ -17,6 +20,19 @@ class Record(NamedTuple):
 
 
 def records(log: bytes) -> Iterator[Record]:
+    """With the characters that the screen had stand-ins for."""
+    for kind, run in groupby(_lines(log), attrgetter("kind")):
+        held = ""
+        for record in run:
+            held += record.text
+            if kind not in _LABELS or not UNFINISHED.search(held):
+                yield Record(kind, restored(held))
+                held = ""
+        if held:
+            yield Record(kind, held)
+
+
+def _lines(log: bytes) -> Iterator[Record]:
     for line in log.splitlines():
         kind = line[0] if line else EVENT
         if kind in _LABELS and len(line) > 1:

@@ -183,5 +183,5 @@ def _check_characters(text: str) -> None:
     except UnicodeEncodeError as error:
         raise Unsupported(
             f"the device has no character {text[error.start]!r}",
-            "it has those of code page 850, and the four card suits",
+            "it has code page 850 and the card suits; other symbols can stand inside print()",
         ) from None

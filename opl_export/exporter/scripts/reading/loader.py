@@ -13,6 +13,7 @@ from pathlib import Path
 from opl_export.exporter.scripts.entities import Module, Source, Unsupported
 from opl_export.exporter.scripts.reading.mangling import mangle
 from opl_export.exporter.scripts.reading.scopes import Scopes, imported_name
+from opl_export.exporter.scripts.reading.shown import put_stand_ins
 from opl_export.problems import Place, SourceProblem
 
 LIBRARY = "opl_export.stdlib"
@@ -76,6 +77,8 @@ class Loader:
         source = _parsed(path)
         module = self._modules[name] = Module(name, source, is_library)
         assert isinstance(source.scopes.top.node, ast.Module)
+        if not is_library:
+            put_stand_ins(source.scopes.top.node, source.scopes, is_main=name == "__main__")
         for bound, statement in _binders(source.scopes.top.node.body):
             module.binders.setdefault(bound, []).append(statement)
         if not is_library:
