@@ -8,6 +8,7 @@ from opl_export.language.keywords import Type
 from opl_export.problems import Problem
 
 SIGNATURE = b"OPLObjectFile**\0"
+NATIVE_SIGNATURE = b"ImageFileType**\0"
 SERIES_3 = 0x110F
 LARGEST_SOURCE = 38_900  # the longest that the ROM's editor was seen to translate
 SERIES_3A = 0x111F
@@ -19,7 +20,7 @@ _APP = struct.Struct("<14s20sH")
 _SECOND_HEADER = struct.Struct("<IHHI")
 _OTHER_PROGRAMS = {
     b"\x37\x00\x00\x10": "a Series 5 (EPOC32) file; only Series 3 and 3a OPL is supported",
-    b"ImageFileType**\0": "a program in 8086 machine code, not translated OPL",
+    NATIVE_SIGNATURE: "a program in 8086 machine code, not translated OPL",
 }
 
 

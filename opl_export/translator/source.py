@@ -16,7 +16,10 @@ LARGEST_ICON = 0x7FFF
 def read_source(path: Path, encoding: str = "utf-8") -> str:
     """The text of an OPL file. `encoding` is "cp850" for one that came from a Psion."""
     with path.open("rb") as file:
-        data = file.read(LARGEST_SOURCE + 1)
+        return decode_source(file.read(LARGEST_SOURCE + 1), str(path), encoding)
+
+
+def decode_source(data: bytes, path: str, encoding: str) -> str:
     if len(data) > LARGEST_SOURCE:
         raise Problem(f"{path}: a source can have 4 MB at most")
     if what := "already translated" if data.startswith(SIGNATURE) else other_program(data):

@@ -47,6 +47,8 @@ class Launch:
     timeout: float = 60  # real seconds, for each call that runs the program
     roms: Path | None = None
     stop: Event = field(default_factory=Event)  # once set, a run in MAME ends with TimeLimit
+    installed: Mapping[str, bytes] = field(default_factory=dict)  # on drive M, unless it is mounted
+    loose: Mapping[str, bytes] = field(default_factory=dict)  # by name: found wherever it looks
 
 
 class Emulator(ABC):

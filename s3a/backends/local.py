@@ -17,7 +17,7 @@ from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
 from s3a.device.roms import load_rom
 from s3a.device.storage.disks import Disk, MemoryDisk
-from s3a.device.storage.drives import Drives
+from s3a.device.storage.drives import NEW_MACHINE, Drives
 from s3a.device.storage.folder import FolderDisk
 
 Runner = Callable[[Machine], None]
@@ -48,10 +48,11 @@ def program_drive(launch: Launch) -> str:
 
 
 def new_machine(launch: Launch) -> Machine:
-    disks: dict[str, Disk] = {program_drive(launch): MemoryDisk(launch.files)}
+    disks: dict[str, Disk] = {"M": MemoryDisk({**NEW_MACHINE, **launch.installed})}
+    disks[program_drive(launch)] = MemoryDisk(launch.files)
     disks |= {letter: FolderDisk(folder) for letter, folder in launch.mounts.items()}
     rom = load_rom(launch.model, launch.roms) if launch.roms else None
-    return Machine(launch.model, Drives(disks), rom)
+    return Machine(launch.model, Drives(disks, launch.loose), rom)
 
 
 class LocalEmulator(Emulator):

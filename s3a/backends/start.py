@@ -1,7 +1,8 @@
 """Starts a target on a back end. Each back end is imported only when it is asked for."""
 
+import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from s3a.qcode.timing.meter import Meter
 
 BACK_ENDS = ("reference", "embedded", "mame")
+_TOO_WIDE = "The program draws beyond the Siena's screen: try --screen 480x160."
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,10 @@ def local_run(target: Target, setup: Setup) -> tuple[Machine, Runner]:
     launch = launch_of(target, setup)
     if setup.on == "reference":
         return new_machine(launch), _reference_runner(target, setup.report)
-    return new_machine(launch), partial(_run_embedded, target.program, launch, setup)
+    machine = new_machine(launch)
+    if setup.model == SIENA and not target.is_app:
+        machine.graphics.on_beyond = partial(logging.getLogger("s3a").warning, _TOO_WIDE)
+    return machine, partial(_run_embedded, target.program, launch, setup)
 
 
 def launch_of(target: Target, setup: Setup) -> Launch:
@@ -94,12 +99,27 @@ def launch_of(target: Target, setup: Setup) -> Launch:
     changed = files | {path.upper(): data for path, data in setup.files.items()}
     files = {path: data for path, data in changed.items() if data is not None}
     roms = setup.roms if setup.on == "mame" or setup.has_rom else None
-    return Launch(entry, files, setup.model, setup.mounts, setup.timeout, roms, setup.stop)
+    launch = Launch(entry, files, setup.model, setup.mounts, setup.timeout, roms, setup.stop)
+    return launch if target.is_app else _installed(launch, target, setup.on)
+
+
+def _installed(launch: Launch, target: Target, on: str) -> Launch:
+    program = target.program
+    if program.is_native and on != "mame":
+        raise Problem(
+            f"{target.given}: a program in 8086 machine code, not translated OPL: try --on mame"
+        )
+    launch = replace(launch, installed=program.installed, loose=program.loose)
+    if on == "mame" and program.loose and not program.is_native:
+        from s3a.backends.rehearsal import rehearsed
+
+        return rehearsed(launch)
+    return launch
 
 
 def _lies_in(target: Target, folder: Path | None) -> bool:
     """A translated program inside the folder that is drive A runs from where it is."""
-    if target.is_app or folder is None:
+    if target.is_app or folder is None or not Path(target.given).is_file():
         return False
     path, program = Path(target.given).resolve(), target.program
     is_the_module = read_bytes(path) == program.files[program.entry]  # no source, no disk image

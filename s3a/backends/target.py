@@ -1,13 +1,14 @@
-"""What a command is to run: an app, or a program in a file."""
+"""What a command is to run: an app, or a program in a file, a ZIP or a folder."""
 
 from functools import cached_property
 from pathlib import Path
 
 from opl_export.problems import Problem
-from s3a.build.manifest import MANIFEST, App, is_python, load_app
+from s3a.build.foreign import load_program, split_choice
+from s3a.build.manifest import MANIFEST, App, bundled_apps, is_python, load_app
 from s3a.build.program import Program
 
-_PROGRAM_SUFFIXES = (".OPL", ".OPO", ".OPA", ".SSD")
+_PROGRAM_SUFFIXES = (".OPL", ".OPO", ".OPA", ".APP", ".SSD", ".ZIP")
 
 
 class Target:
@@ -15,10 +16,8 @@ class Target:
 
     def __init__(self, given: str | Path, encoding: str = "utf-8", cached: bool = True) -> None:
         self.given, self.encoding, self._cached = str(given), encoding, cached
-        path = Path(given)
-        is_file = path.is_file() or (path.suffix.upper() in _PROGRAM_SUFFIXES and not path.is_dir())
-        is_app = not is_file or path.name == MANIFEST or is_python(path)
-        self._app = load_app(given) if is_app else None
+        self._path, self._choice = split_choice(given)
+        self._app = load_app(given) if _names_app(self._path) else None
 
     @property
     def is_app(self) -> bool:
@@ -31,7 +30,7 @@ class Target:
     @property
     def is_application(self) -> bool:
         """An OPA, ours or not: the System screen asks it to close, where it just stops an OPO."""
-        return self.is_app or self.program.entry.endswith(".OPA")
+        return self.is_app or self.program.entry.endswith((".OPA", ".APP"))
 
     @property
     def app(self) -> App:
@@ -55,6 +54,11 @@ class Target:
             from s3a.build.apps import build_app
 
             return build_app(self._app, self._cached)
-        from s3a.build.foreign import load_program
+        return load_program(self._path, self.encoding, self._choice)
 
-        return load_program(Path(self.given), self.encoding)
+
+def _names_app(path: Path) -> bool:
+    if path.is_dir():
+        return (path / MANIFEST).is_file() or str(path).lower() in bundled_apps()
+    is_file = path.is_file() or path.suffix.upper() in _PROGRAM_SUFFIXES
+    return not is_file or path.name == MANIFEST or is_python(path)

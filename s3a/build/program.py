@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from opl_export.language.opo import LARGEST_SOURCE
+from opl_export.language.opo import LARGEST_SOURCE, NATIVE_SIGNATURE
 from opl_export.problems import Place
 
 if TYPE_CHECKING:
@@ -41,10 +41,17 @@ class Program:
     exceptions: Mapping[int, str] = field(default_factory=dict)  # Python's, by error number
     why_unchecked: str = ""  # what did not fit, if the app's checks had to be left out
     warnings: tuple[str, ...] = ()  # the exporter's
+    installed: Mapping[str, bytes] = field(default_factory=dict)  # drive M
+    loose: Mapping[str, bytes] = field(default_factory=dict)  # by name: found wherever it looks
 
     @property
     def name(self) -> str:
         return PurePosixPath(self.entry).stem
+
+    @property
+    def is_native(self) -> bool:
+        """In 8086 code, which only MAME runs."""
+        return self.files[self.entry].startswith(NATIVE_SIGNATURE)
 
     @property
     def editable_sources(self) -> list[str]:

@@ -61,9 +61,13 @@ def command(
       s3a convert dist/BANGKOK PACK.SSD --flash
       s3a convert PACK.SSD unpacked
       s3a convert friends.csv FRIENDS.DBF
+      s3a convert pacman.zip PACMAN.SSD
     """
+    from s3a.build.foreign import split_choice
     from s3a.convert.conversion import Conversion
     from s3a.convert.planes import Layout
 
     layout, capacity = Layout(planes, mask, dither, fit), _SIZES[size] * 1024 if size else None
-    Conversion(sources, target, click.echo, layout, flash, capacity, force).run()
+    first, choice = split_choice(sources[0])
+    sources = (first, *sources[1:])
+    Conversion(sources, target, click.echo, layout, flash, capacity, force, choice).run()

@@ -50,7 +50,7 @@ def command(
     mame: Path | None,
     roms: Path | None,
 ) -> None:
-    """Play an app or an OPL, OPO or OPA file in a window.
+    """Play an app, an OPL, OPO or OPA file, or a ZIP or folder, in a window.
 
     The program runs at the machine's speed, and the window lists the keys. Closing it lets a game
     save, and the next play goes on from there.

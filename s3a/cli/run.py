@@ -41,7 +41,7 @@ def command(
     mame: Path | None,
     roms: Path | None,
 ) -> None:
-    """Run a script, an app, or an OPL, OPO or OPA file, with no window.
+    """Run a script, an app, an OPL, OPO or OPA file, or a ZIP or folder, with no window.
 
     PRINT goes to standard output, and an OPL error gives a non-zero exit. The run also ends,
     without an error, when the program wants a key and the script has none left.

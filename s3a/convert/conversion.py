@@ -8,9 +8,11 @@ from PIL import Image
 
 from opl_export.language import opo
 from opl_export.problems import Problem
+from s3a.build.foreign import load_package
 from s3a.convert.folders import read_folder, write_folder
 from s3a.convert.planes import Layout
 from s3a.formats import dbf, fon, pic, ssd, wrd, wve
+from s3a.formats.archive import is_zip
 from s3a.formats.bdf import read_bdf, write_bdf
 from s3a.formats.pictures import picture_format, read_frames, write_picture
 from s3a.formats.sheets import read_csv, write_csv
@@ -56,6 +58,7 @@ class Conversion:
     flash: bool = False
     size: int | None = None
     force: bool = False
+    choice: str = ""  # one of a ZIP's programs
 
     def run(self) -> None:
         kind = self._kind()
@@ -184,6 +187,8 @@ class Conversion:
         source = self.sources[0]
         if source.is_dir():
             volume = read_folder(source, self.target, self.tell)
+        elif is_zip(read_bytes(source)):
+            volume = Volume(dict(load_package(source, self.choice).files))
         else:
             volume = read_as(ssd.read_volume, source)
         files = f"{sum(not path.endswith('/') for path in volume.files)} file(s)"
@@ -206,7 +211,7 @@ def _kind_of(source: Path) -> str | None:
     if program := opo.other_program(data):
         raise Problem(f"{source}: cannot convert {program}")
     signed = (kind for kind, starts in _SIGNATURES.items() if data.startswith(starts))
-    return "disk" if ssd.is_ssd(data) else next(signed, None)
+    return "disk" if ssd.is_ssd(data) or is_zip(data) else next(signed, None)
 
 
 def _read_font(data: bytes) -> fon.Font:

@@ -107,7 +107,8 @@ def run_case(target: Target, setup: Setup, case: Scene) -> Run:
 def _output(emulator: Emulator, target: Target) -> list[str]:
     """The events of a program that has no trace mode: what it printed and what it wrote."""
     events = [f"PRINT: {line}" for line in emulator.printed.splitlines()]
+    program = target.program
     for path, data in sorted(emulator.files().items()):
-        if target.program.files.get(path) != data:
+        if data not in (program.files.get(path), program.loose.get(path.rpartition("/")[2])):
             events += [f"{path}: {line.decode('cp850')!r}" for line in data.splitlines(True)]
     return events

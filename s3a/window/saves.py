@@ -1,5 +1,6 @@
 """Keeps what an application writes, from one play to the next."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from s3a.output import Outputs
 
 
 def saves_folder(name: str) -> Path:
-    return user_data_path("s3a", appauthor=False) / "saves" / host_name(name)
+    """The first release kept only a name's letters, digits and underscores."""
+    root = user_data_path("s3a", appauthor=False) / "saves"
+    folder, old = root / host_name(name), root / host_name(re.sub(r"(?a)\W", "", name) or name)
+    return old if old.is_dir() and not folder.is_dir() else folder
 
 
 class Saves:

@@ -91,7 +91,10 @@ class Kernel:
         return struct.unpack(f"<{count}h", self.peek(address, 2 * count))
 
     def poke_word(self, address: int, value: int) -> None:
-        self._link.ask("poke", address, struct.pack("<h", value))
+        self.poke(address, struct.pack("<h", value))
+
+    def poke(self, address: int, data: bytes) -> None:
+        self._link.ask("poke", address, data)
 
     def find(self, process: Process, data: bytes) -> int | None:
         """Where `data` is, from the start of the process's own memory."""

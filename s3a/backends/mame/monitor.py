@@ -19,6 +19,9 @@ _LINE_END, _ASK_AGAIN = b"\r\n", b"\r\n?"
 _NUMERIC_INPUTS = range(OPCODES["INPUT"], OPCODES["INPUT"] + STRING)
 _POLLING = 0.25  # emulated seconds of finding no key, after which a loop counts as a wait
 
+# Native code waits in ways of its own, so we give it these emulated seconds after each key.
+_NATIVE_IDLE, _NATIVE_BUSY = 1, 10
+
 _BEACON = struct.Struct("<8s4h")
 _SIGNATURE = struct.pack("<4H", 0x5333, 0x6121, 0x4265, 0x6163)
 _COUNTER, _CREDIT = 8, 12  # offsets in the beacon
@@ -46,7 +49,8 @@ class Wait:
 class Monitor:
     """Follows the next program that the System screen starts."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, is_native: bool = False) -> None:
+        self._is_native, self._asked = is_native, 0.0
         self._machine, self._kernel = machine, machine.kernel
         self._others = {process.pid for process in self._kernel.processes()}
         self.started: float | None = None
@@ -161,7 +165,7 @@ class Monitor:
         self._machine.step()
 
     def forget_polls(self) -> None:
-        self._polls = []
+        self._polls, self._asked = [], self._machine.now
 
     def current_wait(self) -> Wait | None:
         """The wait that the program has come to, or None while it is busy."""
@@ -169,6 +173,10 @@ class Monitor:
             return Wait(Status.ENDED, self.ended)
         if self._process is None:
             return None
+        if self._is_native:
+            patience = _NATIVE_IDLE if self._machine.is_idle else _NATIVE_BUSY
+            is_due = self._machine.now >= self._asked + patience
+            return Wait(Status.KEY, self._machine.now, needs_key=True) if is_due else None
         if self._machine.is_idle and (wait := self._blocked_wait(self._process)):
             if self._beacon and self._beacon.kind == _AT_OWN_WAIT:
                 return Wait(wait.status, self._bumped, needs_key=self._beacon.timer_left == 0)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from opl_export.language.opo import read_module
+from opl_export.language.opo import NATIVE_SIGNATURE, read_module
 from opl_export.problems import Problem
 from s3a.backends.base import Launch, ProgramError
 from s3a.backends.mame import shell
+from s3a.backends.mame.internal import fill_drive_m
 from s3a.backends.mame.machine import Machine
 from s3a.backends.mame.monitor import Monitor
 from s3a.backends.mame.mounts import Mount, write_back_all
@@ -35,7 +36,9 @@ class Session:
         self._path = disk_path(launch.program)
         if self._path not in self._disks["A"]:
             raise Problem(f"{launch.program} is not on drive A")
-        self._is_app = read_module(self._disks["A"][self._path], launch.program).app is not None
+        program = self._disks["A"][self._path]
+        is_native = program.startswith(NATIVE_SIGNATURE)
+        self._is_app = is_native or read_module(program, launch.program).app is not None
         self._has_disks = False
         self.machine = Machine(
             launch.model,
@@ -46,7 +49,13 @@ class Session:
             window=window,
             stop=launch.stop,
         )
-        self.monitor = Monitor(self.machine)
+        try:
+            if launch.installed:
+                fill_drive_m(self.machine, launch.installed)
+            self.monitor = Monitor(self.machine, is_native)
+        except BaseException:
+            self.machine.close()
+            raise
 
     def start(self) -> float:
         """Start the program, and give the emulated time at which the System screen did."""

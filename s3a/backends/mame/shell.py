@@ -37,6 +37,14 @@ def choose_source(machine: Machine, path: str) -> None:
     _choose(machine, "ROM::WORD.APP", "Program", ".OPL OROPO*", path)
 
 
+def restore_data(machine: Machine) -> None:
+    """Undo `choose_opo`, which overwrote the System screen's own name for Data."""
+    process = machine.kernel.process(SHELL)
+    offset = machine.kernel.find(process, b"ROM::SYS$PRGO\0") if process else None
+    assert process and offset is not None
+    machine.kernel.poke(process.address + offset, b"ROM::DATA.APP")
+
+
 def _choose(machine: Machine, image: str, alias: str, settings: str, path: str) -> None:
     # The System screen lists only some files, some time after a disk goes in, and differently on
     # each model. So we let it start Data, and swap the request for the one that it would have made.

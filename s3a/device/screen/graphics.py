@@ -51,6 +51,8 @@ class Graphics(Lettering):
 
     def at(self, x: int, y: int) -> None:
         self.current.x, self.current.y = x, y
+        if self.on_beyond:
+            self.reach(x)
 
     def move(self, dx: int, dy: int) -> None:
         drawable = self.current
@@ -80,7 +82,7 @@ class Graphics(Lettering):
         drawable = self.current
         for plane in drawable.targets:
             plane.line(drawable.x, drawable.y, x, y, drawable.gmode)
-        drawable.x, drawable.y = x, y
+        self.at(x, y)
 
     def line_by(self, dx: int, dy: int) -> None:
         self.line_to(_wrapped(self.current.x + dx), _wrapped(self.current.y + dy))
@@ -96,6 +98,7 @@ class Graphics(Lettering):
         drawable = self.current
         x, y, mode = drawable.x, drawable.y, drawable.gmode
         right, bottom = x + width - 1, y + height - 1
+        self.reach(right)
         for plane in drawable.targets:
             plane.line(x, y, right, y, mode)
             plane.line(right, y, right, bottom, mode)
@@ -104,6 +107,7 @@ class Graphics(Lettering):
 
     def fill(self, width: int, height: int, mode: int) -> None:
         drawable, mode = self.current, checked_mode(mode, INVERT)
+        self.reach(drawable.x + width)
         for plane in drawable.targets:
             plane.fill(drawable.x, drawable.y, width, height, mode)
 
@@ -122,6 +126,7 @@ class Graphics(Lettering):
         if source is None or not SET <= mode <= REPLACE:
             raise PsionError(Error.INVALID_ARGUMENTS)
         area = x, y, width, height
+        self.reach(drawable.x + width)
         for plane in drawable.targets:
             plane.copy(drawable.x, drawable.y, source.plane_for(plane, drawable), area, mode)
 

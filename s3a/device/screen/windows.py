@@ -1,5 +1,6 @@
 """The g-keywords that open, arrange, load and save windows and bitmaps."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import count
 
@@ -14,6 +15,7 @@ from s3a.device.storage.drives import Drives
 DEFAULT_WINDOW = 1
 MAX_DRAWABLES = 8
 GREY_ID = 0x8000  # gPEEKLINE adds it to an id
+_WELL_BEYOND = 260  # the Siena's width, and room for a sprite that slides out
 _LARGEST_PLANE = 0xFFFF  # bytes
 
 
@@ -23,6 +25,7 @@ class Windows:
     def __init__(self, screen: Screen, drives: Drives, system: bool) -> None:
         self.screen, self.drives, self._system = screen, drives, system
         self._stack = screen.add_layer()
+        self.on_beyond: Callable[[], None] | None = None  # see `reach`
         self._drawables: dict[int, Drawable] = {}
         self._last_grey_modes: dict[int, int] = {}  # an inherited one acts from the first gUSE
         self.current, self.identity = Drawable(Plane(0, 0)), 0  # the latter is gIDENTITY
@@ -31,6 +34,13 @@ class Windows:
 
     def use_series_3_screen(self) -> None:
         self.screen.series_3_layer = self._stack
+
+    def reach(self, x: int) -> None:
+        """Tells `on_beyond`, once, of drawing that goes well past the screen's right edge."""
+        window = self.current
+        if self.on_beyond and isinstance(window, Window) and window.left + x > _WELL_BEYOND:
+            tell, self.on_beyond = self.on_beyond, None
+            tell()
 
     def find(self, identity: int) -> Drawable | None:
         return self._drawables.get(identity)
@@ -57,6 +67,7 @@ class Windows:
         _check_size(width, height)
         identity = self._add(window := Window(x, y, width, height, visible, bool(grey & 1)))
         self._stack.insert(0, window)
+        self.reach(width)
         return identity
 
     def create_bit(self, width: int, height: int) -> int:
@@ -107,6 +118,7 @@ class Windows:
         if width is not None and height is not None:
             resize(window, width, height)
         window.left, window.top = x, y
+        self.reach(window.width)
 
     def visible(self, on: bool) -> None:
         self.window().visible = on

@@ -11,6 +11,7 @@ from opl_export.problems import Problem
 from s3a.device.storage import files, paths
 from s3a.device.storage.disks import HIDDEN, MODIFIED, SYSTEM, WRITABLE, Disk, Location, MemoryDisk
 from s3a.device.storage.files import OpenFile
+from s3a.device.storage.loose import LooseFiles
 from s3a.device.storage.paths import FileSpec
 from s3a.device.storage.romdisk import rom_disk
 
@@ -29,7 +30,10 @@ class Drives:
     the current `path` fills in the rest.
     """
 
-    def __init__(self, disks: Mapping[str, Disk] | None = None) -> None:
+    def __init__(
+        self, disks: Mapping[str, Disk] | None = None, loose: Mapping[str, bytes] | None = None
+    ) -> None:
+        self.loose = LooseFiles(loose or {})
         self.disks: dict[str, Disk] = {"M": MemoryDisk(NEW_MACHINE)}
         for letter, disk in (disks or {}).items():
             if letter.upper() not in LETTERS:
@@ -57,7 +61,7 @@ class Drives:
     def exists(self, name: str, related: str = "") -> bool:
         """Whether there is such a file. A bad name or a missing disk gives False."""
         try:
-            disk, location = self._locate(self.parse(name, related))
+            disk, location = self._locate(self._sought(self.parse(name, related)))
             return disk.is_file(location)
         except PsionError:
             return False
@@ -93,12 +97,13 @@ class Drives:
         if action == files.UNIQUE:
             candidates = (spec.with_leaf(f"{number:08X}") for number in count(1))
             spec = next(other for other in candidates if not self.exists(str(other)))
-        disk, location = self._locate(spec)
+        is_old = action in (files.OPEN, files.APPEND)
+        disk, location = self._locate(self._sought(spec) if is_old else spec)
         if action == files.CREATE and disk.is_file(location):
             raise PsionError(
                 Error.FILE_IN_USE if self._users(disk, location) else Error.FILE_EXISTS
             )
-        if action not in (files.OPEN, files.APPEND):
+        if not is_old:
             self.write(str(spec), b"")
         elif not disk.is_file(location):
             raise PsionError(Error.NO_SUCH_FILE)
@@ -112,7 +117,7 @@ class Drives:
 
     def find(self, pattern: str) -> list[str]:
         """DIR$: the full names of the files and folders that match."""
-        spec = self.parse(pattern, "*.*")
+        spec = self._sought(self.parse(pattern, "*.*"))
         return [str(spec.with_leaf(leaf)) for leaf in self._matches(spec)]
 
     def listing(self, spec: FileSpec) -> list[str]:
@@ -123,13 +128,14 @@ class Drives:
         for spec in self._files(self.parse(pattern, related)):
             disk, location = self._locate(spec)
             self._remove(disk, location)
+            self.loose.forget(spec)
 
     def copy(self, pattern: str, target: str) -> None:
         """COPY. A target without a name takes each source's."""
         sources, named = self.parse(pattern), self.parse(target)
         if named.leaf and sources.wildcards:
             raise PsionError(Error.INVALID_NAME)
-        for spec in self._files(sources):
+        for spec in self._files(self._sought(sources)):
             copy = named.with_leaf(named.leaf or spec.leaf)
             if copy == spec:
                 raise PsionError(Error.FILE_IN_USE)
@@ -148,6 +154,7 @@ class Drives:
         self._check_free_to_change(disk, source)
         inside = [source] if disk.is_file(source) else [*disk.attributes, *disk.written]
         disk.rename(source, target)
+        self.loose.forget(old_spec)
         for place in (place for place in inside if place[: len(source)] == source):
             moved = target + place[len(source) :]
             if place in disk.attributes:
@@ -202,6 +209,10 @@ class Drives:
     def free(self, name: str) -> int:
         """The free bytes on the disk that `name` is on."""
         return self._disk(self.parse(name)).free()
+
+    def _sought(self, spec: FileSpec) -> FileSpec:
+        self.loose.offer(spec, self._disk(spec))
+        return spec
 
     def _folder_spec(self, name: str) -> FileSpec:
         spec = self.parse(name)

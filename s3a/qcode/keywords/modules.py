@@ -66,7 +66,7 @@ class Modules(Group):
         return as_string(arguments[number - 1])
 
     def _module_path(self, name: bytes) -> str:
-        related = self._own_path._replace(name="", extension=".OPO")
+        related = self._own_path._replace(name="")  # so in an OPA, the extension is .OPA
         return str(self.machine.drives.parse(as_name(name), str(related)))
 
     @keyword("LOADM", allocates=True)
