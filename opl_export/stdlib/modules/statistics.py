@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from opl_export.stdlib.modules.collections import Counter
-from opl_export.stdlib.modules.math import fsum, sqrt
+from opl_export.stdlib.modules.collections import Counter as _Counter
+from opl_export.stdlib.modules.math import fsum as _fsum
+from opl_export.stdlib.modules.math import sqrt as _sqrt
 
 
 class StatisticsError(ValueError): ...
@@ -20,14 +21,14 @@ def mean(data: Any) -> Any:
     values = list(data)
     if not values:
         raise StatisticsError("mean requires at least one data point")
-    return _as_given(fsum(values) / len(values), values)
+    return _as_given(_fsum(values) / len(values), values)
 
 
 def fmean(data: Any) -> float:
     values = list(data)
     if not values:
         raise StatisticsError("fmean requires at least one data point")
-    return fsum(values) / len(values)
+    return _fsum(values) / len(values)
 
 
 def median(data: Any) -> Any:
@@ -39,7 +40,7 @@ def median(data: Any) -> Any:
 
 
 def mode(data: Any) -> Any:
-    for value, _ in Counter(iter(data)).most_common(1):
+    for value, _ in _Counter(iter(data)).most_common(1):
         return value
     raise StatisticsError("no mode for empty data")
 
@@ -49,9 +50,9 @@ def _variance(values: list[Any], is_sample: bool, name: str) -> float:
     if count <= is_sample:
         least = "two data points" if is_sample else "one data point"
         raise StatisticsError(f"{name} requires at least {least}")
-    total = fsum(values)
+    total = _fsum(values)
     # Scaled by the count, so that ints give an exact sum.
-    squares = fsum([(float(value) * count - total) ** 2 for value in values])
+    squares = _fsum([(float(value) * count - total) ** 2 for value in values])
     return squares / (float(count) * count * (count - is_sample))
 
 
@@ -66,8 +67,8 @@ def pvariance(data: Any) -> Any:
 
 
 def stdev(data: Any) -> float:
-    return sqrt(_variance(list(data), True, "stdev"))
+    return _sqrt(_variance(list(data), True, "stdev"))
 
 
 def pstdev(data: Any) -> float:
-    return sqrt(_variance(list(data), False, "pstdev"))
+    return _sqrt(_variance(list(data), False, "pstdev"))

@@ -135,13 +135,15 @@ class Calls(Builder, ABC):
         parameters = function.signature.parameters.values()
         by_position = [p for p in parameters if p.kind in _POSITIONAL]
         taken = by_position[: len([*takewhile(not_, names)])]
-        if more or ("*" in names and taken != by_position):
+        takes_others = any(p.kind is Parameter.VAR_KEYWORD for p in parameters)
+        is_out_of_order = takes_others and arguments[-1].name != "**"
+        if more or is_out_of_order or ("*" in names and taken != by_position):
             raise Unsupported("** of a dict cannot be exported in this call", "name each argument")
         wanted = [p for p in parameters if p.kind in _NAMED and p not in taken]
         wanted = [p for p in wanted if p.name not in names]
         known = self.new_tuple([self.literal(p.name) for p in wanted])
         title, others = self.literal(function.title), None
-        if any(p.kind is Parameter.VAR_KEYWORD for p in parameters):
+        if takes_others:
             used = [*(p.name for p in taken if p.kind in _NAMED), *filter(str.isidentifier, names)]
             passed = self.new_tuple([*map(self.literal, used)])
             others = self.runtime("keywords.others", table, title, known, passed)

@@ -62,10 +62,9 @@ class Reflection(Operators, ABC):
             members = [each for base in cls.mro for each in base.members if not is_dunder(each)]
             if only_data:
                 members = [each for each in members if isinstance(cls.lookup(each), Property)]
-            names = sorted({*self.field_names(owner), *members})
-            if not _is_plain(cls) or not names:
+            if not _is_plain(cls) or (only_data and not (cls.initialised or members)):
                 raise Unsupported("the name of this attribute must be written out", "or use a dict")
-            return among(owner, names)
+            return among(owner, sorted({*self.field_names(owner), *members}))
 
         return self.by_class(owner, of_class)
 
@@ -73,7 +72,7 @@ class Reflection(Operators, ABC):
         def copied(owner: Value, cls: Class) -> Value:
             if cls is self.script.none:
                 self.fail("no_attribute", cls.name, "__dict__")
-            names = list(cls.fields) if cls.fields else cls.initialised or []
+            names = cls.initialised or []
             if not _is_plain(cls) or set(self.field_names(owner)) - set(names):
                 cause = f"the __dict__ of a {cls.name} cannot be exported"
                 advice = (
