@@ -51,3 +51,22 @@ psion.trace("".join(sorted(map(str.strip, words), key=str.lower)))
 psion.trace(min(words[:2], key="Cb".index) + str(sum(map(PLACES.index, (z, 5)))))"""
     main = app(body, "PLACES = (5, 3, 0)\n")
     assert traced_on_device(export(main, FACTS), "embedded") == ["a0bC", "C2", "end"]
+
+
+def test_not_asks_again_for_the_truth_of_what_or_chose(app):
+    module = """@dataclass
+class Coin:
+    asked: int
+    def __bool__(self) -> bool:
+        self.asked += 1
+        return self.asked % 3 > 0
+"""
+    body = """a, b = Coin(z), Coin(z)
+for _ in range(4):
+    psion.trace(f"{not (a or b)} {z == 0 and not (b and a)} {not not (a or b)}")
+    psion.trace(str(len(list(zip((1,), (z,), strict=not (b or a))))))
+    if not (a or b):
+        psion.trace(f"{a.asked} {b.asked}")
+psion.trace(f"{a.asked} {b.asked}")"""
+    main = app(body, module)
+    assert traced_on_device(export(main, FACTS), "embedded") == traced_in_python(main)

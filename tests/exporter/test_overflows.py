@@ -7,6 +7,7 @@ from s3a.cli import main
 from tools.compare_exporter import FACTS
 
 MODULE = """
+SMALL = OnDisk([1, 2])
 @dataclass
 class Purse:
     coins: int = 0
@@ -44,6 +45,7 @@ def test_a_long_in_a_16_bit_place_gets_a_warning(app, line, place, shown):
         "kept: Long = big",
         "kept = 0; kept = big",
         "z = int(big)",
+        "read = SMALL[z]; z = read + 1",
         "z = big % 1000",
         "z = max(0, min(big, 9999))",
         "if big >= 0 and big < 100: z = big",

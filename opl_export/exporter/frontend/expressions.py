@@ -73,7 +73,7 @@ from opl_export.exporter.frontend.walks import (
     walk_of,
 )
 from opl_export.exporter.ir import operations as ops
-from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
+from opl_export.exporter.ir.nodes import ONE, ZERO, Expr, callees
 from opl_export.exporter.ir.types import INTEGER, RecordType, TupleType, TypeVariable
 from opl_export.exporter.optimise.fold import op
 from opl_export.portable import Psion, PsionError
@@ -303,7 +303,7 @@ def _left_or_right(f: Frame, is_and: bool, left: Value, right: ast.expr) -> Valu
     test = truth(f, left if is_bool else kept)
     if is_bool and _is_test(right):
         return boolean(
-            (all_of if is_and else any_of)(f, [lambda: test, lambda: f.condition(right)])
+            (all_of if is_and else any_of)(f, [lambda: test, lambda: _kept_test(f, right)])
         )
     if is_and:
         return either(f, test, lambda: f.value(right), lambda: kept)
@@ -324,6 +324,22 @@ def condition(f: Frame, node: ast.expr) -> Expr:
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         return op(ops.NOT, f.condition(node.operand))
     return truth(f, f.value(node))
+
+
+def _kept_test(f: Frame, node: ast.expr) -> Expr:
+    """Outside a condition, `not (a or b)` asks again for the truth of the operand that decided."""
+    with f.into() as work:
+        test = f.condition(node)
+    inner = node.operand if isinstance(node, ast.UnaryOp) else node
+    can_tell = any(proc.name in ("__bool__", "__len__") for proc in callees(work))
+    if can_tell and _is_logic(inner) and (whole := f.attempt(lambda: f.value(inner))):
+        return truth(f, whole) if inner is node else op(ops.NOT, truth(f, whole))
+    f.block += work
+    return test
+
+
+def _is_logic(node: ast.expr) -> bool:
+    return isinstance(node, ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not)
 
 
 def _compare(f: Frame, node: ast.Compare) -> Value:
@@ -369,7 +385,7 @@ def _subscript(f: Frame, node: ast.Subscript) -> Value:
 
 def _unary(f: Frame, node: ast.UnaryOp) -> Value:
     if isinstance(node.op, ast.Not):
-        return boolean(f.condition(node))
+        return boolean(_kept_test(f, node))
     return unary(f, node.op, f.value(node.operand))
 
 

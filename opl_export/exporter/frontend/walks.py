@@ -26,7 +26,7 @@ from opl_export.exporter.frontend.inference.conversions import is_only_none
 from opl_export.exporter.frontend.model import (
     method_of,
 )
-from opl_export.exporter.frontend.operators import at_export
+from opl_export.exporter.frontend.operators import at_export, truth
 from opl_export.exporter.frontend.storage import (
     counting,
     fit,
@@ -254,7 +254,7 @@ def walk_of(f: Frame, node: ast.expr) -> Walk:
         return range_walk(f, f.values(node.args))
     if name == "zip" and node.args and set(keywords) <= {"strict"}:
         walks = [walk_of(f, arg) for arg in node.args]
-        strict = f.condition(keywords["strict"]) if keywords else ZERO
+        strict = truth(f, f.value(keywords["strict"])) if keywords else ZERO
         return _zip(f, walks, f.held(dynamic(BOOL, strict)).expr)
     if name == "reversed" and len(node.args) == 1 and not keywords:
         return _reversed(f, node.args[0])

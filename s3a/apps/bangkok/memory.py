@@ -71,9 +71,9 @@ class Memory:
 
     def _exchange_settings(self) -> None:
         store = self.store
-        self.game.players = store.number(self.game.players)
-        self.game.end_score = store.number(self.game.end_score)
-        self.humans = store.number(self.humans)
+        self.game.players = int(store.number(self.game.players))
+        self.game.end_score = int(store.number(self.game.end_score))
+        self.humans = int(store.number(self.humans))
         self.level = Level(store.number(self.level))
         self.sound = bool(store.number(self.sound))
         for seat in range(MOST_PLAYERS):
@@ -82,8 +82,8 @@ class Memory:
             record.name = store.text(record.name)
             if not record.name:
                 break
-            record.games = store.number(record.games)
-            record.losses = store.number(record.losses)
+            record.games = int(store.number(record.games))
+            record.losses = int(store.number(record.losses))
         self.playing = bool(store.number(self.playing))
 
     def _exchange_game(self) -> None:
@@ -94,15 +94,15 @@ class Memory:
             game.begin(game.players, game.end_score)
         self.dice.first = store.number(self.dice.first)
         self.dice.second = store.number(self.dice.second)
-        game.seat = store.number(game.seat)
-        game.turns = store.number(game.turns)
+        game.seat = int(store.number(game.seat))
+        game.turns = int(store.number(game.turns))
         turn.stage = Stage(store.number(turn.stage))
-        turn.fixed = store.number(turn.fixed)
-        turn.bonus = store.number(turn.bonus)
+        turn.fixed = int(store.number(turn.fixed))
+        turn.bonus = int(store.number(turn.bonus))
         self._exchange_digits(turn.faces)
         self._exchange_digits(turn.aside)
         for seat in range(game.players):
-            game.scores[seat] = store.number(game.scores[seat])
+            game.scores[seat] = int(store.number(game.scores[seat]))
 
     def _exchange_digits(self, digits: Handful) -> None:
         line = self.store.text("".join(str(digit) for digit in digits))
