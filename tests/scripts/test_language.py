@@ -82,6 +82,22 @@ def test_all_refusals_come_in_one_run(tmp_path):
         assert re.search(rf"page.py:{2 * at + 2}:\d+: {re.escape(cause)}", str(refusal.value))
 
 
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("text = input()\nwhile text: text = text.encode()", "2:20: str.encode is not"),
+        ("items = [1]\nitems.append(items[0].real)", "2:14: int.real is not"),
+        ("class A(list):\n def f(self): self._size = 1", "1:1: _size is taken"),
+        ("for n in 1, 2:\n class A: size = n", "2:2: a class inside a loop"),
+        ("class A: pass\nvars(A()).update(a=1)", "2:1: an object's __dict__ cannot be changed"),
+        ("mark = '✓'\nprint(mark, len(mark))", "1:8: the device has no character"),
+    ],
+)
+def test_what_would_go_wrong_unseen_is_refused(tmp_path, code, cause):
+    with pytest.raises(Problem, match=cause):
+        assert Target(written(tmp_path, code)).program
+
+
 def test_no_except_catches_a_limit(tmp_path):
     rows = table("Limits")
     cases = "".join(f"    if case == {at}: {row[0]}\n" for at, row in enumerate(rows))

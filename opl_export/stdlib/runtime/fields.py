@@ -52,5 +52,9 @@ def check_name(name: Any) -> None:
         stop("the name of a special attribute must be written out")
 
 
+def cannot_search(owner: Any) -> NoReturn:
+    stop("the name of an attribute of " + type_name(owner) + " must be written out")
+
+
 def cannot_add(name: str) -> NoReturn:
     stop("setattr() cannot add " + repr(name) + ": give it a first value in __init__")

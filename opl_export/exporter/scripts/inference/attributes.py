@@ -184,6 +184,8 @@ class Attributes(Calls, ABC):
             return self._used(self.literal(cls.name), arguments)
         if cls.enum and name in cls.enum:
             return self._used(self.literal(EnumMember(cls, cls.enum[name])), arguments)
+        if name == "_fields" and cls.items:
+            return self._used(self.new_tuple([*map(self.literal, cls.fields)]), arguments)
         if isinstance(member, Global):
             return self._used(self.load_global(member), arguments)
         if isinstance(member, Method):

@@ -132,11 +132,17 @@ class _Flow(Primitives):
 
     def _step(self, instruction: core.Instruction, is_test: bool = False) -> None:
         self.instruction, self.place = instruction, instruction.place
+        start = len(self.block)
         try:
             value = self._meaning(instruction)
         except Unsupported as refusal:
             self.emit(typed.Refusal(refusal.cause, refusal.advice))
             value = self.unknown()
+        if value and is_unknown(value):
+            # Its result may come round as its operand, and would then silence the refusal.
+            first = self.context.memory.setdefault((instruction, "refused"), self.block[start:])
+            assert isinstance(first, list)
+            self.block += first
         if not (target := instruction.target) or not value:
             return
         if not target.is_temporary:

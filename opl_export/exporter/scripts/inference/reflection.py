@@ -4,10 +4,12 @@ from abc import ABC
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from opl_export.exporter.scripts.entities import Class, Property, Unsupported
+from opl_export.exporter.scripts.entities import Class, Property, Storage, Unsupported
 from opl_export.exporter.scripts.inference.attributes import is_dunder
 from opl_export.exporter.scripts.inference.operators import Operators
 from opl_export.exporter.scripts.typed import Literal, Value
+
+_SCALARS = (Storage.BOOL, Storage.INT, Storage.FLOAT)
 
 
 class Reflection(Operators, ABC):
@@ -59,6 +61,9 @@ class Reflection(Operators, ABC):
         def of_class(owner: Value, cls: Class) -> Value:
             if cls is self.script.none:
                 return among(owner, [])
+            if cls.storage in _SCALARS or cls.is_a(self.script.str):
+                # Often only the type of another field, which the same getattr may seem to give.
+                return self.runtime("fields.cannot_search", owner)
             members = [each for base in cls.mro for each in base.members if not is_dunder(each)]
             if only_data:
                 members = [each for each in members if isinstance(cls.lookup(each), Property)]

@@ -151,6 +151,7 @@ def of_named_tuple(cls: Class) -> Writers:
         "_replace": partial(_replaced, names),
         "_asdict": partial(_method, "_asdict(self)", [f"return {{{pairs}}}"]),
         "_fields": lambda: "@property\n" + _method("_fields(self)", [f"return {tuple(names)}"]),
+        "_make": lambda: "@staticmethod\n" + _method("_make(items)", ["return __class__(*items)"]),
     }
 
 
