@@ -66,8 +66,10 @@ class Drawing:
     def load_picture(self, name: str) -> int:
         """Load `name`.png of the app's pictures into a hidden window, and use the screen."""
         window = 0
+        first = _first_plane(name)
+        path = find(facts().name.upper() + ".PIC")
         for plane in range(2):
-            bitmap = _load_plane(name, plane)
+            bitmap = opl.gLOADBIT(path, 0, first + plane)
             if not plane:
                 window = opl.gCREATE(0, 0, opl.gWIDTH(), opl.gHEIGHT(), 0, 1)
             opl.gUSE(window)
@@ -79,8 +81,10 @@ class Drawing:
 
     def show_picture(self, name: str, x: int, y: int) -> None:
         """Draw a picture on the screen, and use the screen. For one showing, it is quicker."""
+        first = _first_plane(name)
+        path = find(facts().name.upper() + ".PIC")
         for plane in range(2):
-            bitmap = _load_plane(name, plane)
+            bitmap = opl.gLOADBIT(path, 0, first + plane)
             width, height = opl.gWIDTH(), opl.gHEIGHT()
             opl.gUSE(SCREEN)
             opl.gGREY(plane)
@@ -193,8 +197,8 @@ class Drawing:
         return opl.gTWIDTH(text)
 
 
-def _load_plane(name: str, plane: int) -> int:
+def _first_plane(name: str) -> int:
     at = opl.LOC(facts().picture_list, "," + name + ",")
     if not at:
         raise PsionError(Error.NO_SUCH_FILE)
-    return opl.gLOADBIT(find(facts().name.upper() + ".PIC"), 0, at // 10 * 2 + plane)
+    return at // 10 * 2

@@ -141,6 +141,7 @@ def change(game: Game, by: int) -> None:
     if not fixed(game):
         game.settings.step(entry, by)
     if entry == Entry.LANGUAGE:
+        game.screen.forget_labels()
         show_menu(game, menu.topic, menu.cursor)
         return
     game.psion.font(menu.font)

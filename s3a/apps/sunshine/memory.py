@@ -39,6 +39,7 @@ class Memory:
             self._exchange_rest(game)
         if self.store.trouble != Trouble.NONE:  # half a file is worse than none
             game.under_way = False
+            game.screen.forget_labels()
             for entry in range(SETTINGS):
                 game.settings.values[entry] = USUAL[entry]
         self._finish(game)

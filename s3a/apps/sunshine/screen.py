@@ -9,7 +9,7 @@ from s3a.apps.sunshine import catalogue, sprites
 from s3a.apps.sunshine.catalogue import BREAK
 from s3a.apps.sunshine.settings import Settings
 from s3a.apps.sunshine.sprites import Sprite
-from s3a.apps.sunshine.words import Entry
+from s3a.apps.sunshine.words import Entry, Label
 
 HEIGHT = 160
 TOP = 14  # of the room between the title bar and the speech bubble
@@ -18,6 +18,9 @@ ROOM = BOTTOM - TOP
 PALMS_FROM = 352  # on the wide title
 MOST_SHEETS = 4
 LONGEST_SPEECH = 100
+COMMON_LABELS = Label.KEY_GOES_BACK  # those before it stay in memory, once read from the disk
+
+ShortLabel = Annotated[str, Capacity(18)]
 
 
 class Mood(IntEnum):
@@ -45,32 +48,41 @@ class Screen:
     large: int = 0  # fonts
     small: int = 0
     body: int = 0  # whichever of them suits the screen
-    cover: int = 0  # pictures
-    sprites: int = 0
+    sprites: int = 0  # the picture
     on_title: bool = False
     bar_lit: bool = False
     page_sheet: int = 0  # kept hidden between uses, with the presenter on it
     hidden: bool = False  # the top sheet is still being drawn
     speech: Annotated[str, Capacity(LONGEST_SPEECH)] = ""  # in that bubble
     mood: Mood = Mood.SMILING  # of her face, while there is a speech
+    common_labels: list[ShortLabel] = field(default_factory=lambda: [""] * COMMON_LABELS)
     sheets: Annotated[list[int], Capacity(MOST_SHEETS)] = field(default_factory=list)
 
     def load(self) -> None:
-        """Load the pictures and fonts, and show the cover as soon as it is there."""
+        """Load the picture and fonts, and show the cover as soon as it is there."""
         self.width = self.psion.width()
         self.wide = self.width > 240
         self.left = sprites.PRESENTER_WIDTH if self.wide else 0
-        self.cover = self.psion.load_picture("cover")
+        self.sprites = self.psion.load_picture("sprites")
         self.show_cover()
         self.psion.pause(0)
-        self.sprites = self.psion.load_picture("sprites")
         self.large = self.psion.load_font("sunlarge")
         self.small = self.psion.load_font("sunsmall")
         self.body = self.large if self.wide else self.small
 
     def label(self, label: int) -> str:
+        if label < COMMON_LABELS and self.common_labels[label]:
+            return self.common_labels[label]
         language = self.settings.values[Entry.LANGUAGE]
-        return catalogue.LABELS[language * catalogue.LABEL_COUNT + label]
+        text = catalogue.LABELS[language * catalogue.LABEL_COUNT + label]
+        if label < COMMON_LABELS:
+            self.common_labels[label] = text
+        return text
+
+    def forget_labels(self) -> None:
+        """When the language changes."""
+        for label in range(COMMON_LABELS):
+            self.common_labels[label] = ""
 
     def line(self, line: int) -> str:
         language = self.settings.values[Entry.LANGUAGE]
@@ -155,17 +167,17 @@ class Screen:
         self.psion.copy(sheet, first + digits % 10 * size, top, size, size, x + 2 * size, y)
 
     def show_cover(self) -> None:
-        self.psion.copy(self.cover, 0, 0, sprites.PALM.left, BOTTOM, 0, 0)
-        x = sprites.PALM.left
+        self.blit(sprites.COVER, 0, 0)
+        x = sprites.COVER.width
         while x < self.width:
             piece = sprites.PALM if x >= PALMS_FROM else sprites.SHORE
-            self.psion.copy(self.cover, piece.left, 0, piece.width, BOTTOM, x, 0)
+            self.psion.copy(self.sprites, piece.left, 0, piece.width, BOTTOM, x, 0)
             x += piece.width
 
     def beach(self, x: int) -> None:
         """Fill the wide screen's room from `x` on with a view."""
         left = sprites.PALM.left + sprites.PALM.width + x - self.width
-        self.psion.copy(self.cover, left, 2, self.width - x, ROOM, x, TOP)
+        self.psion.copy(self.sprites, left, 2, self.width - x, ROOM, x, TOP)
         self.psion.fill(x, TOP, 1, ROOM)
 
     def frame(self, title: str, detail: str = "") -> None:
@@ -191,7 +203,7 @@ class Screen:
     def dress(self) -> None:
         """Put the presenter and her bubble on a new sheet."""
         if self.wide:
-            self.psion.copy(self.cover, 0, 0, self.left, BOTTOM, 0, 0)
+            self.psion.copy(self.sprites, sprites.COVER.left, 0, self.left, BOTTOM, 0, 0)
             self.psion.fill(self.left - 1, 0, 1, BOTTOM)
         self.bubble()
 

@@ -1,4 +1,4 @@
-"""Where things are in art/sprites.png and art/cover.png."""
+"""Where things are in art/sprites.png, which has the cover too: each picture is slow to load."""
 
 from dataclasses import dataclass
 
@@ -35,10 +35,11 @@ RISING_TAIL = Sprite(220, 2, 9, 7)
 HEAD = Sprite(144, 32, 24, 24)
 FEATURES = Sprite(144, 56, 24, 28)
 
+COVER = Sprite(240, 0, 288, 134)  # as far as the first palm
 FEATURES_X = 32  # in the cover
 FEATURES_Y = 35
 PRESENTER_WIDTH = 88
 # Right of the small screen's cover lie pieces of beach, which join in any order:
 # bare shore, a boat and a palm.
-SHORE = Sprite(240, 0, 16, 134)
-PALM = Sprite(288, 0, 64, 134)
+SHORE = Sprite(480, 0, 16, 134)
+PALM = Sprite(528, 0, 64, 134)

@@ -39,6 +39,7 @@ class Label(IntEnum):
     FINAL = auto()  # from the root of the tree
     SEMI_FINAL = auto()
     QUARTER_FINAL = auto()
+    TRY = auto()
     THROW = auto()  # as Button
     STOP = auto()
     TURN = auto()
@@ -76,7 +77,6 @@ class Label(IntEnum):
     COMPUTERS = auto()
     ROUND = auto()
     PLAY_OFF = auto()
-    TRY = auto()
     TRIES = auto()
     LOST = auto()
     POINTS = auto()

@@ -1,0 +1,84 @@
+"""Emulated seconds on the real ROM from a key until a game's screen is whole.
+
+Each game starts with a saved game of its most players, and the log on. A screen is whole at its
+last change before the game waits again. Each is drawn for the first time since the start.
+"""
+
+from pathlib import Path
+
+import click
+
+from s3a.backends.base import perform
+from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.start import Setup, launch_of
+from s3a.backends.target import Target
+from s3a.cli import _options as options
+from s3a.device.models import model_named
+from s3a.keyscript import load_script
+
+GLIMPSE = 0.02  # seconds between looks at the screen
+SAVES = {"bangkok": "five.sav", "sunshine": "eight.sav"}
+# What is timed; the keys that lead there, and the timed key.
+TOURS = {
+    "bangkok": [
+        ("table", "2s", "Enter"),
+        ("move: finger", "", "Right"),
+        ("move: take back", "", "Delete"),
+        ("move: set aside", "", "Enter"),
+        ("hint", "", "Tab"),
+        ("help", "Esc", "Help"),
+        ("statistics", "Esc", "Psion+t"),
+    ],
+    "sunshine": [
+        ("table", "3s Enter", "Enter"),
+        ("move: cursor", "", "Right"),
+        ("move: set aside", "", "1"),
+        ("move: to a button", "", "Down"),
+        ("hint", "", "h"),
+        ("options", "Esc", "o"),
+        ("move: in a menu", "", "Down"),
+        ("help", "Esc", "Help"),
+        ("standings", "Esc", "Psion+t"),
+        ("statistics", "Esc", "Psion+i"),
+    ],
+}
+
+
+def until_whole(emulator: MameEmulator, key: str) -> float:
+    hardware = emulator._machine
+    step_on = hardware.step
+    seen = hardware.screen()
+    start = changed = hardware.now
+
+    def step_and_look(limit: float = GLIMPSE) -> None:
+        nonlocal seen, changed
+        step_on(min(limit, GLIMPSE))
+        if (screen := hardware.screen()) != seen:
+            seen, changed = screen, hardware.now
+
+    hardware.step = step_and_look  # type: ignore[method-assign]
+    list(perform(emulator, load_script(key)))
+    del hardware.step
+    return changed - start
+
+
+@click.command(help=__doc__)
+@click.option("--machine", default="psion3a", show_default=True)
+@options.roms
+def main(machine: str, roms: Path | None) -> None:
+    for game, tour in TOURS.items():
+        target = Target(game)
+        assert target.app
+        saved = (target.app.folder / "trials" / SAVES[game]).read_bytes()
+        files = {f"OPD/{game.upper()}.SAV": saved}
+        setup = Setup("mame", model_named(machine), {"seed": 3}, files, timeout=600, roms=roms)
+        with MameEmulator(launch_of(target, setup)) as emulator:
+            click.echo(f"{game:<10}{'start, to the first wait':<26}{emulator.elapsed:6.2f}")
+            for name, before, key in tour:
+                list(perform(emulator, load_script(before)))
+                click.echo(f"{game:<10}{name:<26}{until_whole(emulator, key):6.2f}")
+            click.echo(f"{game:<10}{emulator.spare_memory:,} bytes to spare")
+
+
+if __name__ == "__main__":
+    main()
