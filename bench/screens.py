@@ -5,11 +5,13 @@ last change before the game waits again. Each is drawn for the first time since 
 """
 
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 
 from s3a.backends.base import perform
 from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.machine import Machine
 from s3a.backends.start import Setup, launch_of
 from s3a.backends.target import Target
 from s3a.cli import _options as options
@@ -44,22 +46,19 @@ TOURS = {
 }
 
 
-def until_whole(emulator: MameEmulator, key: str) -> float:
-    hardware = emulator._machine
-    step_on = hardware.step
-    seen = hardware.screen()
-    start = changed = hardware.now
+class Watch:
+    """Looks at the screen whenever the machine has run for a glimpse."""
 
-    def step_and_look(limit: float = GLIMPSE) -> None:
-        nonlocal seen, changed
-        step_on(min(limit, GLIMPSE))
-        if (screen := hardware.screen()) != seen:
-            seen, changed = screen, hardware.now
+    def __init__(self) -> None:
+        self.seen: object = None
+        self.changed = self.now = 0.0
+        self.step_on = Machine.step
 
-    hardware.step = step_and_look  # type: ignore[method-assign]
-    list(perform(emulator, load_script(key)))
-    del hardware.step
-    return changed - start
+    def step(self, machine: Machine, limit: float = GLIMPSE) -> None:
+        self.step_on(machine, min(limit, GLIMPSE))
+        self.now = machine.now
+        if (screen := machine.screen()) != self.seen:
+            self.seen, self.changed = screen, machine.now
 
 
 @click.command(help=__doc__)
@@ -72,11 +71,18 @@ def main(machine: str, roms: Path | None) -> None:
         saved = (target.app.folder / "trials" / SAVES[game]).read_bytes()
         files = {f"OPD/{game.upper()}.SAV": saved}
         setup = Setup("mame", model_named(machine), {"seed": 3}, files, timeout=600, roms=roms)
-        with MameEmulator(launch_of(target, setup)) as emulator:
-            click.echo(f"{game:<10}{'start, to the first wait':<26}{emulator.elapsed:6.2f}")
+        watch = Watch()
+        with (
+            patch.object(Machine, "step", lambda *given, watch=watch: watch.step(*given)),
+            MameEmulator(launch_of(target, setup)) as emulator,
+        ):
+            start = watch.changed - watch.now + emulator.elapsed
+            click.echo(f"{game:<10}{'start':<20}{start:6.2f}, ready at {emulator.elapsed:.2f}")
             for name, before, key in tour:
                 list(perform(emulator, load_script(before)))
-                click.echo(f"{game:<10}{name:<26}{until_whole(emulator, key):6.2f}")
+                pressed = emulator._machine.now
+                list(perform(emulator, load_script(key)))
+                click.echo(f"{game:<10}{name:<20}{watch.changed - pressed:6.2f}")
             click.echo(f"{game:<10}{emulator.spare_memory:,} bytes to spare")
 
 

@@ -67,13 +67,13 @@ def aim(game: Game, count: int) -> int:
             if place != chosen and _REACH[place + shift] >= chance:
                 break
         else:
-            return HIGHEST_AIM - shift
+            return int(HIGHEST_AIM - shift)
     return 0
 
 
 def odds(game: Game, total: int = TARGET) -> Handful:
     """In thousandths, the best chance of `total` (one of AIMS) or more, by dice kept from one."""
-    return [_REACH[place + HIGHEST_AIM - total] for place in _places(game.turn)]
+    return [int(_REACH[place + HIGHEST_AIM - total]) for place in _places(game.turn)]
 
 
 def _places(turn: Turn) -> Handful:

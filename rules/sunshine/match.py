@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Annotated
 
-from opl_export.portable import Capacity
+from opl_export.portable import Capacity, Long
 from rules.errors import IllegalMove
 from rules.sunshine.table import NOBODY, SEATS, Table
 
 FEWEST_PLAYERS = 2
 MOST_ROUNDS = 9
+_LOSS_WEIGHT = 2**16
+_PLACE_WEIGHT = 2**27
 
 
 class GameMode(IntEnum):
@@ -134,28 +136,20 @@ class Match:
             self._drop(out)
         return out
 
-    def ahead(self, player: int, other: int) -> bool:
-        """Whether `player` stands strictly better than `other`."""
-        mine = self.standings[player]
-        theirs = self.standings[other]
-        if mine.place != theirs.place:
-            return mine.place < theirs.place
-        if mine.place > 0:
-            return False
-        if mine.losses != theirs.losses and self.mode != GameMode.POINTS:
-            return mine.losses < theirs.losses
-        return self.table.seats[player].points > self.table.seats[other].points
-
     def ranks(self) -> Annotated[list[int], Capacity(SEATS)]:
         """Each player's, from 1. Equals share a rank."""
-        ranks: Annotated[list[int], Capacity(SEATS)] = [1] * self.players
-        for player in range(self.players):
-            for other in range(player):
-                if self.ahead(other, player):
-                    ranks[player] += 1
-                elif self.ahead(player, other):
-                    ranks[other] += 1
-        return ranks
+        keys: Annotated[list[Long], Capacity(SEATS)] = [
+            self._sort_key(player) for player in range(self.players)
+        ]
+        return [1 + sum(other < key for other in keys) for key in keys]
+
+    def _sort_key(self, player: int) -> Long:
+        """The less, the better: the place if there is one, and else losses and then points."""
+        standing = self.standings[player]
+        if standing.place > 0:
+            return Long(standing.place) * _PLACE_WEIGHT
+        losses = 0 if self.mode == GameMode.POINTS else standing.losses
+        return Long(losses) * _LOSS_WEIGHT - self.table.seats[player].points
 
     def _scores_restart(self) -> bool:
         """They do with each stage, and with each round of a play-off."""

@@ -27,11 +27,12 @@ def main(psion: Psion) -> None:
         play_batch(referee)
         return
     game.screen.load()
-    game.dice.seed(psion.seed())
     saved = memory.Memory(psion, Store(psion, memory.FILE, memory.VERSION))
     saved.load_settings(game)
     setup.draw_title(game)
     saved.load_rest(game)
+    if not game.under_way:  # a saved match brings its own dice
+        game.dice.seed(psion.seed())
     try:
         host(Show(game, referee, Felt(game), Roster(game)))
     except Quit:

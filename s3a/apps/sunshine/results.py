@@ -75,12 +75,8 @@ def draw_standings(game: Game, keys: Label) -> None:
     psion.text(right, top + 8, screen.label(Label.POINTS), align=Align.RIGHT)
     psion.font(screen.large)
     pitch = (BOTTOM - top - 11) // match.players
-    taken = 0  # bits of the rows, since equals share a rank
     for player, rank in enumerate(ranks):
-        row = rank - 1
-        while taken >> row & 1:
-            row += 1
-        taken |= 1 << row
+        row = rank - 1 + sum(ranks[other] == rank for other in range(player))  # equals follow
         y = top + 11 + row * pitch
         seat = match.table.seats[player]
         standing = match.standings[player]
