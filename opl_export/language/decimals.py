@@ -67,12 +67,25 @@ def spell_float(value: float) -> str:
     return next(_read_as(value, _neighbours(value)), None) or _in_binary(value)
 
 
+def float_literals(value: float) -> Iterator[str]:
+    """The literals that the ROM reads as `value`, the plainest first. It has no sign."""
+    _, figures, exponent = Decimal(repr(value)).normalize().as_tuple()
+    digits = int("".join(map(str, figures)))
+    yield from _read_as(value, _respellings(value, digits, int(exponent)))
+    for places in range(_DIGITS_KEPT):
+        spread = _NEIGHBOURS if places >= _DIGITS_KEPT - 3 else [0]
+        for near in _near(value, places, spread):
+            plain = ".".join(f"{near:f}".partition(".")[::2]).removeprefix("0")
+            scientific = f"{near:e}".replace("+", "")
+            yield from _read_as(value, iter(sorted([plain, scientific], key=len)))
+
+
 def _read_as(value: float, literals: Iterator[str]) -> Iterator[str]:
     for literal in literals:
         try:
             if parse_float(literal) == value:
                 yield literal
-        except OverflowError:
+        except (OverflowError, ValueError):
             continue
 
 
@@ -90,9 +103,14 @@ def _respellings(value: float, digits: int, power: int) -> Iterator[str]:
 
 def _neighbours(value: float) -> Iterator[str]:
     for places in (_DIGITS_KEPT - 2, _DIGITS_KEPT - 1):
-        nearest = Decimal(f"{value:.{places}e}")
-        step = Decimal(1).scaleb(nearest.adjusted() - places)
-        yield from (f"{nearest + steps * step:g}" for steps in _NEIGHBOURS)
+        yield from (f"{near:g}" for near in _near(value, places, _NEIGHBOURS))
+
+
+def _near(value: float, places: int, spread: list[int]) -> Iterator[Decimal]:
+    """`value` to so many places after its first digit, moved by each number of last places."""
+    nearest = Decimal(f"{value:.{places}e}")
+    step = Decimal(1).scaleb(nearest.adjusted() - places)
+    return (nearest + steps * step for steps in spread)
 
 
 def _in_binary(value: float) -> str:

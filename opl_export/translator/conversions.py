@@ -9,7 +9,7 @@ from opl_export.language.keywords import BINARY_OPERATORS, FLOAT, INT, LONG, STR
 from opl_export.translator.tokens import Token
 from opl_export.translator.tree import STACK_BYTES, Binary, Expression, Unary, Value
 
-_COMPARISONS = frozenset({"<", "<=", ">", ">=", "=", "<>"})
+COMPARISONS = frozenset({"<", "<=", ">", ">=", "=", "<>"})
 
 
 @lru_cache(maxsize=4096)
@@ -65,11 +65,11 @@ def unary(operator: Token, node: Expression) -> Expression:
 
 def binary(left: Expression, operator: Token, right: Expression) -> Expression:
     name, shared = operator.kind, max(left.type, right.type)
-    if shared == STRING and (left.type != right.type or name not in (*_COMPARISONS, "+")):
+    if shared == STRING and (left.type != right.type or name not in (*COMPARISONS, "+")):
         detail = "a string and a number" if left.type != right.type else "strings"
         raise operator.refusal(Error.TYPE_MISMATCH, f"{name} cannot take {detail}")
     widening = _conversion(left, shared, operator) if left.type != shared else None
-    is_truth = name in _COMPARISONS or (shared == FLOAT and name in ("AND", "OR"))
+    is_truth = name in COMPARISONS or (shared == FLOAT and name in ("AND", "OR"))
     type = INT if is_truth else shared
     growth = STACK_BYTES[type] - 2 * STACK_BYTES[shared]
     right = convert(right, shared, operator)

@@ -23,10 +23,10 @@ TYPE_NAMES = ("an integer", "a long", "a float", "a string")
 _ROOM = 1660
 _INDEX_COST, _CALL_COST, _FUNCTION_COST, _LIST_COST = 60, 56, 42, 32
 
-_BRACKET, _PREFIX, _POWER = 0, 5, 6
-_PRECEDENCE = {
+_BRACKET, PREFIX, POWER = 0, 5, 6
+PRECEDENCE = {
     "AND": 1, "OR": 1, "<": 2, "<=": 2, ">": 2, ">=": 2, "=": 2, "<>": 2,
-    "+": 3, "-": 3, "*": 4, "/": 4, "**": _POWER,
+    "+": 3, "-": 3, "*": 4, "/": 4, "**": POWER,
 }  # fmt: skip
 _ENDS = frozenset({"end", ",", ";", "#", ")", "eof"})
 _FIRST_ELEMENT = Value(INT, (), bytes([Op.BYTE_AS_INT, 1]), 0)
@@ -62,7 +62,7 @@ class Expressions:
         brackets = 0
         while True:
             while (kind := cursor.token.kind) in ("-", "NOT", "("):
-                pending.append((_BRACKET if kind == "(" else _PREFIX, cursor.advance(), None))
+                pending.append((_BRACKET if kind == "(" else PREFIX, cursor.advance(), None))
                 brackets += kind == "("
             node = self.operand()
             while (kind := cursor.token.kind) == "%" or (kind == ")" and brackets):
@@ -73,10 +73,10 @@ class Expressions:
                     pending.pop()
                     brackets -= 1
                 cursor.advance()
-            precedence = _PRECEDENCE.get(kind)
+            precedence = PRECEDENCE.get(kind)
             if precedence is None:
                 break
-            if pending and precedence != _POWER:
+            if pending and precedence != POWER:
                 node = _reduce(pending, node, precedence)
             pending.append((precedence, cursor.advance(), node))
         if kind not in _ENDS:
@@ -90,7 +90,7 @@ class Expressions:
         return node
 
     def _percentage(self, pending: _Pending, node: Expression) -> Expression:
-        while pending and pending[-1][0] == _PREFIX:
+        while pending and pending[-1][0] == PREFIX:
             node = conversions.unary(pending.pop()[1], node)
         if not pending or pending[-1][1].kind not in keywords.PERCENT_OPERATORS:
             raise self.cursor.refusal(Error.SYNTAX, "a percentage follows +, -, *, /, < or >")

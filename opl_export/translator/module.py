@@ -16,6 +16,7 @@ from opl_export.translator.tree import Procedure
 LONGEST_STRING = 255
 LONGEST_EXTENSION = 3
 LONGEST_PATH = 19
+DEFAULT_EXTENSION, DEFAULT_PATH = "ODB", "\\OPD\\"
 
 _LETTER = r"[^ .:\\*?]"
 _EXTENSION = re.compile(f"{_LETTER}+")
@@ -29,7 +30,7 @@ def parse_app(cursor: Cursor, read_icon: Callable[[str], bytes] | None) -> opo.A
         return None
     token = _exactly(cursor, "variable", FLOAT, "the name of the application")
     name = cursor.lines[token.line - 1][token.column - 1 :][: len(token.value)]
-    extension, path, type, icon = "ODB", "\\OPD\\", 0, b""
+    extension, path, type, icon = DEFAULT_EXTENSION, DEFAULT_PATH, 0, b""
     unused = {"TYPE", "ICON", "EXT", "PATH"}
     while True:
         cursor.end_statement()
