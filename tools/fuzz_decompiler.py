@@ -42,7 +42,9 @@ def damaged(seed: int) -> bytes:
     for _ in range(chance.randint(1, 4)):
         if manner == "jumps" and jumps:
             at = chance.choice(jumps).offset
-            data[at + 1 : at + 3] = (chance.choice(found).offset - at & 0xFFFF).to_bytes(2, "little")
+            data[at + 1 : at + 3] = (chance.choice(found).offset - at & 0xFFFF).to_bytes(
+                2, "little"
+            )
         else:
             at = chance.randrange(len(data))
             data[at] = chance.choice((chance.randrange(256), data[at] ^ 1 << chance.randrange(8)))

@@ -18,6 +18,8 @@ def type_of(procedure: str) -> Type:
 
 def is_name(text: str, type: Type = FLOAT, kind: str = "variable") -> bool:
     """Whether the translator reads all of `text` as one name."""
+    if not text.isprintable():
+        return False
     token = tokenize(text + _MARKS[kind], 1)[0]
     return (token.kind, token.type) == (kind, type) and len(token.value) == len(text)
 
@@ -36,11 +38,10 @@ class Names:
     """
 
     def __init__(self, module: Module) -> None:
-        self.taken = {
-            each.name
-            for procedure in module.procedures
-            for each in (procedure, *procedure.globals, *procedure.externals, *procedure.callees)
-        }
+        self.taken = {procedure.name for procedure in module.procedures}
+        for each in module.procedures:
+            for table in (each.globals, each.externals, each.callees):
+                self.taken.update(entry.name for entry in table)
         self.replaced: dict[str, str] = {}
         self._spellings: dict[tuple[str, Type, str], str] = {}
 

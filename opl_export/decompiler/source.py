@@ -96,7 +96,7 @@ def _notes(module: Module, names: Names, protected: list[bool], text: str) -> It
             yield f"the name {old!r} is not OPL, and became {new}"
     headings = [f"{names.procedure(each.name)}:" for each in module.procedures]
     if found := [name for name, is_so in zip(headings, protected, strict=True) if is_so]:
-        yield f"protected or damaged: a REM marks the bytes that are left out of {' '.join(found)}"
+        yield f"protected or damaged: a REM marks the bytes left out of {' '.join(found)}"
     try:
         again = translate(text, file="", read_icon=lambda _: b"").module.procedures
     except Refusal as refusal:

@@ -68,16 +68,14 @@ def spell_float(value: float) -> str:
 
 
 def float_literals(value: float) -> Iterator[str]:
-    """The literals that the ROM reads as `value`, the plainest first. It has no sign."""
-    _, figures, exponent = Decimal(repr(value)).normalize().as_tuple()
-    digits = int("".join(map(str, figures)))
-    yield from _read_as(value, _respellings(value, digits, int(exponent)))
+    """The literals that the ROM reads as `value`, the fewest digits first. It has no sign."""
     for places in range(_DIGITS_KEPT):
         spread = _NEIGHBOURS if places >= _DIGITS_KEPT - 3 else [0]
         for near in _near(value, places, spread):
             plain = ".".join(f"{near:f}".partition(".")[::2]).removeprefix("0")
             scientific = f"{near:e}".replace("+", "")
-            yield from _read_as(value, iter(sorted([plain, scientific], key=len)))
+            spellings = [repr(float(near)), *sorted([plain, scientific], key=len)]
+            yield from _read_as(value, iter(spellings))
 
 
 def _read_as(value: float, literals: Iterator[str]) -> Iterator[str]:

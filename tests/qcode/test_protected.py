@@ -26,6 +26,8 @@ ENDP
 PROC twice&:(n%)
 RETURN n%*2
 ENDP"""
+# An IF that runs on to a string whose text is PRINT 7, or else jumps into that text.
+OVERLAPPING = b"\x5b\x05\x00\x2b\x04\x4f\x07\x88\x76\x8b\x76"
 
 
 @pytest.mark.parametrize("seed", range(100))
@@ -41,10 +43,8 @@ def test_they_can_be_timed_and_disassembled():
 
 
 def test_a_statement_may_start_inside_another():
-    # IF 1 leads to a string whose text is PRINT 7; IF 0 leads into that text.
-    rest = b"\x5b\x05\x00\x2b\x04\x4f\x07\x88\x76\x8b\x76"
-    assert run_on(machine_with(with_changes("", code=b"\x4f\x00" + rest))) == "7"
-    assert run_on(machine_with(with_changes("", code=b"\x4f\x01" + rest))).startswith("O")
+    assert run_on(machine_with(with_changes("", code=b"\x4f\x00" + OVERLAPPING))) == "7"
+    assert run_on(machine_with(with_changes("", code=b"\x4f\x01" + OVERLAPPING))).startswith("O")
 
 
 def test_damage_that_is_reached_stops_the_program_there():
