@@ -25,8 +25,7 @@ class Place:
     line: int
     column: int
     text: str
-    # For a line of exported OPL that has a test and a statement in one: where the test is from.
-    guard: "Place | None" = field(default=None, compare=False, repr=False)
+    caller: "Place | None" = field(default=None, repr=False)  # of code that has been inlined
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

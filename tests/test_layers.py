@@ -9,10 +9,12 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "s3a.cli",
     "s3a.testing",
+    "s3a.debugger",
     "s3a.window",
     "s3a.profiling",
     "s3a.parity",
     "s3a.backends",
+    "s3a.stacks",
     "s3a.new",
     "s3a.convert",
     "s3a.inspection",

@@ -64,10 +64,10 @@ def started(exported: Export, on: str) -> Emulator:
     launch = Launch("APP/TEST.OPA", files, PSION_3A, timeout=300, roms=roms)
     if on == "mame":
         return MameEmulator(launch)
-    locate = Program(launch.program, files, sources).place
+    program = Program(launch.program, files, sources, exported.errors, symbols=exported.symbols)
     return LocalEmulator(
         new_machine(launch),
-        lambda m: run_embedded(m, launch, locate, on == "faulty", exported.errors),
+        lambda m: run_embedded(m, launch, program, on == "faulty"),
         60,
     )
 

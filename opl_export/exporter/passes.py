@@ -5,11 +5,12 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from opl_export.exporter.backend.listing import Listing
 from opl_export.exporter.backend.modules import modules_of
 from opl_export.exporter.backend.select import select
+from opl_export.exporter.backend.symbols import Describe, keep_for_debugger, own_files, symbols_of
 from opl_export.exporter.frontend.functions import lower
 from opl_export.exporter.ir.nodes import Proc, callees, reached
 from opl_export.exporter.ir.verifier import Dialect, verify
@@ -32,6 +33,7 @@ from opl_export.exporter.optimise.ranges import Ranges
 from opl_export.exporter.optimise.widths import settle_widths
 from opl_export.problems import Place, Problem, gathering, refuse
 from opl_export.support import AppFacts
+from opl_export.symbols import Symbols
 
 _DEEPEST = 4000  # Python's frames; a call in the app takes about 15 while it is lowered
 
@@ -49,6 +51,7 @@ class Export:
     """The Python behind a module's line, counted from 1."""
     errors: Mapping[int, str]
     """The exception class for which each error number above 0 stands."""
+    symbols: Symbols = field(compare=False)
     warnings: tuple[str, ...] = ()
 
 
@@ -79,12 +82,13 @@ def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None
         with gathering(refusals):
             check_lifetimes(reached([top]) if refusals else done("lower"))
         with gathering(refusals):
-            lay_out(reached([top]) if refusals else done("lifetimes"), program.errors)
+            describe = lay_out(reached([top]) if refusals else done("lifetimes"), program.errors)
         refuse(refusals)
         settle_widths(procs := reached([top]))
         warnings = tuple(map(str, overflow_warnings(procs, program.vouched)))
         errors = {number: error.__name__ for error, number in program.errors.items()}
-        return replace(generate(top, facts, program.data, errors, observer), warnings=warnings)
+        made = generate(top, facts, program.data, errors, describe, observer)
+        return replace(made, warnings=warnings)
 
 
 def generate(
@@ -92,6 +96,7 @@ def generate(
     facts: AppFacts,
     data: DataFile,
     errors: Mapping[int, str],
+    describe: Describe,
     observer: Observer | None = None,
     finish: Callable[[Sequence[Proc]], None] | None = None,
 ) -> Export:
@@ -101,7 +106,9 @@ def generate(
     is the one from `link_entry_points`. `finish` may change the procedures before selection.
     """
     done = _Progress(top, observer, Dialect.PYTHON)
-    done("layout")
+    own = own_files(done("layout"))
+    if facts.for_debugger:
+        keep_for_debugger(reached([top]), own)
     _optimise(top, done)
     if finish:
         finish(done("optimise"))
@@ -113,18 +120,19 @@ def generate(
     top.body = top.body[:-1]
     for uses_files in dict.fromkeys([bool(data), True]):
         procs = _linked(top, callees(entries.body), uses_files)
-        modules = modules_of(Listing(procs, facts, data, legend, errors), may_grow=bool(finish))
+        listing = Listing(procs, facts, data, legend, errors, describe)
+        modules = modules_of(listing, may_grow=bool(finish) or facts.for_debugger)
         if len(modules) == 1:
             break
     texts = {name: "".join(f"{line.text}\n" for line in lines) for name, lines in modules.items()}
-    library = {proc.place.file for proc in procs if proc.is_library}
     places = {
         (name, number): line.place
         for name, lines in modules.items()
         for number, line in enumerate(lines, 1)
-        if line.place and line.place.file not in library
+        if line.place and line.place.file in own
     }
-    return Export(texts, data.contents(), places, errors)
+    symbols = symbols_of(modules, procs, own, listing.describer)
+    return Export(texts, data.contents(), places, errors, symbols)
 
 
 def _linked(top: Proc, entries: list[Proc], uses_files: bool) -> list[Proc]:

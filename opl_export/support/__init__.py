@@ -23,6 +23,8 @@ class AppFacts:
     cache: int = 8000
     checks: bool = True
     """Whether the app checks its indices, its unset variables and its uses of None."""
+    for_debugger: bool = False
+    """Whether the app's own functions and variables are safe from the optimiser."""
 
     @cached_property
     def picture_list(self) -> str:

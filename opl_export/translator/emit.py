@@ -33,8 +33,8 @@ _TYPE_MARKS = b"%&\0$"
 _GOTO = OPCODES["GOTO"]
 _REFERENCE, _INDIRECT = Op.REFERENCE.value, Op.INDIRECT.value
 
-Lines = list[tuple[int, int]]
-"""The offset at which each statement's code starts, and its line."""
+Lines = list[tuple[int, int, int]]
+"""The offset at which each statement's code starts, and its line and column."""
 
 
 def emit(procedure: Procedure) -> tuple[opo.Procedure, Lines]:
@@ -90,7 +90,7 @@ class _Emitter:
                         self.code += bytes(2)
 
     def _start(self, token: Token, operands: Sequence[Expression]) -> None:
-        self.lines.append((len(self.code), token.line))
+        self.lines.append((len(self.code), token.line, token.column))
         self._depth = 0
         for operand in operands:
             self._expression(operand)

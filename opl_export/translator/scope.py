@@ -104,6 +104,9 @@ class Scope:
     def stored(self, storage: Storage) -> list[Symbol]:
         return [symbol for symbol in self._symbols.values() if symbol.storage is storage]
 
+    def variables(self) -> tuple[Symbol, ...]:
+        return tuple(each for each in self._symbols.values() if each.storage is not Storage.CALLEE)
+
     def lay_out(self) -> None:
         offset = opo.FRAME_HEADER + self._global_table
         for symbol in sorted(self._symbols.values(), key=lambda symbol: symbol.storage):

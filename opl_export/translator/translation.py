@@ -12,6 +12,7 @@ from opl_export.translator.cursor import Cursor
 from opl_export.translator.emit import Lines, emit
 from opl_export.translator.module import parse_app, parse_procedure
 from opl_export.translator.refusals import PendingRefusal, Refusal
+from opl_export.translator.scope import Symbol
 from opl_export.translator.source import read_icon_near, read_source, split_lines
 
 LONGEST_SOURCE_NAME = 254
@@ -23,7 +24,8 @@ class Translation:
     """The OPO or OPA file."""
     module: opo.Module
     lines: Mapping[str, Lines]
-    """For each procedure's name in capitals: the offset and line of each statement."""
+    """For each procedure's name in capitals: the offset, line and column of each statement."""
+    variables: Mapping[str, tuple[Symbol, ...]]
 
     @property
     def is_app(self) -> bool:
@@ -31,8 +33,12 @@ class Translation:
 
     def line_of(self, procedure: str, offset: int) -> int:
         """The source line, from 1, of the QCode at `offset` in a procedure's code."""
+        return self.position_of(procedure, offset)[0]
+
+    def position_of(self, procedure: str, offset: int) -> tuple[int, int]:
+        """The line and the column."""
         lines = self.lines[procedure]
-        return lines[bisect_right(lines, offset, key=lambda entry: entry[0]) - 1][1]
+        return lines[bisect_right(lines, offset, key=lambda entry: entry[0]) - 1][1:]
 
 
 def translate(
@@ -51,12 +57,14 @@ def translate(
     source = split_lines(text)
     procedures: list[opo.Procedure] = []
     lines: dict[str, Lines] = {}
+    variables: dict[str, tuple[Symbol, ...]] = {}
     try:
         cursor = Cursor(source)
         app = parse_app(cursor, read_icon)
         cursor.skip_empty_statements()
         while not procedures or cursor.token.kind != "eof":
-            procedure, statements = emit(parse_procedure(cursor))
+            procedure, statements = emit(parsed := parse_procedure(cursor))
+            variables.setdefault(procedure.name, parsed.scope.variables())
             procedures.append(procedure)
             lines.setdefault(procedure.name, statements)
             cursor.skip_empty_statements()
@@ -64,7 +72,7 @@ def translate(
         place = Place(file, pending.line, pending.column, source[pending.line - 1][:300])
         raise Refusal(place, pending.code, pending.detail) from None
     module = opo.Module(stored_name, tuple(procedures), app)
-    return Translation(opo.write_module(module), module, lines)
+    return Translation(opo.write_module(module), module, lines, variables)
 
 
 def translate_file(

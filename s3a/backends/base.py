@@ -1,7 +1,7 @@
 """The one interface that the reference, the embedded emulator and MAME share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -24,7 +24,14 @@ class Status(Enum):
     ENDED = "ended"
 
 
-class ProgramError(Problem):
+class Fault(Problem):
+    """A run went wrong. The back end adds the last screen, and a way to read drive A."""
+
+    screen: Image.Image | None = None
+    files: Callable[[], dict[str, bytes]] = dict
+
+
+class ProgramError(Fault):
     """The emulated program stopped with an error of its own. `code` is OPL's, if it has one."""
 
     def __init__(self, message: str, code: int | None = None, printed: str = "") -> None:
@@ -32,7 +39,7 @@ class ProgramError(Problem):
         self.code, self.printed = code, printed
 
 
-class TimeLimit(Problem):
+class TimeLimit(Fault):
     """The program neither ended nor came to wait for a key in time."""
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import queue
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from PIL import Image
 
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
-from s3a.backends.base import Emulator, Launch, Status, TimeLimit
+from s3a.backends.base import Emulator, Fault, Launch, Status, TimeLimit
 from s3a.device.input.events import Event
 from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
@@ -23,10 +24,13 @@ from s3a.device.storage.folder import FolderDisk
 Runner = Callable[[Machine], None]
 
 _INSTANT = 1e-6
+_GLANCE = 1  # real seconds between looks for a debugger
 
 
 class Halt(BaseException):
     """Unwinds the program's thread; no `except Exception` of the program catches it."""
+
+    traceback: Callable[[], str] = staticmethod(str)  # where the program was
 
 
 def halt(thread: threading.Thread) -> None:
@@ -37,6 +41,14 @@ def halt(thread: threading.Thread) -> None:
         identity = ctypes.c_ulong(thread.ident or 0)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(Halt))
         thread.join(1)
+
+
+def _is_in_debugger(thread: threading.Thread) -> bool:
+    """An IDE's may stop every thread at once, so under that there is no telling."""
+    frame = sys._current_frames().get(thread.ident or 0)
+    while frame and frame.f_globals.get("__name__") != "bdb":
+        frame = frame.f_back
+    return frame is not None or "pydevd" in sys.modules
 
 
 def program_drive(launch: Launch) -> str:
@@ -136,13 +148,20 @@ class LocalEmulator(Emulator):
         stop = self._next_stop()
         if isinstance(stop, BaseException):
             self.close()
+            if isinstance(stop, TimeLimit) and not self._stops.empty():
+                where = halted.traceback() if isinstance(halted := self._stops.get(), Halt) else ""
+                stop = TimeLimit(f"{stop}\n{where}".rstrip())
+            if isinstance(stop, Fault):
+                stop.screen, stop.files = self.frame(), self.files
             raise stop
         self._status = stop
 
     def _next_stop(self) -> Status | BaseException:
         while (left := self._busy_since + self._timeout - time.monotonic()) > 0:
             with suppress(queue.Empty):
-                return self._stops.get(timeout=left)
+                return self._stops.get(timeout=min(left, self._timeout / 4, _GLANCE))
+            if _is_in_debugger(self._thread):
+                self._busy_since = time.monotonic()
         return TimeLimit(f"stopped: the program was still busy after {self._timeout:g} s")
 
     def _main(self, runner: Runner) -> None:

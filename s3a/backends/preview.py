@@ -1,15 +1,18 @@
 """Pictures of a program: one screen, a whole run, or every named screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
 from opl_export.problems import Problem
-from s3a.backends.base import perform
+from s3a.backends.base import Emulator, Fault, ProgramError, perform
+from s3a.backends.errors import with_source_line
 from s3a.backends.film import Film
 from s3a.backends.gallery import write_gallery
+from s3a.backends.headless import keeping_last_screen
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.device.machine import Machine
@@ -32,25 +35,58 @@ def preview(
     output: Path,
     force: bool = False,
 ) -> list[Path]:
-    """Write what the name of `output` asks for, and give the files."""
+    """Write what the name of `output` asks for, and give the files.
+
+    If the program fails, the screen at its fault is the last, and the fault is raised afterwards.
+    """
+    faults: list[Fault] = []
+    written = [output]
     match output.suffix.lower():
         case _ if output.is_dir() or not output.suffix:
-            screens = _named_screens(target, setup, steps)
-            return write_gallery(output, target.name, screens, scale, _pictures_of(target), force)
+            screens = _up_to_fault(_named_screens(target, setup, steps), faults)
+            pictures = _pictures_of(target)
+            written = write_gallery(output, target.name, screens, scale, pictures, force)
         case ".png":
-            write_atomically(output, png(screen_after(target, setup, steps), scale))
+            with keeping_last_screen(output, scale):
+                write_atomically(output, png(screen_after(target, setup, steps), scale))
         case ".gif":
-            write_atomically(output, _film(target, setup, steps).gif(scale))
+            write_atomically(output, _film(target, setup, steps, faults).gif(scale))
         case _:
             raise Problem(f"{output}: a preview is a .png, a .gif or a folder")
-    return [output]
+    if faults:
+        raise faults[0]
+    return written
 
 
 def screen_after(target: Target, setup: Setup, steps: Sequence[Step]) -> Image.Image:
-    with start(target, setup) as emulator:
+    with _started(target, setup, steps) as emulator:
         for _ in perform(emulator, steps):
             pass
         return emulator.frame()
+
+
+@contextmanager
+def _started(
+    target: Target,
+    setup: Setup,
+    steps: Sequence[Step],
+    prepare: Callable[[Machine], None] | None = None,
+) -> Iterator[Emulator]:
+    try:
+        with start(target, setup, prepare) as emulator:
+            yield emulator
+    except ProgramError as error:
+        raise with_source_line(error, target, setup, steps) from None
+
+
+def _up_to_fault(screens: Screens, faults: list[Fault]) -> Screens:
+    try:
+        yield from screens
+    except Fault as fault:
+        if not fault.screen:
+            raise
+        faults.append(fault)
+        yield "fault", fault.screen
 
 
 def _pictures_of(target: Target) -> list[Path]:
@@ -72,13 +108,13 @@ def _named_screens(target: Target, setup: Setup, steps: Sequence[Step]) -> Scree
 def _screen_at_each_step(target: Target, setup: Setup, steps: Sequence[Step]) -> Screens:
     if len(steps) > MAX_FOLDER_STEPS:
         raise Problem(f"a folder takes the screens of at most {MAX_FOLDER_STEPS} keys")
-    with start(target, setup) as emulator:
+    with _started(target, setup, steps) as emulator:
         yield "000", emulator.frame()
         for number, _ in enumerate(perform(emulator, steps), 1):
             yield f"{number:03}", emulator.frame()
 
 
-def _film(target: Target, setup: Setup, steps: Sequence[Step]) -> Film:
+def _film(target: Target, setup: Setup, steps: Sequence[Step], faults: list[Fault]) -> Film:
     film = Film()
 
     def watch(machine: Machine) -> None:
@@ -88,11 +124,15 @@ def _film(target: Target, setup: Setup, steps: Sequence[Step]) -> Film:
 
         machine.on_sleep = on_sleep
 
-    with start(target, setup, watch) as emulator:
-        film.add(emulator.frame(), SECONDS_A_KEY)
-        for _ in perform(emulator, steps):
-            if film.is_too_long:
-                break
-            film.add(emulator.frame(), SECONDS_A_KEY)
-        film.add(emulator.frame(), LAST_SECONDS)
+    def screens() -> Screens:
+        with _started(target, setup, steps, watch) as emulator:
+            yield "", emulator.frame()
+            for _ in perform(emulator, steps):
+                if film.is_too_long:
+                    break
+                yield "", emulator.frame()
+
+    for _, screen in _up_to_fault(screens(), faults):
+        film.add(screen, SECONDS_A_KEY)
+    film.add(screen, LAST_SECONDS)
     return film

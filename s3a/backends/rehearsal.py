@@ -22,7 +22,7 @@ def rehearsed(launch: Launch) -> Launch:
     """
     trial = replace(launch, mounts={})
     machine = new_machine(trial)
-    runner = partial(run_embedded, launch=trial, locate=lambda *_: None)
+    runner = partial(run_embedded, launch=trial)
     with suppress(Problem), LocalEmulator(machine, runner, _PATIENCE) as emulator:
         for key in _KEYS:
             emulator.wait(_LOOK)

@@ -12,7 +12,7 @@ from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Launch, ProgramError
 from s3a.backends.control import control_path, write_control
-from s3a.backends.local import LocalEmulator, Runner, new_machine
+from s3a.backends.local import Halt, LocalEmulator, Runner, new_machine
 from s3a.backends.target import Target
 from s3a.build.program import Program
 from s3a.device.machine import Machine
@@ -22,6 +22,7 @@ from s3a.host import with_home
 from s3a.input import read_bytes
 
 if TYPE_CHECKING:
+    from s3a.backends.embedded import Inspector
     from s3a.qcode.timing.meter import Meter
 
 BACK_ENDS = ("reference", "embedded", "mame")
@@ -40,7 +41,8 @@ class Setup:
     roms: Path | None = None
     like_mame: bool = False  # the embedded emulator copies MAME's fault in multiplying
     traced: bool = True  # False gives the app its options, and has it keep no log
-    report: Callable[[str], None] = lambda _: None  # gets a script's traceback, on the reference
+    report: Callable[[str], None] = lambda _: None  # gets a script's traceback, except in MAME
+    inspector: "Inspector | None" = None  # a debugger, for the embedded emulator
     stop: Event = field(default_factory=Event)  # another thread sets it to break off a run in MAME
     meter: "Meter | None" = None  # counts device time on the embedded emulator, for one run
 
@@ -70,7 +72,8 @@ def start(
 def local_run(target: Target, setup: Setup) -> tuple[Machine, Runner]:
     launch = launch_of(target, setup)
     if setup.on == "reference":
-        return new_machine(launch), _reference_runner(target, setup.report)
+        runner = _reference_runner(target, setup.report)
+        return new_machine(launch), partial(_run_python, runner, target.app.folder)
     machine = new_machine(launch)
     if setup.model == SIENA and not target.is_app:
         machine.graphics.on_beyond = partial(logging.getLogger("s3a").warning, _TOO_WIDE)
@@ -131,6 +134,7 @@ def _reference_runner(target: Target, report: Callable[[str], None]) -> Runner:
     from s3a.backends.reference import run_reference
     from s3a.build.assets import app_facts
     from s3a.build.loading import describe_failure, import_main
+    from s3a.stacks.tracebacks import python_frames, written
 
     app = target.app
     if app.is_script:
@@ -145,12 +149,26 @@ def _reference_runner(target: Target, report: Callable[[str], None]) -> Runner:
         except (Exception, SystemExit) as error:
             if isinstance(error, PsionError):
                 error.args = (f"{error_text(error.code)} ({error.code})",)
-            raise ProgramError(describe_failure(error, app.folder)) from error
+            traceback = written(python_frames(error, app.folder))
+            message = f"{describe_failure(error, app.folder)}\n{traceback}"
+            raise ProgramError(message.rstrip()) from error
 
     return run
+
+
+def _run_python(runner: Runner, folder: Path, machine: Machine) -> None:
+    from s3a.stacks.tracebacks import python_frames, written
+
+    try:
+        runner(machine)
+    except Halt as halt:
+        halt.traceback = partial(written, python_frames(halt, folder))
+        raise
 
 
 def _run_embedded(program: Program, launch: Launch, setup: Setup, machine: Machine) -> None:
     from s3a.backends.embedded import run_embedded
 
-    run_embedded(machine, launch, program.place, setup.like_mame, program.exceptions, setup.meter)
+    run_embedded(
+        machine, launch, program, setup.like_mame, setup.meter, setup.report, setup.inspector
+    )

@@ -1,9 +1,11 @@
 """What a command is to run: an app, or a program in a file, a ZIP or a folder."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from opl_export.problems import Problem
+from opl_export.problems import Problem, TooLarge
 from s3a.build.foreign import load_program, split_choice
 from s3a.build.manifest import MANIFEST, App, bundled_apps, is_python, load_app
 from s3a.build.program import Program
@@ -41,6 +43,18 @@ class Target:
     @property
     def name(self) -> str:
         return self._app.name.upper() if self._app else self.program.name
+
+    def for_debugger(self) -> "Target":
+        """The same, with every function and variable of an app left in place, if that fits."""
+        if self._app is None or self._app.for_debugger:
+            return self
+        spared = copy(self)
+        spared._app = replace(self._app, for_debugger=True)
+        vars(spared).pop("program", None)
+        try:
+            return spared if spared.program else self
+        except TooLarge:
+            return self
 
     @cached_property
     def assets(self) -> dict[str, bytes]:

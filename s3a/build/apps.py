@@ -49,7 +49,7 @@ def _fitting_code(app: App, main: Main | None, icon: bytes) -> Program:
     try:
         return _code(app, main, icon)
     except TooLarge as excess:
-        if app.is_script or not app.checks:
+        if app.is_script or app.for_debugger or not app.checks:
             raise
         try:
             return replace(_code(replace(app, checks=False), main, icon), why_unchecked=str(excess))
@@ -71,7 +71,12 @@ def _code(app: App, main: Main | None, icon: bytes) -> Program:
         files[path] = source.translation.data
         files[source.file] = text.replace("\n", "\r\n").encode("ascii")
     program = Program(
-        f"APP/{name}.OPA", files, sources, exported.errors, warnings=exported.warnings
+        f"APP/{name}.OPA",
+        files,
+        sources,
+        exported.errors,
+        warnings=exported.warnings,
+        symbols=exported.symbols,
     )
     refuse_excess(app.name, measure(program, app.cache))
     return program

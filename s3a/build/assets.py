@@ -28,7 +28,7 @@ def icon_path(app: App) -> str:
 def app_facts(app: App) -> AppFacts:
     icon = "A:\\" + icon_path(app).replace("/", "\\")
     pictures = tuple(picture.name for picture in (*app.pictures, *app.sprites))
-    return AppFacts(app.name, icon, pictures, app.cache, app.checks)
+    return AppFacts(app.name, icon, pictures, app.cache, app.checks, app.for_debugger)
 
 
 def asset_files(app: App) -> dict[str, bytes]:

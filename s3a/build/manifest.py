@@ -66,6 +66,7 @@ class App:
     is_script: bool = False  # a lone script, or of format 2: its top level runs on the device
     has_manifest: bool = True
     checks: bool = True
+    for_debugger: bool = False  # the optimiser spares the app's functions and variables
 
     @property
     def calls_main(self) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from opl_export.language.opo import LARGEST_SOURCE, NATIVE_SIGNATURE
 from opl_export.problems import Place
+from opl_export.symbols import Symbols
 
 if TYPE_CHECKING:
     from opl_export.translator import Translation
@@ -24,14 +25,6 @@ class Source:
     translation: "Translation"
     python: Mapping[int, Place] = field(default_factory=dict)  # by OPL line
 
-    def place(self, procedure: str, offset: int) -> Place | None:
-        from opl_export.translator.source import split_lines  # a run needs no translator till now
-
-        line = self.translation.line_of(procedure, offset)
-        if line is None:
-            return None
-        return self.python.get(line) or Place(self.file, line, 1, split_lines(self.text)[line - 1])
-
 
 @dataclass(frozen=True)
 class Program:
@@ -43,6 +36,7 @@ class Program:
     warnings: tuple[str, ...] = ()  # the exporter's
     installed: Mapping[str, bytes] = field(default_factory=dict)  # drive M
     loose: Mapping[str, bytes] = field(default_factory=dict)  # by name: found wherever it looks
+    symbols: Symbols = field(default_factory=Symbols)
 
     @property
     def name(self) -> str:
@@ -67,10 +61,3 @@ class Program:
             if not path.endswith(_FOR_READING):
                 digest.update(f"{path} {len(data)} ".encode() + data)
         return digest.hexdigest()
-
-    def place(self, module: str, procedure: str, offset: int) -> Place | None:
-        """The line, in Python if there is one, behind a spot in a module's QCode."""
-        for path, source in self.sources.items():
-            if PurePosixPath(path).stem == module.upper():
-                return source.place(procedure, offset)
-        return None

@@ -56,6 +56,10 @@ def _takes_psion(arguments: ast.arguments) -> bool:
 
 
 def data_files(script: Path) -> dict[str, bytes]:
+    return {name: _device_file(path) for name, path in data_paths(script).items()}
+
+
+def data_paths(script: Path) -> dict[str, Path]:
     """The files in its folder that a string in its code names, by their paths on the device."""
     found: dict[str, Path] = {}
     for text in sorted(set(_strings(script))):
@@ -66,7 +70,7 @@ def data_files(script: Path) -> dict[str, bytes]:
             other = found.setdefault(f"OPD/{device_name(text)}", path)
             if not other.samefile(path):
                 raise Problem(f"{path} and {other.name} are one name to a Psion: rename one")
-    return {name: _device_file(path) for name, path in found.items()}
+    return found
 
 
 def _is_file(path: Path) -> bool:

@@ -65,10 +65,12 @@ def _costliest(program: Program, chain: Sequence[Procedure], cache_bytes: int) -
     costs = Counter({"the cache of procedures: lower `cache` in app.toml": cache_bytes})
     for procedure in chain:
         lines = Counter[Place | None]()
-        source = next(s for s in program.sources.values() if s.place(procedure.name, 0))
+        source = next(s for s in program.sources.values() if procedure.name in s.translation.lines)
         offsets = [instruction.offset for instruction in decode(procedure.code)]
         for start, end in pairwise([*offsets, len(procedure.code)]):
-            lines[source.place(procedure.name, start)] += end - start
+            lines[source.python.get(source.translation.line_of(procedure.name, start))] += (
+                end - start
+            )
         own = [place for place in lines if place and place.file.endswith(".py")]
         if own:
             first, last = min(p.line for p in own), max(p.line for p in own)

@@ -29,6 +29,8 @@ from s3a.cli import _options as options
 )
 @click.option("--mute", is_flag=True, help="Make no sound.")
 @click.option("--full-screen", is_flag=True, help="Fill the display.")
+@click.option("--watch", is_flag=True, help="Start again whenever a source or asset is saved.")
+@click.option("--replay", is_flag=True, help="As --watch, and press the keys so far again.")
 @options.drive
 @options.encoding
 @options.mame
@@ -45,6 +47,8 @@ def command(
     speed: float,
     mute: bool,
     full_screen: bool,
+    watch: bool,
+    replay: bool,
     drives: tuple[str, ...],
     encoding: str,
     mame: Path | None,
@@ -62,19 +66,30 @@ def command(
     from s3a.backends.start import Setup
     from s3a.backends.target import Target
     from s3a.device.models import choose_model
-    from s3a.window.play import Play, play_in_mame
+    from s3a.window.play import Play, need_pygame, play_in_mame
 
     if math.isnan(speed):
         raise click.BadParameter("nan is no speed", param_hint="--speed")
     ours = {"--record": record, "--fast": fast, "--speed": speed != 1, "--full-screen": full_screen}
+    ours |= {"--watch": watch, "--replay": replay}
     for option, is_given in ours.items():
         if on == "mame" and is_given:
             raise click.UsageError(f"{option} needs our own window: leave out --on mame")
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
-    target = Target(program, encoding)
+    if record and (watch or replay):
+        raise click.UsageError("--record is for one play: leave out --watch and --replay")
+    if replay and mounts:
+        raise click.UsageError("--replay would change your folder again: leave out --drive")
     setup = Setup(on, model, mounts=mounts, mame=mame, roms=roms)
     if on == "mame":
-        play_in_mame(target, setup, seed, scale, mute)
+        play_in_mame(Target(program, encoding), setup, seed, scale, mute)
+    elif watch or replay:
+        need_pygame()
+        from s3a.window.switches import Switches
+        from s3a.window.watch import WatchingDesktop
+
+        switches = Switches(speed, fast, mute, full_screen)
+        WatchingDesktop(program, encoding, setup, seed, replay, scale, switches).loop()
     else:
-        play = Play(target, setup, seed, record)
+        play = Play(Target(program, encoding), setup, seed, record)
         play.in_window(scale, speed=speed, fast=fast, mute=mute, full_screen=full_screen)

@@ -18,6 +18,7 @@ from s3a.cli import _options as options
     help="What runs the program.",
 )
 @click.option("--screenshot", type=options.PATH, help="Write the last screen to this PNG file.")
+@click.option("--trace", is_flag=True, help="Show what an app gives to psion.trace().")
 @options.screen
 @options.machine
 @options.keys
@@ -31,6 +32,7 @@ def command(
     program: str,
     on: str,
     screenshot: Path | None,
+    trace: bool,
     screen: str | None,
     machine: str | None,
     keys: str,
@@ -63,15 +65,16 @@ def command(
     seeded = None if seed is None else {"seed": seed}
     setup = Setup(on, model, seeded, mounts=mounts, timeout=timeout, mame=mame, roms=roms)
     target = Target(program, encoding)
+    tell = (lambda event: click.echo(f"trace: {event}", err=True)) if trace else None
     if target.is_script:
         from s3a.backends.scripts.piped import Streams, run_piped
 
         streams = Streams(sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
-        status = run_piped(target, setup, streams, steps, screenshot)
+        status = run_piped(target, setup, streams, steps, screenshot, trace=tell)
         if status:
             raise click.exceptions.Exit(status)
         has_ended = status is not None
     else:
-        has_ended = run_headless(target, setup, steps, partial(print, end=""), screenshot)
+        has_ended = run_headless(target, setup, steps, partial(print, end=""), screenshot, tell)
     if not has_ended:
         click.echo("Stopped: the program waits for a key, and there are no more.", err=True)

@@ -1,6 +1,6 @@
 """The ways in which a program stops."""
 
-from collections.abc import Sequence
+from typing import Any
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
@@ -19,7 +19,6 @@ class RunError(Problem):
     """The program stopped at `offset` in the QCode of `procedure`, in the file `module`.
 
     `code` is OPL's number for the error. It is None if the emulator could not go on.
-    `callers` has the module, procedure and offset of each call that led there, the last first.
     """
 
     def __init__(
@@ -29,9 +28,9 @@ class RunError(Problem):
         module: str,
         procedure: str,
         offset: int,
-        callers: Sequence[tuple[str, str, int]] = (),
+        stack: Any = None,
     ) -> None:
-        self.cause, self.code, self.callers = cause, code, callers
+        self.cause, self.code, self.stack = cause, code, stack
         self.module, self.procedure, self.offset = module, procedure, offset
         super().__init__(f"{module}: in {printable(procedure)}: {cause}")
 

@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import FrameType, TracebackType
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from opl_export.language.errors import Error
 from opl_export.language.instructions import BadQCode
 from opl_export.language.keywords import Type
 from opl_export.language.opo import Module, Procedure
 from opl_export.portable.errors import PsionError
-from s3a.qcode.compiler.procedures import ON_ENTRY, Compiled, compile_procedure
+from s3a.qcode.compiler.procedures import Compiled, compile_procedure
 from s3a.qcode.compiler.statements import Signature, type_of
 from s3a.qcode.compiler.variables import global_name
 from s3a.qcode.errors import RunError, printable
@@ -43,12 +43,6 @@ class Loaded:
         self.procedures = {each.name: each for each in reversed(self.module.procedures)}
 
 
-class Location(NamedTuple):
-    module: str
-    procedure: str
-    offset: int
-
-
 class Timing(Protocol):
     """What a linker needs in order to make timed code."""
 
@@ -66,6 +60,7 @@ class Linker:
         self._like_mame = like_mame
         self.modules: list[Loaded] = []
         self.on_link: Callable[[Procedure], None] | None = None
+        self.spies: dict[str, Callable[..., None]] = {}  # get the arguments of a first call
         self.timing: Timing | None = None
         self._names = names
         self._signatures: set[Signature] = set()
@@ -92,8 +87,9 @@ class Linker:
 
     def function(self, path: str, procedure: Procedure) -> Callable[..., Any]:
         measured = self.timing.measured if self.timing else None
+        is_stepped = "arrive" in self._names
         try:
-            compiled = compile_procedure(procedure, self._like_mame, measured)
+            compiled = compile_procedure(procedure, self._like_mame, measured, is_stepped)
         except BadQCode as error:
             raise RunError(str(error), None, path, procedure.name, error.offset) from None
         for external in procedure.externals:
@@ -110,19 +106,6 @@ class Linker:
 
     def is_compiled(self, traceback: TracebackType) -> bool:
         return traceback.tb_frame.f_globals is self._names
-
-    def locate(self, traceback: TracebackType | None) -> list[Location]:
-        """The innermost statement, then its callers. An error on entry is the caller's."""
-        first = self.modules[0]
-        locations = []
-        while traceback:
-            if self.is_compiled(traceback):
-                path, compiled = traceback.tb_frame.f_locals["origin"]
-                offset = compiled.offsets[traceback.tb_lineno - 1]
-                if path and offset != ON_ENTRY:  # what EVAL runs is in no module
-                    locations.append(Location(path, compiled.procedure.name, offset))
-            traceback = traceback.tb_next
-        return locations[::-1] or [Location(first.path, first.module.procedures[0].name, 0)]
 
     def _declare(self, signature: Signature) -> str:
         name = signature.python_name
@@ -142,6 +125,8 @@ class Linker:
             raise NamedError(Error.TYPE_VIOLATION, signature.name)
         if self.on_link:
             self.on_link(procedure)
+        if spy := self.spies.get(signature.name):
+            spy(*arguments[len(arguments) - len(signature.arguments) :])
         function = self._names[signature.python_name] = self.function(loaded.path, procedure)
         return function(*arguments)
 

@@ -14,6 +14,7 @@ from s3a.qcode.keywords.groups import Keywords
 from s3a.qcode.keywords.modules import Modules, table_size
 from s3a.qcode.linker import Linker, Loaded, NamedError
 from s3a.qcode.numbers import elementary, floats, integers
+from s3a.qcode.stack import Stack, Stacks
 
 if TYPE_CHECKING:
     from s3a.qcode.timing.meter import Meter
@@ -45,6 +46,7 @@ class Process:
         context = self.context = self.keywords.context
         self.names = self._support()
         self.linker = Linker(self.names, like_mame)
+        self.stacks = Stacks(self.names, context.memory.cells)
         context.current_call = self.linker.current_call
         Frames(context.memory, context.heap, self.names)
         context.is_for_series_3 = is_for_series_3
@@ -63,18 +65,23 @@ class Process:
         except Stop:
             pass
         except FatalError as fatal:
-            location, *callers = self.linker.locate(fatal.__traceback__)
-            raise RunError(str(fatal), None, *location, callers) from None
+            raise self._failure(str(fatal), None, self.stacks.of(fatal)) from None
         except Exception as error:
             if not self.caught(error):
                 raise
             if self.context.error:  # RAISE 0 is a way to stop
                 subject = f": {error.subject}" if isinstance(error, NamedError) else ""
                 cause = f"{error_text(self.context.error)} ({self.context.error}){subject}"
-                location, *callers = self.linker.locate(error.__traceback__)
-                raise RunError(cause, self.context.error, *location, callers) from None
+                stack = self.stacks.note_caught(error, self.context.error)
+                raise self._failure(cause, self.context.error, stack) from None
         finally:
             self.keywords.close()
+
+    def _failure(self, cause: str, code: int | None, stack: Stack) -> RunError:
+        if not stack.calls:
+            return RunError(cause, code, self.path, self.module.procedures[0].name, 0)
+        call = stack.calls[0]
+        return RunError(cause, code, call.module, call.procedure, call.offset, stack)
 
     def run_timed(self, meter: "Meter") -> None:
         from s3a.qcode.timing.instruments import Instruments
@@ -98,6 +105,12 @@ class Process:
             return True
         return False
 
+    def handled(self, error: Exception) -> bool:
+        """The same for ONERR, whose handler may raise it again."""
+        if is_opls := self.caught(error):
+            self.stacks.note_caught(error, self.context.error)
+        return is_opls
+
     def _support(self) -> dict[str, Any]:
         """All that compiled code can name, beside keywords, calls and GLOBALs."""
         functions = [
@@ -106,7 +119,7 @@ class Process:
             floats.divide_percent, floats.before_percent, floats.percent_within,
             integers.overflow, integers.power, integers.long_quotient, integers.subtract_at_edge,
             integers.product_in_mame, integers.power_in_mame, integers.address_from,
-            self.context.memory.set_string, self.caught,
+            self.context.memory.set_string, self.caught, self.handled,
             too_long, no_memory, unsupported, damaged, ran_off_end,
         ]  # fmt: skip
         return {

@@ -78,7 +78,7 @@ class Controls:
     """Characters come from SDL's text input, which knows layouts and dead keys and repeats."""
 
     def __init__(self, run: LiveRun, tell: Callable[[str], None]) -> None:
-        self._run, self._tell = run, tell
+        self.run, self._tell = run, tell
         self.gamepads: list[controller.Controller] = []
         self._down: dict[Hashable, KeyPress] = {}  # by what holds it, the latest last
         self._typing: Hashable = None  # the key whose text comes next
@@ -114,7 +114,7 @@ class Controls:
     def repeat(self, now: float) -> None:
         if now >= self._next_repeat:
             self._next_repeat = now + _REPEAT_INTERVAL
-            self._run.press(next(reversed(self._down.values())), is_repeat=True)
+            self.run.press(next(reversed(self._down.values())), is_repeat=True)
 
     def _key_down(self, event: pygame.event.Event, now: float) -> None:
         held = Modifier.SHIFT if event.mod & pygame.KMOD_SHIFT else Modifier.NONE
@@ -138,7 +138,7 @@ class Controls:
         except Problem:
             self._tell(f"The Psion has no {character}")
             return
-        self._run.press(key, is_repeat=self._down.get(self._typing) == key)
+        self.run.press(key, is_repeat=self._down.get(self._typing) == key)
         if self._typing is not None:
             self._hold(self._typing, key)
 
@@ -150,14 +150,14 @@ class Controls:
 
     def _press(self, source: Hashable, key: KeyPress, now: float) -> None:
         self._hold(source, key)
-        self._run.press(key)
+        self.run.press(key)
         if key.key not in _NEVER_REPEAT and not (len(key.key) == 1 and key.modifiers):
             self._next_repeat = now + _REPEAT_DELAY
 
     def _hold(self, source: Hashable, key: KeyPress) -> None:
         self._down.pop(source, None)
         self._down[source], self._next_repeat = key, math.inf
-        self._run.hold(key)
+        self.run.hold(key)
 
     def _release(self, source: Hashable) -> None:
         if source == self._typing:
@@ -165,4 +165,4 @@ class Controls:
         if source == next(reversed(self._down), None):
             self._next_repeat = math.inf
         if self._down.pop(source, None):
-            self._run.hold(next(reversed(self._down.values()), None))
+            self.run.hold(next(reversed(self._down.values()), None))

@@ -10,6 +10,7 @@ from pathlib import Path
 import pygame
 
 from opl_export.problems import Problem
+from s3a.device.sound.speaker import SoundEvent
 from s3a.formats.pictures import png
 from s3a.formats.shades import shaded_image
 from s3a.output import write_atomically
@@ -39,6 +40,7 @@ class Desktop:
         self._controls = Controls(run, self.tell)
         self._news, self._news_until = "", 0.0
         self._dismissed = False
+        self.notice = ""  # lies over the screen
         self.frames = 0  # drawn so far
         self._audio: Audio | None = None
         self.switches = switches
@@ -51,12 +53,28 @@ class Desktop:
         try:
             if not (self._audio or switches.mute):
                 self._audio = Audio()
-                self._run.machine.speaker.on_sound = self._audio.hear
         except pygame.error:
             switches.mute = True
             self.tell("No sound: there is no audio device")
         if self._audio:
             self._audio.switch(switches.mute, switches.paused)
+            self._run.machine.speaker.on_sound = self._hear
+
+    def _hear(self, sound: SoundEvent) -> None:
+        if self._audio and not self._run.is_replaying:
+            self._audio.hear(sound)
+
+    def take(self, run: LiveRun) -> None:
+        """Start another run in place of one that is over."""
+        self._run = self._controls.run = run
+        self._follow_switches()
+        run.start()
+
+    def _is_done(self) -> bool:
+        """Whether to close, now that the program has ended."""
+        run = self._run
+        self.tell("The program has ended. Press Esc or Enter", math.inf)
+        return bool(run.is_application or run.is_closing or run.failure or self._dismissed)
 
     def _ask_to_close(self) -> None:
         self.switches.paused = False  # the program may have a question
@@ -96,15 +114,13 @@ class Desktop:
         for event in pygame.event.get():
             self._handle(event, now)
         self._controls.repeat(now)
-        if run.is_over:
-            if run.is_application or run.is_closing or run.failure or self._dismissed:
-                return False
-            self.tell("The program has ended. Press Esc or Enter", math.inf)
+        if run.is_over and self._is_done():
+            return False
         if self._audio and not (run.is_closing or self.switches.paused):
             self._audio.play()
         legend = _LEGEND + (GAMEPAD_LEGEND if self._controls.gamepads else ())
         news = self._news if now < self._news_until else str(self.switches)
-        self.frames += self.view.show(run.picture(), legend, news)
+        self.frames += self.view.show(run.picture(), legend, news, self.notice)
         time.sleep(max(now + _TICK - time.monotonic(), 0))
         return True
 

@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -15,6 +15,7 @@ from s3a.backends.local import Halt, Runner, halt
 from s3a.device.input.events import Event, key_event
 from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
+from s3a.keyscript import Press, Step, Wait
 from s3a.qcode.timing.meter import Meter
 from s3a.window.pace import Pace
 from s3a.window.recorder import Recorder
@@ -45,6 +46,7 @@ class LiveRun:
     With a `recorder`, the machine gets keys only where a key script could give them, and keeps
     the date of a replay. `pauses_eat_keys` says that the program uses `psion.pause`.
     With the runner's `meter`, work takes the time that it would on the machine.
+    The presses and waits of `replay`, which needs a recorder, come first and take no real time.
     """
 
     def __init__(
@@ -57,7 +59,9 @@ class LiveRun:
         recorder: Recorder | None = None,
         save: Callable[[], None] = lambda: None,
         meter: Meter | None = None,
+        replay: Sequence[Step] = (),
     ) -> None:
+        self._replay, self.is_replaying = deque(replay), bool(replay)
         self.machine, self.is_application = machine, is_application
         self.failure: Exception | None = None
         self._pauses_eat_keys, self._recorder, self._save = pauses_eat_keys, recorder, save
@@ -92,6 +96,11 @@ class LiveRun:
     @property
     def is_closing(self) -> bool:
         return self._closing is not None
+
+    @property
+    def history(self) -> list[Step]:
+        """What was played, and what a fault has left of the replay."""
+        return [*(self._recorder.steps if self._recorder else ()), *self._replay]
 
     def picture(self) -> bytes:
         """One shade for each pixel."""
@@ -142,6 +151,8 @@ class LiveRun:
             self._picture, self._busy_since = self.machine.frame().tobytes(), math.inf
 
     def _on_work(self, seconds: float) -> None:
+        if self.is_replaying:
+            return
         if self._is_fast or not seconds:
             if self._speed:
                 return
@@ -155,7 +166,7 @@ class LiveRun:
 
     def _on_sleep(self, seconds: float) -> None:
         """The clock has gone ahead: let real time catch up with it."""
-        while not (self._hurried or self._closing):
+        while not (self._hurried or self._closing or self.is_replaying):
             if not self._recorder:
                 while self._keys:
                     self._give(self._keys.popleft())
@@ -183,7 +194,9 @@ class LiveRun:
         if self._last_wait is None:
             self._save()
         elif polls and self._recorder:  # as in a replay, the time between polls is waiting too
-            self._recorder.wait(clock.elapsed - self._last_wait)
+            self._note_wait(clock.elapsed - self._last_wait)
+        if self.is_replaying and not self._closing and self._replay_step(timeout):
+            return
         if self._hurried:
             self._hurried = False
             self._pace.set(clock.elapsed)
@@ -196,6 +209,29 @@ class LiveRun:
             self._go_on_closing(system)
         else:
             self._give(self._keys.popleft())
+
+    def _note_wait(self, seconds: float) -> None:
+        if self._recorder:
+            self._recorder.wait(seconds)
+        if self._replay and isinstance(step := self._replay[0], Wait):
+            self._replay[0] = Wait(max(step.seconds - seconds, 0))
+
+    def _replay_step(self, timeout: float | None) -> bool:
+        """False when there are no more."""
+        while self._replay:
+            step = self._replay[0]
+            if isinstance(step, Wait) and step.seconds > _INSTANT:
+                seconds = min(step.seconds, step.seconds if timeout is None else timeout)
+                self.machine.clock.advance(seconds)
+                self._note_wait(seconds)
+                self._last_wait = self.machine.clock.elapsed
+                return True
+            self._replay.popleft()
+            if isinstance(step, Press):
+                self._give(step.key)
+                return True
+        self.is_replaying, self._hurried = False, True
+        return False
 
     def _pass_time(self, timeout: float | None) -> bool:
         """Rest until the window rings, or (True) until some of a timer has run."""
@@ -210,8 +246,7 @@ class LiveRun:
             return False
         clock.advance(step)
         self._set_date()
-        if self._recorder:
-            self._recorder.wait(step)
+        self._note_wait(step)
         return True
 
     def _rest(self, until: float) -> bool:

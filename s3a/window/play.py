@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
@@ -15,7 +16,7 @@ from s3a.backends.target import Target
 from s3a.device.machine import Machine
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import NEW_MACHINE
-from s3a.keyscript import SEEDS, read_script
+from s3a.keyscript import SEEDS, Close, Press, Step, read_script
 from s3a.output import write_atomically
 from s3a.qcode.timing.meter import Meter
 from s3a.window.live import LiveRun
@@ -24,20 +25,32 @@ from s3a.window.saves import Saves
 
 
 class Play:
-    """On the simulated device. A recorded play starts from a clean disk, and keeps nothing."""
+    """On the simulated device. A recorded play starts from a clean disk, and keeps nothing.
+
+    So does one with a `replay`, even an empty one.
+    """
 
     def __init__(
-        self, target: Target, setup: Setup, seed: int | None = None, record: Path | None = None
+        self,
+        target: Target,
+        setup: Setup,
+        seed: int | None = None,
+        record: Path | None = None,
+        replay: Sequence[Step] | None = None,
     ) -> None:
-        if record and seed is None and target.is_app:
+        for step in replay or ():
+            if isinstance(step, Close) or (isinstance(step, Press) and step.hold):
+                raise Problem(f"a window can replay presses and waits, but not {step}")
+        repeats = bool(record) or replay is not None
+        if repeats and seed is None and target.is_app:
             seed = secrets.randbelow(SEEDS)
         self._name, self._seed, self._record = target.name, seed, record
         options = None if seed is None else {"seed": seed}
         meter = Meter(setup.model) if setup.on == "embedded" else None
         machine, runner = local_run(target, replace(setup, options=options, meter=meter))
         is_application = target.is_application
-        self._saves = _restore(target.name, machine) if is_application and not record else {}
-        self._recorder = Recorder() if record else None
+        self._saves = _restore(target.name, machine) if is_application and not repeats else {}
+        self._recorder = Recorder() if repeats else None
         self.run = LiveRun(
             machine,
             runner,
@@ -46,14 +59,13 @@ class Play:
             recorder=self._recorder,
             save=self._try_to_save,
             meter=meter,
+            replay=replay or (),
         )
 
     def in_window(
         self, scale: int | None, *, speed: float, fast: bool, mute: bool, full_screen: bool
     ) -> None:
-        if not find_spec("pygame"):
-            raise Problem("the window needs pygame-ce: pip install pygame-ce")
-        os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+        need_pygame()
         from s3a.window.desktop import Desktop
         from s3a.window.switches import Switches
 
@@ -92,6 +104,12 @@ class Play:
     def _try_to_save(self) -> None:
         with suppress(OSError):  # `finish` tries again, and reports
             self._save()
+
+
+def need_pygame() -> None:
+    if not find_spec("pygame"):
+        raise Problem("the window needs pygame-ce: pip install pygame-ce")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 
 def play_in_mame(

@@ -13,6 +13,14 @@ class Recorder:
         self._steps: list[Step] = []
         self._waited = 0.0
 
+    @property
+    def steps(self) -> list[Step]:
+        """So far, with the wait that is going on."""
+        ended = Recorder()
+        ended._steps, ended._waited = [*self._steps], self._waited
+        ended._end_wait()
+        return ended._steps
+
     def wait(self, seconds: float) -> None:
         self._waited += seconds
 

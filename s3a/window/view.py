@@ -15,6 +15,7 @@ _GLASS, _BEZEL_WIDTH, _MARGIN = 6, 14, 12  # round the pixels, from the inside o
 _BORDER = _GLASS + _BEZEL_WIDTH + _MARGIN
 _ROW, _GAP = 26, 16
 _WIDEST_START = 1100
+_ALARM, _LONGEST_NOTICE = (112, 36, 36), 4000
 
 
 class View:
@@ -51,11 +52,11 @@ class View:
         """Draw afresh next time."""
         self._case = None
 
-    def show(self, picture: bytes, legend: Legend, news: str) -> bool:
+    def show(self, picture: bytes, legend: Legend, news: str, notice: str = "") -> bool:
         """Draw, unless all is as it was."""
         window = pygame.display.get_surface()
         assert window
-        case = window.get_size(), legend, news
+        case = window.get_size(), legend, news, notice
         if (case, picture) == (self._case, self._picture):
             return False
         changed = self.lcd
@@ -66,8 +67,21 @@ class View:
         pixels = pygame.image.frombytes(picture, self._size, "P")
         pixels.set_palette(LCD)
         window.blit(pygame.transform.scale(pixels, self.lcd.size), self.lcd)
+        if notice:
+            self._draw_notice(window, notice)
         pygame.display.update(changed)
         return True
+
+    def _draw_notice(self, window: pygame.Surface, notice: str) -> None:
+        """At the foot of the screen. A caret would point at nothing in this font."""
+        text = "\n".join(line for line in notice.splitlines() if line.strip() != "^")
+        text = "".join(each if each.isprintable() or each == "\n" else " " for each in text)
+        room = self.lcd.inflate(-2 * _GLASS, -2 * _GLASS)
+        lettering = self._font.render(text[:_LONGEST_NOTICE], True, _BRIGHT, _ALARM, room.width)
+        room.height = min(lettering.get_height(), room.height)
+        room.bottom = self.lcd.bottom - _GLASS
+        window.fill(_ALARM, room.inflate(2 * _GLASS, 2 * _GLASS))
+        window.blit(lettering, room, ((0, 0), room.size))
 
     def _draw_case(self, window: pygame.Surface, legend: Legend, news: str) -> None:
         width, height = window.get_size()

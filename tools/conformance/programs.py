@@ -67,7 +67,7 @@ def _shows_soon(launch: Launch, screen: bytes) -> bool:
     seen = set()
     machine = new_machine(launch)
     machine.on_sleep = lambda _: seen.add(machine.frame().tobytes())
-    runner = partial(run_embedded, launch=launch, locate=lambda *_: None, like_mame=True)
+    runner = partial(run_embedded, launch=launch, like_mame=True)
     with suppress(Problem), LocalEmulator(machine, runner, launch.timeout) as emulator:
         emulator.wait(_EARLY)
     return screen in seen

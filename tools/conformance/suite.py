@@ -127,5 +127,5 @@ def digest(data: bytes) -> str:
 
 
 def start_embedded(launch: Launch, like_mame: bool = False) -> Emulator:
-    runner = partial(run_embedded, launch=launch, locate=lambda *_: None, like_mame=like_mame)
+    runner = partial(run_embedded, launch=launch, like_mame=like_mame)
     return LocalEmulator(new_machine(launch), runner, launch.timeout)

@@ -6,7 +6,7 @@ GOTO beyond that. `Try` becomes ONERR, and each jump out of one restores the out
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from opl_export.exporter.backend.expressions import written
@@ -48,6 +48,8 @@ _SHORT_LINE = 100
 class Line(NamedTuple):
     text: str
     place: Place | None = None
+    stmts: tuple[Stmt, ...] = ()
+    """One for each piece that " :" parts the text into."""
 
 
 @dataclass
@@ -81,7 +83,7 @@ class ProcedureWriter:
         cells = {cell for stmt in proc.body for cell in (*stmt.reads, *stmt.writes)}
         natives = (word for call in _templates(proc) for word in re.findall(r"\w+[%&$](?!:)", call))
         shared = (names[cell] for cell in cells if not cell.local)
-        self._locals = name_locals(proc, [*shared, *natives])
+        self.locals = name_locals(proc, [*shared, *natives])
         self._globals = names
         self._targets: dict[Label, _Target] = {}
         self._loops: list[Label] = []
@@ -90,7 +92,7 @@ class ProcedureWriter:
 
     def _name(self, thing: Var | Proc) -> str:
         is_local = isinstance(thing, Var) and thing.local
-        return self._locals[thing] if is_local and isinstance(thing, Var) else self._globals[thing]
+        return self.locals[thing] if is_local and isinstance(thing, Var) else self._globals[thing]
 
     def heading(self) -> Line:
         parameters = ",".join(map(self._name, self._proc.parameters))
@@ -99,7 +101,7 @@ class ProcedureWriter:
 
     def body(self) -> list[Line]:
         sizes: dict[str, tuple[int, int]] = {}
-        for var, name in self._locals.items():
+        for var, name in self.locals.items():
             if var not in self._proc.parameters:
                 sizes[name] = max(sizes.get(name, (0, 0)), (var.size, var.declared_length))
         declared = (declaration(name, *size) for name, size in sizes.items())
@@ -130,7 +132,7 @@ class ProcedureWriter:
                 )
             names = {self._name(var) for var in stmt.writes if var.local and not var.is_aliased}
             is_blank = isinstance(stmt, Assign) and stmt.value in (ZERO, Const(""))
-            if not (is_blank and names - assigned):
+            if not (is_blank and names - assigned and not stmt.writes[0].is_kept):
                 kept.append(stmt)
             assigned |= names
         return kept
@@ -159,7 +161,7 @@ class ProcedureWriter:
                     and _same_line(last.place, stmt.place)
                     and len(last.text + text) < _SHORT_LINE
                 ):
-                    lines[-1] = Line(f"{last.text} :{text}", last.place)
+                    lines[-1] = _joined([last, _line(text, depth, stmt)], last)
                 else:
                     lines.append(_line(text, depth, stmt))
             was_simple = not stmt.blocks
@@ -210,11 +212,11 @@ class ProcedureWriter:
             keyword, rest = "ELSEIF", link.blocks[1]
         if rest:
             lines += self._clause("ELSE", rest[0], rest, depth)
-        text = " :".join([line.text.strip() for line in lines] + ["ENDIF"])
-        is_short = len(text) < _SHORT_LINE and len(lines) == 1 + bool(rest)
-        if is_short and not any(inner.blocks for block in stmt.blocks for inner in block):
-            return [Line(" " * (depth + 1) + text, lines[0].place)]
-        return [*lines, _line("ENDIF", depth, stmt)]
+        lines.append(_line("ENDIF", depth, stmt))
+        if len(lines) == 2 + bool(rest) and not any(s.blocks for b in stmt.blocks for s in b):
+            whole = _joined(lines, lines[0])
+            return [whole] if len(whole.text.strip()) < _SHORT_LINE else lines
+        return lines
 
     def _clause(self, head: str, stmt: Stmt, block: Block, depth: int) -> list[Line]:
         body = self._block(block, depth + 1)
@@ -223,10 +225,7 @@ class ProcedureWriter:
             and not any(s.blocks for s in block)
             and len(head + body[0].text) < _SHORT_LINE
         ):
-            # An error is more likely the statement's than the test's.
-            return [
-                Line(f"{' ' * (depth + 1)}{head} :{body[0].text.strip()}", _guarded(body[0], stmt))
-            ]
+            return [_joined([_line(head, depth, stmt), *body], body[0])]
         return [_line(head, depth, stmt), *body]
 
     def _if_by_goto(self, stmt: If, depth: int) -> list[Line]:
@@ -249,16 +248,15 @@ class ProcedureWriter:
         self._loops.append(stmt.label)
         lines = self._block(body, depth + 1)
         self._loops.pop()
-        text = " :".join([head, *(line.text.strip() for line in lines), foot])
-        if len(lines) == 1 and len(text) < _SHORT_LINE and not any(s.blocks for s in body):
-            return [
-                Line(" " * (depth + 1) + text, _guarded(lines[0], last if head == "DO" else stmt))
-            ]
-        return [
+        lines = [
             _line(head, depth, stmt),
             *lines,
             _line(foot, depth, last if head == "DO" else stmt),
         ]
+        if len(lines) == 3 and not any(s.blocks for s in body):
+            whole = _joined(lines, lines[1])
+            return [whole] if len(whole.text.strip()) < _SHORT_LINE else lines
+        return lines
 
     def _loop_by_goto(self, stmt: Loop, target: _Target, depth: int) -> list[Line]:
         leaving = If(stmt.place, negated(stmt.value), [Leave(stmt.place, stmt.label)])
@@ -279,11 +277,12 @@ class ProcedureWriter:
 
 
 def _line(text: str, depth: int, stmt: Stmt) -> Line:
-    return Line(" " * (depth + 1) + text, stmt.place)
+    return Line(" " * (depth + 1) + text, stmt.place, (stmt,) * (text.count(" :") + 1))
 
 
-def _guarded(line: Line, test: Stmt) -> Place:
-    return replace(line.place or test.place, guard=test.place)
+def _joined(lines: list[Line], chief: Line) -> Line:
+    text = " :".join([lines[0].text, *(line.text.strip() for line in lines[1:])])
+    return Line(text, chief.place, tuple(stmt for line in lines for stmt in line.stmts))
 
 
 def _same_line(one: Place | None, other: Place) -> bool:

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 from opl_export.exporter.backend.emit import Line, ProcedureWriter, declaration, declarations
 from opl_export.exporter.backend.names import SUFFIXES, ascii_text, fresh_name
+from opl_export.exporter.backend.symbols import Describe, Visibility
 from opl_export.exporter.ir.nodes import Const, Item, Proc, Var, reached, subexpressions, walk
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.packing import Legend, globals_of
@@ -65,12 +66,17 @@ class Listing:
         data: DataFile,
         legend: Legend,
         errors: Mapping[int, str],
+        describe: Describe,
     ) -> None:
         self.facts = facts
         variables = globals_of(procs)
         _check_memory(variables)
         names = _names(procs, variables, facts)
         writers = [ProcedureWriter(proc, names) for proc in procs]
+        self.describer = describe(names)
+        for proc, writer in zip(procs, writers, strict=True):
+            if proc.variables and not proc.is_library:
+                Visibility(proc, writer.locals, self.describer).annotate()
         pieces = [
             Piece(proc, writer.heading(), writer.body(), _cells_in(proc, legend, names))
             for proc, writer in zip(procs, writers, strict=True)

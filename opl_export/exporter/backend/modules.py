@@ -58,7 +58,7 @@ def _size_of(lines: Sequence[Line]) -> int:
 
 def _squeezed(lines: Iterable[Line]) -> list[Line]:
     """Without blank lines, and without the indent that all of a procedure shares."""
-    return [Line(line.text.removeprefix(" "), line.place) for line in lines if line.text]
+    return [line._replace(text=line.text.removeprefix(" ")) for line in lines if line.text]
 
 
 def _shared_out(texts: list[list[Line]], taken: int, most: int) -> list[list[Line]]:

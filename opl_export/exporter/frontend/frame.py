@@ -25,6 +25,7 @@ from opl_export.exporter.ir.nodes import (
     Expr,
     If,
     Label,
+    Named,
     Proc,
     Raise,
     Stmt,
@@ -281,6 +282,11 @@ class Frame(ABC):
     def spot(self) -> Hashable:
         """Tells this node from any other, and is the same whenever the program is lowered."""
         return self.place, type(self.node).__name__
+
+    def name_variable(self, name: str, typ: ValueType, parts: Sequence[Var] = ()) -> None:
+        """For tracebacks and the debugger."""
+        if not self.fixed_place:
+            self.routine.proc.variables.append(Named(name, self.place, typ, parts))
 
     def open_type(self, origin: Hashable = None) -> TypeVariable:
         """For something without an annotation, which is made here unless `origin` says what."""

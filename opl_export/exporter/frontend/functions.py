@@ -119,7 +119,7 @@ class Lowering(Frame):
         node = source.definition(function)
         frame = Lowering(self.program, routine, Names(function, source), node)
         if function.__module__ == library.__name__:
-            frame.fixed_place = self.place
+            frame.fixed_place, routine.proc.is_pythons = self.place, True
         if not isinstance(node, ast.FunctionDef):
             raise frame.refusal("async cannot be exported", "use psion.set_timer() and wait_key()")
         routine.proc.place = frame.place
@@ -140,6 +140,8 @@ class Lowering(Frame):
                 set_local(self, copy, given.read())
             else:
                 self.steady.update(component for component in given.components())
+                copy = given
+            self.name_variable(name, typ, copy.variables)
             names.stores[name] += 1
         routine.result_components()
         self.statements(node.body)

@@ -70,6 +70,7 @@ from opl_export.stdlib import builtins as library
 
 def _declare(f: Frame, name: str, typ: ValueType) -> Local:
     local = f.names.home(name).bound[name] = Local(name, typ, f.routine.proc)
+    f.name_variable(name, typ, local.variables)
     return local
 
 
@@ -98,6 +99,7 @@ def _assign_name(f: Frame, name: str, value: Value) -> None:
     if not isinstance(local, Local):
         if isinstance(value, Static) and names.stores[name] == 1:
             names.bound[name] = value
+            f.name_variable(name, SingletonType(value.value))
             return
         local = _declare(f, name, f.open_type((f.names.function, name)))
     elif name == "_":

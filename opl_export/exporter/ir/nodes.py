@@ -102,6 +102,12 @@ class Var(Expr):
     """Whether its address is taken, so that any call may read or change it."""
     is_traced: bool = False
     """Whether it may hold the address of an object that the garbage collector owns."""
+    is_kept: bool = False
+    """Whether it must stay, for the debugger."""
+    became: Expr | None = None
+    """What a pass has put in its place."""
+    last_line: int = 0
+    """Up to which that holds, if not for good."""
 
     def __post_init__(self) -> None:
         self.reads = (self,)
@@ -109,6 +115,22 @@ class Var(Expr):
     @property
     def declared_length(self) -> int:
         return max(self.capacity, 1) if self.kind == STRING else 0
+
+
+@dataclass(frozen=True)
+class Named:
+    """One of the user's variables, and what holds it. Only its front end knows its `type`."""
+
+    name: str
+    place: Place
+    type: Any
+    parts: Sequence[Var] = ()
+
+
+def successor(expr: Expr) -> Expr:
+    while isinstance(expr, Var) and expr.became:
+        expr = expr.became
+    return expr
 
 
 class Callee:
@@ -306,6 +328,8 @@ class Stmt:
     writes: tuple[Any, ...]
     calls: tuple[Callee, ...]
     width: int
+    variables: tuple[Any, ...] = ()
+    """Python's, that can be read as it starts. Only the listing sets this."""
 
     def __init__(self, place: Place, *exprs: Expr, blocks: Sequence[Block] = ()) -> None:
         self.place = place
@@ -456,6 +480,15 @@ class Proc(Callee):
     inlining: Inlining = Inlining.IF_SMALL
     is_entry: bool = False
     """Whether the listing and the support OPL call it by its name."""
+    may_collect: bool = False
+    """Whether the garbage collector can run during a call of it."""
+    variables: list[Named] = field(default_factory=list)
+
+    def stand_for(self, twin: Proc) -> None:
+        """Where the same code serves other types, a variable could be misread."""
+        if twin is not self:
+            types = {(each.name, each.type.key()) for each in twin.variables}
+            self.variables = [v for v in self.variables if (v.name, v.type.key()) in types]
 
 
 def walk(block: Block) -> Iterator[Stmt]:

@@ -7,8 +7,9 @@ become plain variables.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
+from opl_export.exporter.backend.symbols import Describe
 from opl_export.exporter.ir import operations as ops
 from opl_export.exporter.ir.nodes import (
     ONE,
@@ -43,6 +44,7 @@ from opl_export.exporter.ir.objects import (
 )
 from opl_export.exporter.ir.types import Bound, Column, ListType, Pool, ScalarType
 from opl_export.exporter.memory.arenas import slot_finder
+from opl_export.exporter.memory.shapes import Shapes
 from opl_export.exporter.optimise.fold import folded, op, plus
 from opl_export.language.keywords import INT
 from opl_export.portable import PsionError
@@ -51,10 +53,11 @@ from opl_export.problems import Place, SourceProblem, refuse
 _IS_PSION_ERROR = Native("refused%:({})", (INT,), INT, pure=True, interval=(0, 1))
 
 
-def lay_out(procs: Sequence[Proc], errors: Mapping[type, int]) -> None:
+def lay_out(procs: Sequence[Proc], errors: Mapping[type, int]) -> Describe:
     layout = _Layout(procs, errors)
     for proc in procs:
         proc.body = mapped(proc.body, layout.statement)
+    return partial(Shapes, layout.entry)
 
 
 class _Layout:
@@ -230,6 +233,11 @@ class _Layout:
         if isinstance(cell, Var) and cell.initial:
             return Const(next(iter(cell.initial.values())), cell.kind)
         return folded(cell)
+
+    def entry(self, column: Column, *address: Expr) -> Expr | None:
+        """As the code reads it, if the column has any entries."""
+        has_members = self._sites[column.pool.root()] or self._owners[column.pool.root()]
+        return self._load(column, *address) if has_members else None
 
     def _expression(self, expr: Expr) -> Expr:
         return rewritten(expr, self._rule)

@@ -44,6 +44,8 @@ def pack(procs: Sequence[Proc]) -> Legend:
         array = Var(members[0].family or "shared", INT, local=False, size=len(members))
         legend[array] = [var.name for var in members]
         cells |= {var: Item(array, Const(cell)) for cell, var in enumerate(members, 1)}
+        for var in members:
+            var.became = cells[var]
 
     def changed(stmt: Stmt) -> Block:
         return [stmt.rebuilt([rewritten(expr, lambda e: cells.get(e, e)) for expr in stmt.exprs])]

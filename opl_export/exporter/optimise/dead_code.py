@@ -49,7 +49,7 @@ def _drop_unread(procs: Sequence[Proc]) -> set[Proc]:
     read = {var for proc in procs for stmt in proc.body for var in stmt.reads}
 
     def kept(stmt: Stmt) -> Block:
-        if isinstance(stmt, Assign) and stmt.cell not in read:
+        if isinstance(stmt, Assign) and stmt.cell not in read and not stmt.cell.is_kept:
             return [stmt] if (rest := discarded(stmt)) is None else rest
         return [stmt]
 
@@ -68,6 +68,7 @@ def _drop_from_calls(procs: Sequence[Proc]) -> set[Proc]:
     taken: set[Proc] = set()
     for proc in procs:
         read = {var for stmt in proc.body for var in stmt.reads}
+        read.update(parameter for parameter in proc.parameters if parameter.is_kept)
         if not read.issuperset(proc.parameters):
             kept[proc] = [parameter in read for parameter in proc.parameters]
             proc.parameters = [parameter for parameter in proc.parameters if parameter in read]
@@ -99,13 +100,16 @@ def _spread_strings(procs: Sequence[Proc]) -> set[Proc]:
     for proc in procs:
         for stmt in walk(proc.body):
             for var, value in stores(proc, stmt):
-                if var.kind == STRING and not var.size and not var.is_aliased:
+                if var.kind == STRING and not (var.size or var.is_aliased or var.is_kept):
                     given[var].add(value)
     constants: dict[Expr, Expr] = {
         var: value
         for var, (value, *others) in given.items()
         if not others and isinstance(value, Const) and value.width <= 16
     }
+
+    for var in given:
+        var.became = constants.get(var, var.became)
 
     def spread(expr: Expr) -> Expr:
         return constants.get(expr, expr) if isinstance(expr, Var) else folded(expr)

@@ -6,6 +6,7 @@ room. So a procedure is inlined if it is tiny, or if that makes the program no l
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 from opl_export.exporter.ir.nodes import (
     Assign,
@@ -15,6 +16,7 @@ from opl_export.exporter.ir.nodes import (
     If,
     Inlining,
     Loop,
+    Named,
     Proc,
     Return,
     Scope,
@@ -28,10 +30,12 @@ from opl_export.exporter.ir.nodes import (
     mapped,
     reached,
     recursive_among,
+    successor,
     walk,
     with_exprs,
 )
 from opl_export.exporter.optimise.simplify import simplify
+from opl_export.problems import Place
 
 _HEADING = 50  # characters of PROC, REM and ENDP
 _LONGEST_INLINED = 110
@@ -48,18 +52,19 @@ def inline(top: Proc) -> None:
     sites = Counter(callee for proc in procs for callee in callees(proc.body))
     bodies: dict[Proc, Block | None] = {}
     hot: dict[Proc, Block | None] = {}
+    named: list[Named] = []  # the variables that come with what is being written out
 
     def expand(stmt: Stmt) -> Block:
         call = call_in(stmt)
         body = bodies.get(call.proc) if call else None
-        return [stmt] if call is None or body is None else _written_out(stmt, call, body)
+        return [stmt] if call is None or body is None else _written_out(stmt, call, body, named)
 
     def expand_hot(stmt: Stmt) -> Block:
         call = call_in(stmt)
         body = hot.get(call.proc) if call else None
         if call is None or body is None:
             return [stmt]
-        return mapped(_written_out(stmt, call, body), expand_hot)
+        return mapped(_written_out(stmt, call, body, named), expand_hot)
 
     def expand_in_loop(stmt: Stmt) -> Block:
         return mapped([stmt], expand_hot) if isinstance(stmt, Loop) else expand(stmt)
@@ -72,6 +77,8 @@ def inline(top: Proc) -> None:
         if proc is not top:
             is_huge = sum(stmt.width for stmt in proc.body) > _LONGEST_EXPANDED
             proc.body = mapped(proc.body, expand_in_loop if hot and not is_huge else expand)
+            proc.variables += named
+            named.clear()
         simplify(proc, written)
         if proc in recursive or proc.inlining is Inlining.NEVER:
             return
@@ -117,9 +124,20 @@ def _without_returns(block: Block, result: Var | None) -> Block | None:
     return block
 
 
-def _written_out(stmt: Stmt, call: Call, body: Block) -> Block:
+def _written_out(stmt: Stmt, call: Call, body: Block, named: list[Named]) -> Block:
     proc = call.proc
     copies: dict[Var, Var] = {}
+
+    @cache
+    def called(place: Place) -> Place:
+        if not place.caller and proc.is_pythons:
+            return stmt.place
+        caller = called(place.caller) if place.caller else stmt.place
+        return Place(place.file, place.line, place.column, place.text, caller)
+
+    def moved(var: Var) -> Var:
+        home = own(successor(var))
+        return home if isinstance(home, Var) and not var.became else replace(var, became=home)
 
     def own(expr: Expr) -> Expr:
         if not (isinstance(expr, Var) and expr.local):
@@ -133,7 +151,7 @@ def _written_out(stmt: Stmt, call: Call, body: Block) -> Block:
         if isinstance(inner, Assign):
             inner = inner.rebuilt([own(inner.target), inner.value])
         inner = inner.rebuilt()
-        inner.place = stmt.place if proc.is_pythons else inner.place
+        inner.place = called(inner.place)
         return [inner]
 
     pairs = zip(proc.parameters, call.args, strict=True)
@@ -141,6 +159,9 @@ def _written_out(stmt: Stmt, call: Call, body: Block) -> Block:
         Assign(stmt.place, own(parameter), argument) for parameter, argument in pairs
     ]
     block += mapped(body, copied)
+    named += [
+        Named(v.name, called(v.place), v.type, [*map(moved, v.parts)]) for v in proc.variables
+    ]
     return (
         [*block, stmt.rebuilt([stmt.exprs[0], own(proc.result)])]
         if isinstance(stmt, Assign) and proc.result

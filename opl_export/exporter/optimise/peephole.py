@@ -100,6 +100,7 @@ def merge_twins(procs: Sequence[Proc]) -> None:
             and (first := firsts.setdefault(fingerprint(proc), proc)) is not proc
         ):
             twins[proc] = first
+            first.stand_for(proc)
     for proc in procs:
         if not twins.keys().isdisjoint(callees(proc.body)):
             proc.body = mapped(proc.body, lambda stmt: [with_exprs(stmt, redirected)])

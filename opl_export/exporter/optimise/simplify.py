@@ -95,6 +95,7 @@ class _Simplifier:
             if same(stmt.target, stmt.value):
                 return []
             is_unread = self._reads[stmt.cell] == stmt.head_reads.count(stmt.cell)
+            is_unread &= not stmt.cell.is_kept
             return (
                 discarded(stmt)
                 if stmt.cell.local and is_unread and not stmt.cell.is_aliased
@@ -169,6 +170,7 @@ class _Simplifier:
             or not uses
             or var in value.reads
             or var.is_aliased
+            or var.is_kept
         ):
             return False
         is_plain = not isinstance(value, Apply) and value.width <= _CHEAP
@@ -185,6 +187,7 @@ class _Simplifier:
             return False
         for user in users:
             block[user] = _replaced(block[user], var, value, self._final)
+        self._leave_trace(var, block[at:])
         if isinstance(value, Var) and value.local and not value.name:
             value.name = var.name
         if isinstance(value, Var) and value.local:
@@ -193,6 +196,20 @@ class _Simplifier:
             self._reads[cell] += uses - 1
         del block[at]
         return True
+
+    def _leave_trace(self, var: Var, rest: Block) -> None:
+        """For tracebacks: in the rest of its block, it can be read where its value came from."""
+        given, caller = rest[0].value, rest[0].place.caller
+        if isinstance(given, Const):
+            var.became = given
+        elif isinstance(given, Var) and given.local:
+            is_steady = self._writes[given] <= 1 or given.name in ("", var.name)
+            var.became = given if is_steady else None
+        for stmt in walk(rest) if var.became and var.name else ():
+            place = stmt.place
+            while place.caller and place.caller != caller:
+                place = place.caller
+            var.last_line = max(var.last_line, place.line)
 
     def _users(
         self, block: Block, at: int, var: Var, value: Expr, is_plain: bool
@@ -260,7 +277,7 @@ class _Simplifier:
             if isinstance(user.value, Op) and user.value.operation is ops.NOT
             else user.value
         )
-        if not isinstance(var, Var) or not var.local or self._reads[var] != 1:
+        if not isinstance(var, Var) or not var.local or var.is_kept or self._reads[var] != 1:
             return False
         givers = [tail for tail in tails if isinstance(tail, Assign) and tail.target is var]
         if len(givers) != len(tails) or len(givers) != self._writes[var]:

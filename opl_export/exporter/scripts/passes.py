@@ -1,7 +1,6 @@
 """The order of the passes for a script. docs/exporter.md explains them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from opl_export.exporter.ir.nodes import Proc, reached
@@ -44,9 +43,7 @@ def export_script(
 
         errors = {number: error.__name__ for error, number in static.errors.items()}
         settle_widths(reached([top]))
-        export = generate(top, facts, static.data, errors, observer, finish)
-    own = {c.function.where.source.file for c in contexts if not c.function.is_library}
-    return replace(export, places={at: p for at, p in export.places.items() if p.file in own})
+        return generate(top, facts, static.data, errors, lowering.describe, observer, finish)
 
 
 def _inferred(solver: Solver, calls_main: bool) -> tuple[Context, dict[str, Context]]:

@@ -1,11 +1,13 @@
 """A program on the real ROM, behind the interface that all back ends share."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
 from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Launch, Status
+from s3a.backends.control import control_path
 from s3a.backends.mame import epoc, shell
 from s3a.backends.mame.monitor import Wait
 from s3a.backends.mame.session import Session
@@ -38,6 +40,7 @@ class MameEmulator(Emulator):
         self._machine, self._monitor = self._session.machine, self._session.monitor
         self._wait = Wait(Status.KEY, 0)
         self._elapsed = 0.0
+        self._is_traced = control_path(Path(launch.program).stem) in launch.files
         self._in_background = False
         self.reaction = 0.0  # emulated seconds from the last key going down to the next wait
         try:
@@ -180,4 +183,7 @@ class MameEmulator(Emulator):
         self.reaction = max(self._wait.since - start, 0)
         self._elapsed += self.reaction if self._is_over() else max(self.reaction, at_least)
         if self._is_over() and (error := self._session.failure()):
+            with suppress(Problem):
+                error.screen = machine.photograph()
+                error.files = self.files().copy if self._is_traced else dict
             raise error

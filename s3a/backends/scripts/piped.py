@@ -15,14 +15,14 @@ from opl_export.portable.console import ASKS, ERROR, EXIT, OUTPUT, PIPED
 from opl_export.portable.terminal import PAUSES
 from opl_export.portable.trial import END_MARKER
 from opl_export.problems import Problem
-from s3a.backends.base import Emulator, ProgramError, Status, TimeLimit, perform
+from s3a.backends.base import Emulator, Fault, ProgramError, Status, perform
 from s3a.backends.control import log_path
-from s3a.backends.headless import PATIENCE, check_screenshot
+from s3a.backends.errors import clearer, second_look
+from s3a.backends.headless import PATIENCE, check_screenshot, keeping_last_screen
 from s3a.backends.scripts.transcript import EVENT, Record, records
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.device.input.keys import KeyPress, Modifier, parse_key
-from s3a.device.machine import Machine
 from s3a.formats.pictures import png
 from s3a.keyscript import SEEDS, Press, Step, Wait
 from s3a.output import write_atomically
@@ -46,19 +46,22 @@ def run_piped(
     steps: Sequence[Step] = (),
     screenshot: Path | None = None,
     on_step: Callable[[Step, str | None], None] = lambda step, answer: None,
+    trace: Callable[[str], None] | None = None,
 ) -> int | None:
     """The exit status; None if the script was left waiting for a key.
 
     With `steps`, the console behaves as for a person, and standard input is not read.
     `on_step` hears of each step that is taken, and with an answer's first key, of that answer.
+    `trace` gets what the script passes to `psion.trace`.
     """
     check_screenshot(screenshot)
     fresh = {"seed": secrets.randbelow(SEEDS), START: timegm(localtime())}
     setup = replace(setup, options={**(setup.options or fresh), PIPED: int(not steps)})
     run = _Run(target, setup, streams, steps)
-    run.on_step = on_step
+    run.on_step, run.trace = on_step, trace
     try:
-        run.go(screenshot)
+        with keeping_last_screen(screenshot):
+            run.go(screenshot)
     except ProgramError as error:
         raise run.with_source_line(error) from None
     finally:
@@ -85,34 +88,26 @@ class _Run:
     ) -> None:
         self._target, self._streams, self._steps = target, streams, steps
         self._setup = replace(setup, report=self._note_traceback)
-        self._machine: Machine | None = None
         self._read = 0  # bytes of the log
         self._last = Record(EVENT, "")
         self._answers: list[str] = []
         self._errors = ""  # held back, as the last of them may want a traceback before it
         self._traceback = ""
         self.status: int | None = None
+        self.trace: Callable[[str], None] | None = None
         self.on_step: Callable[[Step, str | None], None] = lambda step, answer: None
 
     def _note_traceback(self, text: str) -> None:
         self._traceback = text
 
-    def _note_machine(self, machine: Machine) -> None:
-        self._machine = machine
-
     def go(self, screenshot: Path | None) -> None:
         try:
-            with start(self._target, self._setup, self._note_machine) as emulator:
-                try:
-                    self._serve(emulator)
-                except ProgramError:
-                    self._take(emulator.files())
-                    raise
+            with start(self._target, self._setup) as emulator:
+                self._serve(emulator)
                 if screenshot:
                     write_atomically(screenshot, png(emulator.frame()))
-        except (ProgramError, TimeLimit):
-            if self._machine:
-                self._take(self._machine.drives.disks["A"].files())
+        except Fault as fault:
+            self._take(fault.files())
             raise
 
     def _serve(self, emulator: Emulator) -> None:
@@ -159,6 +154,9 @@ class _Run:
                 self._errors += text
             elif kind == EXIT:
                 self.status = int(text)
+            elif kind == EVENT and self.trace:
+                self._streams.output.flush()
+                self.trace(text)
         self._streams.output.flush()
         return bool(new)
 
@@ -184,28 +182,25 @@ class _Run:
             self._streams.error.write(traceback + self._errors)
             self._errors = ""
 
-    def _again(self, on: str) -> "_Run":
+    def _again(self, target: Target) -> "_Run":
         streams = Streams(io.StringIO("".join(self._answers)), io.StringIO(), io.StringIO())
-        return _Run(self._target, replace(self._setup, on=on), streams, self._steps)
+        return _Run(target, replace(self._setup, on="embedded", meter=None), streams, self._steps)
 
     def find_traceback(self) -> str:
-        """The device knows no lines. Python does, if it comes to the same exception."""
-        if self._setup.on == "reference" or self._setup.mounts or not self._errors:
-            return self._traceback
-        python = self._again("reference")
-        with suppress(Problem):
-            python.go(None)
-        is_same = python._errors.partition(":")[0] == self._errors.partition(":")[0]
-        return python._traceback if is_same else ""
+        is_fault = self._traceback or (self._setup.on == "mame" and self._errors)
+        if is_fault and (spared := second_look(self._target, self._setup)):
+            again = self._again(spared)
+            with suppress(Problem):
+                again.go(None)
+            if again._errors == self._errors and again._traceback:
+                return again._traceback
+        return self._traceback
 
     def with_source_line(self, error: ProgramError) -> ProgramError:
-        """The ROM names only a procedure, so the run is repeated on our emulator."""
-        if self._setup.on == "mame" and not self._setup.mounts:
-            try:
-                self._again("embedded").go(None)
-            except ProgramError as ours:
-                if ours.code == error.code:
-                    return ProgramError(f"{error}\n{ours}", error.code)
-            except TimeLimit:
-                pass
+        if spared := second_look(self._target, self._setup, error.code):
+            with suppress(Problem):
+                try:
+                    self._again(spared).go(None)
+                except ProgramError as again:
+                    return clearer(error, again, self._setup.on)
         return error

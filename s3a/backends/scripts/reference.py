@@ -1,12 +1,10 @@
 """Runs a script on CPython, with the simulated machine behind its console and its files."""
 
-import traceback
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 # Imported before a machine is bound, so that their variables are globals.
-import opl_export.portable.clock
+import opl_export.portable.clock  # noqa: F401
 from opl_export.language import charset
 from opl_export.portable import Psion
 from opl_export.problems import Problem
@@ -19,8 +17,7 @@ from s3a.build.assets import app_facts
 from s3a.build.manifest import App
 from s3a.device.machine import Machine
 from s3a.device.storage.drives import Drives
-
-_OURS = (Path(__file__).parent, Path(opl_export.__file__).parent)
+from s3a.stacks.tracebacks import python_frames, written
 
 
 def run_script(app: App, report: Callable[[str], None], machine: Machine) -> None:
@@ -40,18 +37,11 @@ def _main(app: App, report: Callable[[str], None], drives: Drives, psion: Psion)
         else:
             status, message = 1, str(request.code)
     except DeviceLimit as limit:
-        raise ProgramError(f"{_own_frames(limit, app.folder)}{limit}") from None
+        raise ProgramError(f"{written(python_frames(limit, app.folder))}{limit}") from None
     except Problem:
         raise
     except (Exception, KeyboardInterrupt) as error:
         status, message = 1, ": ".join(filter(None, (type(error).__name__, str(error))))
-        report(_own_frames(error, app.folder))
+        report(written(python_frames(error, app.folder)))
     shown = "".join(each if each in charset.CHARACTERS else "?" for each in message)
     console.finish(status, charset.encode(shown).decode("cp850"))
-
-
-def _own_frames(error: BaseException, folder: Path) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder)]
-    own = [frame for frame in own if not any(map(Path(frame.filename).is_relative_to, _OURS))]
-    return "".join(["Traceback (most recent call last):\n", *traceback.format_list(own)])

@@ -223,5 +223,5 @@ def _write_dispatched(writer: _Writer, bounds: list[int], catches: bool) -> None
     writer.dispatcher(bounds, 1 + catches)
     if catches:
         writer.put(1, "except Exception as error:", 0)
-        writer.put(2, "if handler is None or not caught(error): raise", 0)
+        writer.put(2, "if handler is None or not handled(error): raise", 0)
         writer.put(2, "at=handler", 0)

@@ -35,13 +35,21 @@ class Compiled:
 
 @lru_cache(maxsize=2048)
 def compile_procedure(
-    procedure: Procedure, like_mame: bool, measured: frozenset[str] | None = None
+    procedure: Procedure,
+    like_mame: bool,
+    measured: frozenset[str] | None = None,
+    is_stepped: bool = False,
 ) -> Compiled:
-    """With `measured`, the code is timed: see `Statements`."""
+    """With `measured`, the code is timed: see `Statements`.
+
+    Stepped code calls `arrive` with the offset of each statement, before that runs.
+    """
     try:
         statements = _read(procedure, like_mame, measured, is_resident=bool(procedure.globals))
     except NeedsMemory:
         statements = _read(procedure, like_mame, measured, is_resident=True)
+    for step in statements.steps if is_stepped else ():
+        step.toll = " and ".join(filter(None, [f"arrive({step.offset})", step.toll]))
     variables = statements.variables
     try:
         declared = {

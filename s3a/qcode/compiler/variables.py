@@ -38,6 +38,10 @@ def python_name(prefix: str, name: str) -> str:
     return prefix + re.sub("[^A-Z0-9]", lambda match: f"_{ord(match[0]):x}_", name)
 
 
+def local_name(slot: Slot) -> str:
+    return f"{'va'[slot.length > 0]}{'ilfs'[slot.type]}{slot.offset}"
+
+
 def global_name(variable: External | Global) -> str:
     """The module variable that is bound while this GLOBAL exists. `at_` and it is the address."""
     return python_name(f"g{variable.type:d}{variable.is_array:d}_", variable.name)
@@ -143,8 +147,8 @@ class Variables:
         return Slot(offset, kind, length)
 
     def local(self, offset: int, kind: Type, index: Value | None) -> Reference:
-        name = f"{'va'[index is not None]}{'ilfs'[kind]}{offset}"
-        self.slots[name] = self.slot(offset, kind, index is not None)
+        slot = self.slot(offset, kind, index is not None)
+        self.slots[name := local_name(slot)] = slot
         address = f"base+{offset}" if self.is_resident else ""
         return Reference(name, kind, address, self._capacities.get(offset - 1, 255), index)
 

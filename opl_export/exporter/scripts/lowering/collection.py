@@ -96,6 +96,7 @@ def add_roots(procs: Sequence[Proc], collect: Proc, chain: Var) -> None:
     reach = gathered(procs, lambda proc: [proc] * (proc is collect))
     collecting = {proc for proc in procs if reach[proc]}
     for proc in procs:
+        proc.may_collect = proc in collecting
         if proc in collecting and proc is not collect:
             _add_roots(proc, collecting, chain)
 
@@ -107,12 +108,14 @@ def _add_roots(proc: Proc, collecting: set[Proc], chain: Var) -> None:
         lambda var: var.local and var.is_traced,
         lambda stmt: not collecting.isdisjoint(stmt.calls),
     )
-    live = frozenset[Var]().union(*across.values())
-    held = [
-        var for var in dict.fromkeys(v for stmt in proc.body for v in stmt.reads) if var in live
-    ]
+    kept = [v for named in proc.variables for v in named.parts if v.is_kept and v.is_traced]
+    live = frozenset(kept).union(*across.values())
+    read = (var for stmt in proc.body for var in stmt.reads)
+    held = [var for var in dict.fromkeys([*read, *kept]) if var in live]
     roots, outer = Var("roots", INT, size=len(held) + 1), Var("outer", INT)
     homes: dict[Expr, Expr] = {var: Item(roots, Const(at)) for at, var in enumerate(held, 2)}
+    for var in held:
+        var.became = homes[var]
     unlink = [Assign(place, chain, Item(roots, ONE))] if held else []
 
     def rooted(stmt: Stmt) -> Block:

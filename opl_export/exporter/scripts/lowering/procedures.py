@@ -9,6 +9,7 @@ from opl_export.exporter.scripts.entities import Storage
 from opl_export.exporter.scripts.inference.types import Cell
 from opl_export.exporter.scripts.lowering import memory
 from opl_export.exporter.scripts.lowering.generators import Yield, make_resumable
+from opl_export.exporter.scripts.lowering.shapes import Held
 from opl_export.exporter.scripts.lowering.storage import (
     KINDS,
     SIZES,
@@ -19,6 +20,7 @@ from opl_export.exporter.scripts.lowering.storage import (
 from opl_export.exporter.scripts.lowering.values import Program, Values
 from opl_export.exporter.scripts.typed import Context, Field, Local, Value
 from opl_export.language.keywords import INT, STRING
+from opl_export.problems import Place
 from opl_export.stdlib.runtime.codes import EXCEPTION
 
 
@@ -28,6 +30,7 @@ class ProcedureWriter(Values):
         self._proc = proc
         self._result = Storage.NONE
         self._locals: dict[Cell, Var | None] = {}
+        self._first_uses: dict[Cell, Place] = {}
         self._flags: dict[Cell, Var] = {}
         self._labels: dict[core.Label, ir.Label] = {}
 
@@ -42,15 +45,23 @@ class ProcedureWriter(Values):
         ]
         blanks = [ir.Assign(proc.place, v, Const("") if v.kind == STRING else ZERO) for v in unset]
         proc.body = [*blanks, *body]
+        if not context.function.is_library:
+            proc.variables = [self._named(cell) for cell in self._locals if cell.name]
         if any(isinstance(statement, typed.Suspend) for statement in typed.walk(context.body)):
             (this,) = context.parameters[0].type
             assert this.record
             frame = Field((), this.record.cell("_frame"), Local((this,), context.parameters[0]))
             make_resumable(proc, self.address_of(frame), self.helping)
 
+    def _named(self, cell: Cell) -> ir.Named:
+        held = Held(cell.type, storage_of(cell.type), cell in self._flags)
+        parts = [*filter(None, [self._flags.get(cell), self._locals[cell]])]
+        return ir.Named(cell.name, self._first_uses[cell], held, parts)
+
     def local(self, cell: Cell) -> Var | None:
         cell = cell.root()
         if cell not in self._locals:
+            self._first_uses[cell] = self.place
             self._locals[cell] = variable(cell.name, cell.type)
         return self._locals[cell]
 

@@ -10,6 +10,7 @@ from opl_export.exporter.scripts.inference.solver import Solver
 from opl_export.exporter.scripts.inference.types import Cell
 from opl_export.exporter.scripts.lowering import collection
 from opl_export.exporter.scripts.lowering.procedures import ProcedureWriter
+from opl_export.exporter.scripts.lowering.shapes import Shapes
 from opl_export.exporter.scripts.lowering.storage import Layout, shared_storage, variable
 from opl_export.exporter.scripts.typed import Context
 from opl_export.language.keywords import INT
@@ -101,8 +102,12 @@ class Lowering:
         self._procs[context], proc.inlining = proc, function.inlining
         ProcedureWriter(self, proc).write(context)
         if proc not in self._recursive:
-            proc = self._procs[context] = self._by_code.setdefault(fingerprint(proc), proc)
-        return proc
+            self._procs[context] = self._by_code.setdefault(fingerprint(proc), proc)
+            self._procs[context].stand_for(proc)
+        return self._procs[context]
+
+    def describe(self, names: Mapping[Var | Proc, str]) -> Shapes:
+        return Shapes(self._solver, self.layout, self._globals, names)
 
     def global_place(self, cell: Cell) -> Expr:
         cell = cell.root()

@@ -79,6 +79,9 @@ class Layout:
             )
         return self._tags[cls]
 
+    def given_tag(self, cls: Class) -> int | None:
+        return self._tags.get(cls)
+
     def words(self, cls: Class) -> range:
         """Those that stand for the values of an immediate class."""
         count = 2 if cls.storage is Storage.BOOL else max((cls.enum or {"": 0}).values()) + 1

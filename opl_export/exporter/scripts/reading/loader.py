@@ -37,6 +37,9 @@ class Loader:
         """The variables and attributes that the user's code reads, in any module."""
         self.main = self._read("__main__", script, is_library=False)
 
+    def own_modules(self) -> list[Module]:
+        return [module for module in self._modules.values() if not module.is_library]
+
     def module(self, name: str, importer: Module | None = None) -> Module:
         if found := self.find(name, importer):
             return found

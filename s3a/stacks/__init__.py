@@ -1,0 +1,1 @@
+"""Reads a stopped program's calls and variables in the terms of its source."""
