@@ -13,13 +13,17 @@ __all__ = [
     "OnDisk",
     "Psion",
     "PsionError",
+    "Records",
+    "ScrollingList",
     "Shade",
     "Store",
     "Style",
     "Trouble",
     "at_export",
     "opl",
+    "opl_procedure",
 ]
+_ORGANISER = {"Records": "records", "ScrollingList": "scrolling"}
 
 if TYPE_CHECKING:
     from opl_export.portable import (
@@ -38,14 +42,18 @@ if TYPE_CHECKING:
         Trouble,
         at_export,
         opl,
+        opl_procedure,
     )
+    from opl_export.stdlib.organiser.records import Records
+    from opl_export.stdlib.organiser.scrolling import ScrollingList
 else:
 
     def __getattr__(name: str) -> object:
         """Imports on first use, so that `s3a --help` stays quick."""
         if name not in __all__:
             raise AttributeError(f"module 's3a' has no attribute {name!r}")
-        return getattr(import_module("opl_export.portable"), name)
+        home = f"stdlib.organiser.{_ORGANISER[name]}" if name in _ORGANISER else "portable"
+        return getattr(import_module(f"opl_export.{home}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

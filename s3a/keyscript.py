@@ -52,7 +52,17 @@ class Close:
         return "Close"
 
 
-Step = Press | Wait | Close
+@dataclass(frozen=True)
+class NewFile:
+    """The System screen has an app that owns files go over to a new one, on drive A."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"New={self.name}"
+
+
+Step = Press | Wait | Close | NewFile
 
 
 class Script(NamedTuple):
@@ -133,6 +143,10 @@ def _steps(word: str) -> list[Step]:
 def _step(word: str) -> Step:
     if word.lower() == "close":
         return Close()
+    if word.lower().startswith("new="):
+        if not re.fullmatch("[A-Za-z0-9]{1,8}", word[4:]):
+            raise Problem(f"{word}: the name of a new file is 1 to 8 letters or digits")
+        return NewFile(word[4:].upper())
     if wait := _WAIT.fullmatch(word):
         return Wait(_seconds(wait[1]))
     if hold := _HOLD.fullmatch(word):

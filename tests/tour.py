@@ -1,4 +1,4 @@
-"""The app that calls every method of Psion."""
+"""The apps that between them call every method of Psion."""
 
 import shutil
 import textwrap
@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 TOUR = ROOT / "fixtures/apps/tour"
+ORGANISER = ROOT / "fixtures/apps/organiser"
 
 
 def copy_of_tour(folder, file="main.py", old="", new=""):

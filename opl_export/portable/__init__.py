@@ -1,6 +1,7 @@
 """All that exportable Python imports."""
 
 from opl_export.portable import opl
+from opl_export.portable.declarations import opl_procedure
 from opl_export.portable.drawing import SCREEN, Align, Mode, Shade, Style
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
@@ -24,4 +25,5 @@ __all__ = [
     "Trouble",
     "at_export",
     "opl",
+    "opl_procedure",
 ]

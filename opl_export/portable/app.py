@@ -3,6 +3,7 @@
 from opl_export.portable import opl, tunes
 from opl_export.portable.beacon import ENDED, announce, beacon, log
 from opl_export.portable.channels import READ_TEXT, WRITE_TEXT
+from opl_export.portable.documents import adopt_first
 from opl_export.portable.events import lockstep
 from opl_export.portable.home import FOLDER, home
 from opl_export.portable.host import facts
@@ -23,6 +24,8 @@ def begin() -> None:
     home.value = opl.LEFT_S(opl.CMD_S(1), 7) + FOLDER
     # The signature must be nowhere else in memory, so it is put together only now.
     beacon[1], beacon[2], beacon[3], beacon[4] = 0x5333, 0x6121, 0x4265, 0x6163
+    if facts().extension:
+        adopt_first()
     if opl.IOOPEN(file, home.value + (facts().name.upper() + ".CTL"), READ_TEXT) < 0:
         return
     size = opl.IOREAD(file.value, opl.UADD(opl.ADDR(control), 1), control.capacity)

@@ -6,12 +6,16 @@ from opl_export.portable.beacon import BUSY, GRANTED, IN_SYSTEM, STATE, announce
 from opl_export.portable.drawing import Align
 from opl_export.portable.errors import PsionError
 from opl_export.portable.events import await_release, next_event, period, restart_timer
+from opl_export.portable.home import path_of
 from opl_export.portable.host import inline
 from opl_export.portable.keys import Key
 from opl_export.portable.speaker import away
+from opl_export.portable.values import Long
 
 _ITEMS, _LETTERS = 8, 30
-_TEXT, _CHOICE, _NUMBER, _EDIT = range(4)
+_TEXT, _CHOICE, _NUMBER, _EDIT, _SECRET, _FILE, _FLOAT, _LONG, DATE, TIME = range(10)
+PICK_FILE = 8  # dFILE's flags: a list of the files that have the first name's extension
+_NAME_FILE = 17  # a box to type in, which asks before a file is replaced
 
 # OPL wants a dialog built and run by one procedure, so its parts are noted down first.
 heading = opl.StrVar(60)
@@ -26,6 +30,14 @@ lows = opl.IntArray(_ITEMS)
 highs = opl.IntArray(_ITEMS)
 buttons = opl.StrArray(3, 20)
 hotkeys = opl.IntArray(3)
+# An app that never sets one of these two flags links nothing that it guards.
+has_names = opl.IntVar()
+names = opl.StrArray(_ITEMS, 128)
+is_wide = opl.IntVar()
+longs = opl.LongArray(_ITEMS)
+floats = opl.FloatArray(_ITEMS)
+least = opl.FloatArray(_ITEMS)
+most = opl.FloatArray(_ITEMS)
 
 
 class Dialogs:
@@ -65,6 +77,29 @@ class Dialogs:
         """Add a text to edit. Gives its field."""
         return _add_item(_EDIT, prompt, text, 0, 0, 0)
 
+    @inline
+    def dialog_long(self, prompt: str, value: Long, lowest: Long, highest: Long) -> int:
+        """Add a number of 32 bits to edit. Gives its field."""
+        return add_wide(_LONG, prompt, value, lowest, highest)
+
+    @inline
+    def dialog_float(self, prompt: str, value: float, lowest: float, highest: float) -> int:
+        """Add a number with a fraction to edit. Gives its field."""
+        return add_wide(_FLOAT, prompt, value, lowest, highest)
+
+    @inline
+    def dialog_secret(self, prompt: str) -> int:
+        """Add a box that hides what is typed: up to 8 characters. Gives its field."""
+        return _add_name(_SECRET, prompt, "", 0)
+
+    @inline
+    def dialog_file(self, prompt: str, name: str, new: bool = False) -> int:
+        """Add a file to pick, as with `"*.CSV"`, or a new one to name. Gives its field.
+
+        It takes two lines, and asks before a file is replaced. `field_text` gives the full name.
+        """
+        return _add_name(_FILE, prompt, path_of(name), _NAME_FILE if new else PICK_FILE)
+
     def dialog_buttons(
         self, label: str, key: int, label2: str = "", key2: int = 0, label3: str = "", key3: int = 0
     ) -> None:
@@ -93,6 +128,20 @@ class Dialogs:
             elif kind == _NUMBER:
                 numbers[item] = values[item]
                 opl.dLONG(numbers.at(item), prompts[item], lows[item], highs[item])
+            elif is_wide.value and kind >= _FLOAT:
+                low, high = least[item], most[item]
+                if kind == _FLOAT:
+                    opl.dFLOAT(floats.at(item), prompts[item], low, high)
+                elif kind == _LONG:
+                    opl.dLONG(longs.at(item), prompts[item], opl.INT(low), opl.INT(high))
+                elif kind == DATE:
+                    opl.dDATE(longs.at(item), prompts[item], opl.INT(low), opl.INT(high))
+                else:
+                    opl.dTIME(longs.at(item), prompts[item], kind - TIME, 0, opl.INT(high))
+            elif has_names.value and kind == _SECRET:
+                opl.dXINPUT(names.at(item), prompts[item])
+            elif has_names.value and kind == _FILE:
+                opl.dFILE(names.at(item), prompts[item], values[item])
             else:
                 edits[item] = bodies[item]
                 opl.dEDIT(edits.at(item), prompts[item])
@@ -103,8 +152,8 @@ class Dialogs:
                 opl.dBUTTONS(buttons[1], hotkeys[1], buttons[2], hotkeys[2])
             else:
                 opl.dBUTTONS(buttons[1], hotkeys[1], buttons[2], hotkeys[2], buttons[3], hotkeys[3])
-        _opening()
-        answer = _closed(opl.DIALOG())
+        opening()
+        answer = closed(opl.DIALOG())
         while item:
             values[item] = chosen[item] - 1 + numbers[item]
             bodies[item] = edits[item]
@@ -118,8 +167,18 @@ class Dialogs:
 
     @inline
     def field_text(self, field: int) -> str:
-        """What an edit box of the last dialog holds."""
-        return bodies[field]
+        """What an edit box, a secret or a file of the last dialog holds."""
+        return names[field] if has_names.value and kinds[field] > _EDIT else bodies[field]
+
+    @inline
+    def field_long(self, field: int) -> Long:
+        """What a number of 32 bits in the last dialog holds."""
+        return long_in(field)
+
+    @inline
+    def field_float(self, field: int) -> float:
+        """What a number with a fraction in the last dialog holds."""
+        return floats[field]
 
     @inline
     def menu(self) -> None:
@@ -134,17 +193,43 @@ class Dialogs:
     @inline
     def show_menu(self) -> int:
         """Run the menu bar. Gives the hotkey of the chosen entry, or 0."""
-        _opening()
-        return _closed(opl.MENU()) & 0x7FFF  # no hotkey is negative
+        opening()
+        return closed(opl.MENU()) & 0x7FFF  # no hotkey is negative
 
+    @inline
     def alert(self, message: str, detail: str = "") -> None:
         """Show one or two lines until Esc is pressed."""
-        _opening()
-        opl.ALERT(message, detail)
-        # An alert sends the app to the background and back, which the app need not hear of.
-        while next_event(False) == Key.BACKGROUND:
-            pass
-        _closed(0)
+        show_alert(message, detail)
+
+
+def show_alert(message: str, detail: str) -> None:
+    opening()
+    opl.ALERT(message, detail)
+    # An alert sends the app to the background and back, which the app need not hear of.
+    while next_event(False) == Key.BACKGROUND:
+        pass
+    closed(0)
+
+
+def add_wide(kind: int, prompt: str, value: float, low: float, high: float) -> int:
+    """A float holds every number of 32 bits too."""
+    item = _add_item(kind, prompt, "", 0, 0, 0)
+    floats[item], least[item], most[item] = value, low, high
+    longs[item] = 0 if kind == _FLOAT else opl.INT(value)
+    is_wide.value = 1
+    return item
+
+
+@inline
+def long_in(field: int) -> Long:
+    return longs[field]
+
+
+def _add_name(kind: int, prompt: str, name: str, flags: int) -> int:
+    item = _add_item(kind, prompt, "", flags, 0, 0)
+    names[item] = name
+    has_names.value = 1
+    return item
 
 
 def _add_item(kind: int, prompt: str, body: str, value: int, low: int, high: int) -> int:
@@ -155,7 +240,7 @@ def _add_item(kind: int, prompt: str, body: str, value: int, low: int, high: int
     return item
 
 
-def _opening() -> None:
+def opening() -> None:
     """Before the system takes over the screen and the keys."""
     opl.LOCK_ON()
     if tunes.wanted.value:
@@ -165,7 +250,7 @@ def _opening() -> None:
     announce(IN_SYSTEM)
 
 
-def _closed(answer: int) -> int:
+def closed(answer: int) -> int:
     opl.LOCK_OFF()
     away.value = 0
     beacon[STATE] = BUSY

@@ -13,7 +13,7 @@ from opl_export.portable.channels import (
     start_timer,
     stop_timer,
 )
-from opl_export.portable.host import inline
+from opl_export.portable.host import facts, inline
 from opl_export.portable.keys import Key
 from opl_export.portable.speaker import away, hush
 
@@ -25,6 +25,7 @@ lockstep = opl.IntVar()  # whether the timer runs on the time that the beacon gr
 period = opl.IntVar()
 timer = opl.IntVar()
 ticked = opl.IntVar()
+command = opl.StrVar(129)  # the System screen's last: a letter, and a file's name
 
 
 def next_event(wait: bool) -> int:
@@ -54,6 +55,9 @@ def next_event(wait: bool) -> int:
         if tunes.wanted.value:
             tunes.mute()
     elif key == Key.CLOSE:
+        if facts().extension:
+            command.value = opl.GETCMD_S()
+            return Key.CLOSE if opl.LEFT_S(command.value, 1) == "X" else Key.SWITCH
         if opl.LEFT_S(opl.GETCMD_S(), 1) != "X":
             return 0
     elif key > Key.BACKGROUND or (key == Key.FOREGROUND and not away.value):

@@ -1,5 +1,6 @@
 """Text files in the OPD folder of the app's disk, one open at a time.
 
+A full name, such as `dialog_file` gives, reaches a file anywhere.
 Whatever goes wrong raises `PsionError`: -33 no such file, -36 no more lines, -37 disk full.
 But the ROM may write to a full disk without an error, and leave the file empty. A `Store` guards
 against that.
@@ -9,7 +10,7 @@ from opl_export.language.errors import Error
 from opl_export.portable import opl
 from opl_export.portable.channels import READ_TEXT, WRITE_TEXT
 from opl_export.portable.errors import PsionError
-from opl_export.portable.home import home
+from opl_export.portable.home import make_folder_of, path_of
 from opl_export.portable.host import inline
 
 _LONGEST_LINE = 255
@@ -20,7 +21,7 @@ file = opl.IntVar()  # the handle of the open one, or 0
 class Files:
     def file_exists(self, name: str) -> bool:
         """Whether a file such as `"GAME.SAV"` is there."""
-        return opl.EXIST(home.value + name) != 0
+        return opl.EXIST(path_of(name)) != 0
 
     @inline
     def open_file(self, name: str) -> None:
@@ -57,9 +58,9 @@ class Files:
 
     def replace_file(self, name: str, new_name: str) -> None:
         """Rename a file, deleting one that has the new name."""
-        if opl.EXIST(home.value + name):
+        if opl.EXIST(path_of(name)):
             _delete(new_name)
-        opl.RENAME(home.value + name, home.value + new_name)
+        opl.RENAME(path_of(name), path_of(new_name))
 
     @inline
     def delete_file(self, name: str) -> None:
@@ -78,8 +79,8 @@ def _open(name: str, mode: int) -> None:
     handle = opl.IntVar()
     _close()
     if mode == WRITE_TEXT:
-        opl.TRAP_MKDIR(home.value)
-    _check(opl.IOOPEN(handle, home.value + name, mode))
+        make_folder_of(path_of(name))
+    _check(opl.IOOPEN(handle, path_of(name), mode))
     file.value = handle.value
 
 
@@ -91,5 +92,5 @@ def _close() -> None:
 
 
 def _delete(name: str) -> None:
-    if opl.EXIST(home.value + name):
-        opl.DELETE(home.value + name)
+    if opl.EXIST(path_of(name)):
+        opl.DELETE(path_of(name))

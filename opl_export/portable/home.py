@@ -17,6 +17,22 @@ def find(name: str) -> str:
     return FOLDER + name
 
 
+def path_of(name: str) -> str:
+    """A file in the app's folder, unless it has a full name such as a dialog gives."""
+    return name if opl.MID_S(name, 4, 2) == "::" else home.value + name
+
+
+def folder_of(path: str) -> str:
+    end = len(path)
+    while end > 0 and opl.MID_S(path, end, 1) != "\\":
+        end -= 1
+    return opl.LEFT_S(path, end)
+
+
+def make_folder_of(path: str) -> None:
+    opl.TRAP_MKDIR(folder_of(path))
+
+
 def fatal(cause: str, cure: str) -> None:
     opl.LOCK_ON()
     announce(IN_SYSTEM)

@@ -3,8 +3,10 @@
 from opl_export.portable import opl
 from opl_export.portable.beacon import AT_KEY, BUSY, GRANTED, STATE, announce, beacon
 from opl_export.portable.channels import PENDING, start_timer, stop_timer
+from opl_export.portable.documents import adopt
 from opl_export.portable.events import (
     await_release,
+    command,
     doze,
     granted_event,
     held,
@@ -14,8 +16,9 @@ from opl_export.portable.events import (
     restart_timer,
     ticked,
 )
-from opl_export.portable.host import inline
+from opl_export.portable.host import facts, inline
 from opl_export.portable.keys import Key
+from opl_export.portable.messages import clear_info
 from opl_export.portable.speaker import away
 
 counter = opl.IntVar()  # the countdown's timer, and its status
@@ -31,7 +34,9 @@ class Keyboard:
         """
         key = held.value
         held.value = 0
-        while not key:
+        while not key or (
+            facts().extension and key == Key.SWITCH and not adopt(opl.MID_S(command.value, 2, 128))
+        ):
             if not beacon[GRANTED] or not period.value:
                 beacon[GRANTED] = 0
                 announce(AT_KEY)
@@ -44,7 +49,9 @@ class Keyboard:
         beacon[STATE] = BUSY
         if key == Key.TIMER:
             restart_timer(period.value)
-        elif key == Key.ESC:
+            return key
+        clear_info()
+        if key == Key.ESC:
             await_release()
         return key
 

@@ -26,4 +26,5 @@ class Key(IntEnum):
     FOREGROUND = 0x401
     BACKGROUND = 0x402
     CLOSE = 0x404  # the System screen asks the app to save and end
+    SWITCH = 0x4FE  # it asks an app that owns files to go over to another
     TIMER = 0x4FF

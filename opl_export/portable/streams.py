@@ -5,16 +5,15 @@ close none. Nothing is kept back from the disk.
 """
 
 from opl_export.portable import opl
-from opl_export.portable.channels import READ_BYTES
-from opl_export.portable.home import home
+from opl_export.portable.channels import READ_BYTES, UPDATE_BYTES, WRITE_BYTES
+from opl_export.portable.home import make_folder_of, path_of
 from opl_export.portable.values import Long
 
 LONGEST = 250  # bytes at one call
-_UPDATE, _REPLACE = 0x300, 0x302
 _FROM_START, _FROM_END = 1, 2
 
 stream = opl.IntVar()  # the handle, or 0
-opened = opl.StrVar(12)
+opened = opl.StrVar(128)
 updating = opl.IntVar()
 fault = opl.IntVar()  # of the last `read`
 
@@ -31,29 +30,29 @@ def _select(name: str, mode: int) -> int:
         return 0
     error = release()
     if error == 0:
-        error = opl.IOOPEN(handle, home.value + name, mode)
+        error = opl.IOOPEN(handle, path_of(name), mode)
     if error == 0:
         stream.value = handle.value
         opened.value = name
-        updating.value = _UPDATE if mode == _REPLACE else mode
+        updating.value = UPDATE_BYTES if mode == WRITE_BYTES else mode
     return error
 
 
 def exists(name: str) -> bool:
-    return opl.EXIST(home.value + name) != 0
+    return opl.EXIST(path_of(name)) != 0
 
 
 def create(name: str) -> int:
     """Make or empty a file."""
-    opl.TRAP_MKDIR(home.value)
-    return _select(name, _REPLACE)
+    make_folder_of(path_of(name))
+    return _select(name, WRITE_BYTES)
 
 
 def append(name: str, text: str) -> int:
     copy = opl.StrVar(LONGEST)
     position = opl.LongVar()
     copy.value = text
-    error = _select(name, _UPDATE)
+    error = _select(name, UPDATE_BYTES)
     if error == 0:
         error = opl.IOSEEK(stream.value, _FROM_END, position)
     if error == 0:
@@ -83,9 +82,9 @@ def read_error() -> int:
 
 def delete(name: str) -> int:
     release()
-    return opl.TRAP_DELETE(home.value + name)
+    return opl.TRAP_DELETE(path_of(name))
 
 
 def rename(name: str, new_name: str) -> int:
     release()
-    return opl.TRAP_RENAME(home.value + name, home.value + new_name)
+    return opl.TRAP_RENAME(path_of(name), path_of(new_name))

@@ -8,6 +8,7 @@ import operator
 import struct
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from opl_export.language import charset
 from opl_export.language.errors import Error
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 from opl_export.portable.errors import PsionError
@@ -16,6 +17,7 @@ from opl_export.portable.host import BOUND, Host, current
 _Value = TypeVar("_Value")
 _FORMATS = {INT: struct.Struct("<h"), LONG: struct.Struct("<i"), FLOAT: struct.Struct("<d")}
 _BITS = {INT: 16, LONG: 32}
+_SUIT_CODES = {ord(suit): charset.encode(suit)[0] for suit in charset.SUITS}
 _LONGEST_STRING, _MOST_BYTES = 255, 32_000
 
 
@@ -26,7 +28,7 @@ def device_value(kind: Type, value: Any) -> Any:
             raise TypeError(f"a str is wanted, not {type(value).__name__}")
         if len(value) > _LONGEST_STRING:
             raise PsionError(Error.STRING_TOO_LONG)
-        return value.encode("cp850")
+        return value.translate(_SUIT_CODES).encode("cp850")
     if kind == FLOAT:
         return value if isinstance(value, float) else float(operator.index(value))
     number, bits = int(operator.index(value)), _BITS[kind]

@@ -5,9 +5,11 @@ They may call `find$:` and `fatal:`, which are exported from `opl_export.portabl
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
+
+from opl_export.support.own import OwnOpl
 
 _GLOBALS = re.compile(r"^GLOBAL (.+)$", re.MULTILINE)
 _DECLARATION = re.compile(r"(\w+[%&$]?)(?:\([\d,]+\))?")
@@ -25,6 +27,14 @@ class AppFacts:
     """Whether the app checks its indices, its unset variables and its uses of None."""
     for_debugger: bool = False
     """Whether the app's own functions and variables are safe from the optimiser."""
+    extension: str = ""
+    """Of the files that it owns on the System screen, in capitals."""
+    opl: OwnOpl = field(default_factory=OwnOpl)
+
+    @property
+    def type(self) -> int:
+        """As OPL's TYPE: an icon of 48x48 and, with files, any number of copies that switch."""
+        return 0x1003 if self.extension else 0x1000
 
     @cached_property
     def picture_list(self) -> str:

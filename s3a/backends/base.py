@@ -1,7 +1,7 @@
 """The one interface that the reference, the embedded emulator and MAME share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -10,10 +10,11 @@ from typing import Self
 
 from PIL import Image
 
+from opl_export.language.opo import App
 from opl_export.problems import Problem
 from s3a.device.input.keys import KeyPress
 from s3a.device.models import Model
-from s3a.keyscript import Close, Press, Step, Wait
+from s3a.keyscript import Close, NewFile, Press, Step, Wait
 
 
 class Status(Enum):
@@ -96,6 +97,10 @@ class Emulator(ABC):
         """Do what Delete on the System screen does, and run to the next wait or the end."""
 
     @abstractmethod
+    def ask_for_new_file(self, name: str) -> None:
+        """Do what New file on the System screen does, and run to the next wait or the end."""
+
+    @abstractmethod
     def frame(self) -> Image.Image:
         """A new picture of the screen, as `s3a.formats.shades` describes it."""
 
@@ -114,6 +119,16 @@ class Emulator(ABC):
         self.close()
 
 
+def new_file_path(app: App | None, name: str, files: Collection[str]) -> str:
+    """On drive A, which has `files`."""
+    if not app or app.type & 0xF not in (2, 3):
+        raise Problem(f"New={name}: this program owns no files that it can switch between")
+    path = "/".join([*filter(None, app.path.split("\\")), f"{name}.{app.extension}"]).upper()
+    if path in files:
+        raise Problem(f"New={name}: {path} is there already")
+    return path
+
+
 def perform(emulator: Emulator, steps: Sequence[Step]) -> Iterator[Step]:
     """Carry out each step and yield it, until the steps or the program end."""
     for step in steps:
@@ -126,4 +141,8 @@ def perform(emulator: Emulator, steps: Sequence[Step]) -> Iterator[Step]:
                 emulator.wait(seconds)
             case Close():
                 emulator.ask_to_close()
+            case NewFile(name):
+                if emulator.status is not Status.KEY:
+                    raise Problem(f"{step}: the app is in a dialog or menu, and cannot be asked")
+                emulator.ask_for_new_file(name)
         yield step

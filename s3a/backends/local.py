@@ -12,7 +12,7 @@ from PIL import Image
 
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
-from s3a.backends.base import Emulator, Fault, Launch, Status, TimeLimit
+from s3a.backends.base import Emulator, Fault, Launch, Status, TimeLimit, new_file_path
 from s3a.device.input.events import Event
 from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
@@ -121,10 +121,17 @@ class LocalEmulator(Emulator):
             self.close()  # the System screen does not ask an OPO
         if self._status is not Status.KEY:
             return  # a dialog locks the app against the request
+        self._send_command("X")
+
+    def ask_for_new_file(self, name: str) -> None:
+        path = new_file_path(self.machine.app, name, self.files())
+        self._send_command("CLOC::A:\\" + path.replace("/", "\\"))
+
+    def _send_command(self, command: str) -> None:
         events = self.machine.events
         events.post(Event(Key.BACKGROUND))  # the user is on the System screen by then
         self._run()
-        events.send_command()
+        events.send_command(command)
         self._run()
         events.post(Event(Key.FOREGROUND))
         self._run()

@@ -13,20 +13,21 @@ from types import FrameType
 from typing import Any
 
 from opl_export.language.errors import Error
-from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 from opl_export.language.opo import App, Module
 from opl_export.portable import Psion, app, keywords
+from opl_export.portable.errors import PsionError
 from opl_export.portable.host import INLINE, bound
 from opl_export.support import AppFacts
+from opl_export.support.own import SUFFIXES
 from opl_export.translator import translate
 from s3a.device.machine import Machine
+from s3a.qcode.compiler.procedures import compile_procedure
 from s3a.qcode.errors import Stop, require
 from s3a.qcode.keywords.binding import BINDINGS
+from s3a.qcode.linker import Loaded
 from s3a.qcode.memory import STACK_SIZE
 from s3a.qcode.process import Process, unsupported
 
-_APPLICATION = 0x1000
-_SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
 _PARAMETERS = {"i": "%", "a": "%", "l": "&", "f": "", "s": "$"}
 
 
@@ -46,7 +47,8 @@ class ReferenceHost:
 
     def __init__(self, machine: Machine, facts: AppFacts) -> None:
         icon = machine.drives.read(facts.icon) if facts.icon else b""
-        module = Module("", (), App(facts.name, "ODB", "\\OPD\\", _APPLICATION, icon))
+        folder = f"\\{facts.extension or 'OPD'}\\"
+        module = Module("", (), App(facts.name, facts.extension or "ODB", folder, facts.type, icon))
         self._process = Process(machine, f"A:\\APP\\{facts.name.upper()}.OPA", False, module)
         self._context = self._process.context
         self._context.current_call = _current_call
@@ -85,15 +87,37 @@ class ReferenceHost:
 
     def _function(self, keyword: str) -> Callable[..., Any]:
         """What QCode's compiler writes in place, such as LEN, becomes a procedure of its own."""
+        if keyword == "procedure":
+            return self._own_opl()
         if keyword in BINDINGS:
             return self._process.keywords[keyword]
         form = keywords.KEYWORDS[keyword.replace("$", "_S")]
         if form.result is None or not _PARAMETERS.keys() >= set(form.letters):
             unsupported(keyword.encode())
         names = ",".join(f"p{at}{_PARAMETERS[letter]}" for at, letter in enumerate(form.letters))
-        source = f"PROC run{_SUFFIXES[form.result]}:({names})\nRETURN {keyword}({names})\nENDP"
+        source = f"PROC run{SUFFIXES[form.result]}:({names})\nRETURN {keyword}({names})\nENDP"
         (procedure,) = translate(source, file="").module.procedures
         return partial(self._process.linker.function("", procedure), STACK_SIZE, 0)
+
+    def _own_opl(self) -> Callable[..., Any]:
+        """Load the app's own OPL, give it its globals, and give what calls a procedure of it."""
+        process, own = self._process, self.facts.opl
+        lines = ["PROC OWN:", *(f"GLOBAL {each}" for each in own.globals), "ENDP"]
+        lines += [line.text for procedure in own.procedures for line in procedure.lines]
+        loaded = Loaded("", translate("\n".join(lines), file="").module, 0)
+        process.linker.modules.append(loaded)
+        process.names["enter"](compile_procedure(loaded.module.procedures[0], False), 0)
+
+        def call(name: str, *arguments: Any) -> Any:
+            function = process.linker.function("", loaded.procedures[name])
+            try:
+                return function(STACK_SIZE, 0, *arguments)
+            except Exception as error:
+                if not process.caught(error):
+                    raise
+                raise PsionError(min(self._context.error, -1)) from None
+
+        return call
 
 
 def _current_call() -> FrameType | None:

@@ -69,7 +69,7 @@ def _code(app: App, main: Main | None, icon: bytes) -> Program:
         path = f"APP/{name}.OPA" if module == name else f"OPD/{module}.OPO"
         source = sources[path] = translated(module, text, icon, python)
         files[path] = source.translation.data
-        files[source.file] = text.replace("\n", "\r\n").encode("ascii")
+        files[source.file] = text.replace("\n", "\r\n").encode("cp850")
     program = Program(
         f"APP/{name}.OPA",
         files,

@@ -7,6 +7,7 @@ from PIL import Image
 from opl_export.problems import Problem
 from opl_export.support import AppFacts
 from s3a.build.manifest import App
+from s3a.build.own_opl import read_own_opl
 from s3a.build.scripts import data_files
 from s3a.formats.bdf import read_bdf
 from s3a.formats.fon import write_fon
@@ -28,7 +29,16 @@ def icon_path(app: App) -> str:
 def app_facts(app: App) -> AppFacts:
     icon = "A:\\" + icon_path(app).replace("/", "\\")
     pictures = tuple(picture.name for picture in (*app.pictures, *app.sprites))
-    return AppFacts(app.name, icon, pictures, app.cache, app.checks, app.for_debugger)
+    return AppFacts(
+        app.name,
+        icon,
+        pictures,
+        app.cache,
+        app.checks,
+        app.for_debugger,
+        app.extension,
+        read_own_opl(app.opl),
+    )
 
 
 def asset_files(app: App) -> dict[str, bytes]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from opl_export.problems import Problem
+from s3a.build.own_opl import OplFile
 from s3a.build.scripts import leaves_main_to_us, script_name
 from s3a.formats.ssd import disk_path
 from s3a.input import read_bytes, read_text
@@ -22,6 +23,7 @@ SCRIPT_CACHE = 14000  # a script has the library's procedures beside its own
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,7}")
 _ASSET_NAME = re.compile(r"[A-Za-z0-9_-]{1,8}")
+_OUR_FOLDERS = ("APP", "OPD", "OPL", "WVE")  # a file's extension names its folder too
 _RUN_NAME = re.compile(r"\w[\w-]*")
 _KINDS = {str: "a text in quotes", int: "a whole number", list: "a list", dict: "a table"}
 _KINDS[bool] = "true or false"
@@ -67,6 +69,8 @@ class App:
     has_manifest: bool = True
     checks: bool = True
     for_debugger: bool = False  # the optimiser spares the app's functions and variables
+    extension: str = ""
+    opl: tuple[OplFile, ...] = ()
 
     @property
     def calls_main(self) -> bool:
@@ -178,10 +182,34 @@ def _app(table: _Table, folder: Path) -> App:
         trials=_scenes(table, "trials", folder),
         is_script=version > 1,
         checks=version > 1 or table.take("checks", bool, True),
+        extension=_extension(table.take("extension", str, "")),
+        opl=tuple(_opl_file(entry, folder) for entry in table.take("opl", list, [])),
     )
     table.finish()
     _check_names((*app.pictures, *app.sprites))  # load_picture finds both
     return app
+
+
+def _extension(text: str) -> str:
+    extension = text.removeprefix(".").upper()
+    if text and not (re.fullmatch("[A-Z0-9]{1,3}", extension) and extension not in _OUR_FOLDERS):
+        raise Problem(
+            f"extension {text!r} must be up to 3 letters or digits, "
+            f"and none of {', '.join(_OUR_FOLDERS)}"
+        )
+    return extension
+
+
+def _opl_file(entry: object, folder: Path) -> OplFile:
+    details = _Table(entry if isinstance(entry, dict) else {"file": entry}, "opl.")
+    path, encoding = (
+        _file(folder, details.take("file", str)),
+        details.take("encoding", str, "utf-8"),
+    )
+    details.finish()
+    if encoding.lower() not in ("utf-8", "cp850"):
+        raise Problem(f'opl.encoding must be "utf-8" or "cp850", not {encoding!r}')
+    return OplFile(path, encoding)
 
 
 def _file(folder: Path, name: str) -> Path:

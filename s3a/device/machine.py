@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from opl_export.language.opo import App
 from s3a.device.clock import Clock
 from s3a.device.input.events import Event, Events
 from s3a.device.models import Model
@@ -37,7 +38,7 @@ class Machine:
     ) -> None:
         self.model, self.rom = model, rom
         self.name = ""  # of the program
-        self.is_application = False
+        self.app: App | None = None  # the heading of the program, if it is an application
         self.home_drive = ""  # the letter of the drive that the program came from
         self.icon: list[Plane] = []  # an application's: black, then grey
         self.notices: dict[str, Callable[[], None]] = {}  # corner messages, and what removes each

@@ -23,7 +23,7 @@ from s3a.parity.compare import Difference, difference_picture
 from s3a.parity.report import Mismatch, keep_picture
 from s3a.parity.report import mismatch as reported
 from s3a.parity.runs import run_case, run_cases
-from tests.tour import ROOT, TOUR, copy_of_tour, edit
+from tests.tour import ORGANISER, ROOT, TOUR, copy_of_tour, edit
 
 
 def checked(target, folder, on="embedded", model=SIENA, strict=False, **choice):
@@ -38,7 +38,7 @@ def with_file(target, path, data):
 
 
 def test_the_tour_calls_every_method():
-    source = (TOUR / "main.py").read_text("utf-8")
+    source = "".join((app / "main.py").read_text("utf-8") for app in (TOUR, ORGANISER))
     methods = [name for name in dir(Psion) if not name.startswith("_")]
     assert len(methods) > 40
     assert [name for name in methods if f"psion.{name}(" not in source] == []

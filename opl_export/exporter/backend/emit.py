@@ -78,12 +78,14 @@ def declarations(keyword: str, declared: Iterable[str]) -> Iterator[Line]:
 
 
 class ProcedureWriter:
-    def __init__(self, proc: Proc, names: Mapping[Var | Proc, str]) -> None:
+    def __init__(
+        self, proc: Proc, names: Mapping[Var | Proc, str], taken: Iterable[str] = ()
+    ) -> None:
         self._proc = proc
         cells = {cell for stmt in proc.body for cell in (*stmt.reads, *stmt.writes)}
         natives = (word for call in _templates(proc) for word in re.findall(r"\w+[%&$](?!:)", call))
         shared = (names[cell] for cell in cells if not cell.local)
-        self.locals = name_locals(proc, [*shared, *natives])
+        self.locals = name_locals(proc, [*shared, *natives, *taken])
         self._globals = names
         self._targets: dict[Label, _Target] = {}
         self._loops: list[Label] = []

@@ -72,7 +72,8 @@ class Listing:
         variables = globals_of(procs)
         _check_memory(variables)
         names = _names(procs, variables, facts)
-        writers = [ProcedureWriter(proc, names) for proc in procs]
+        writers = [ProcedureWriter(procs[0], names, facts.opl.names)]
+        writers += [ProcedureWriter(proc, names) for proc in procs[1:]]
         self.describer = describe(names)
         for proc, writer in zip(procs, writers, strict=True):
             if proc.variables and not proc.is_library:
@@ -87,13 +88,19 @@ class Listing:
         """What is called before any further module is loaded."""
         later = (piece for piece in others if piece.proc not in early)
         self.pieces = sorted(later, key=lambda piece: piece.proc.is_library)
+        self.own = [
+            [Line(""), *(Line(place.text, place) for place in procedure.lines)]
+            for procedure in facts.opl.procedures
+        ]
+        """The procedures of the app's own OPL files."""
         self._opening = [" begin:"]
         if data:
             layout = f"&{data.stamp:X},{data.first_entry},{data.entry_size}"
             self._opening.append(f' opendat:("{facts.name.upper()}.DAT",{layout})')
         bodies = ["\n".join(line.text for line in piece.body) for piece in pieces]
         linked = link("\n".join([*self._opening, *bodies]))
-        self.support = [Line(s) for text in linked.procedures for s in ("", *text.splitlines())]
+        support = [*linked.procedures, *facts.opl.guards("\n".join(bodies))]
+        self.support = [Line(s) for text in support for s in ("", *text.splitlines())]
         own = [
             declaration(names[var], var.size, var.declared_length)
             for var in variables
@@ -102,7 +109,7 @@ class Listing:
         shares = call_shares(procs)
         texts = [(body, shares[piece.proc]) for body, piece in zip(bodies, pieces, strict=True)]
         texts += [(text, 1 / len(procs)) for text in linked.procedures]
-        self._declared = _by_use([*own, *linked.globals], texts)
+        self._declared = _by_use([*own, *linked.globals, *facts.opl.globals], texts)
         self._keys = {
             names[array]: [f"{cell} {name}" for cell, name in enumerate(cells, 1)]
             for array, cells in legend.items()
@@ -112,7 +119,12 @@ class Listing:
 
     def start(self, modules: Sequence[str] = ()) -> list[Line]:
         """The application's header, and its top procedure, which loads `modules`."""
-        header = [f"APP {self.facts.name}", " TYPE $1000", f' ICON "{self.facts.icon}"', "ENDA", ""]
+        facts = self.facts
+        files = [f' PATH "\\{facts.extension}"', f' EXT "{facts.extension}"'] * bool(
+            facts.extension
+        )
+        header = [f"APP {facts.name}", f" TYPE ${facts.type:X}", *files, f' ICON "{facts.icon}"']
+        header += ["ENDA", ""]
         keys = (f"{key}: {', '.join(items)}" for key, items in self._keys.items())
         return [
             *map(Line, header),
@@ -154,11 +166,11 @@ def _by_use(declared: list[str], procedures: list[tuple[str, float]]) -> list[st
 
 def _names(procs: Sequence[Proc], variables: list[Var], facts: AppFacts) -> dict[Var | Proc, str]:
     names: dict[Var | Proc, str] = {}
-    taken = set(reserved_names())
+    taken = {*reserved_names(), *facts.opl.names}
     for proc in sorted(procs, key=lambda proc: not proc.is_entry):
         suffix = SUFFIXES[proc.result.kind] if proc.result else ""
         names[proc] = fresh_name(proc.name or facts.name, proc.family, suffix, taken)
-    taken = set(reserved_names())
+    taken = {*reserved_names(), *facts.opl.names}
     for var in variables:
         host = var.within or var
         if host not in names:

@@ -18,6 +18,7 @@ def modules_of(listing: Listing, may_grow: bool = False) -> dict[str, list[Line]
     if not may_grow:
         return _fitted(listing, LARGEST_SOURCE, sorted(Detail, reverse=True))
     sizes = [_size_of(piece.lines(Detail.CELLS)) for piece in listing.pieces]
+    sizes += map(_size_of, listing.own)
     try:
         return _fitted(listing, LARGEST_SOURCE, [Detail.CELLS])
     except TooLarge:
@@ -31,7 +32,7 @@ def _fitted(listing: Listing, most: int, details: Sequence[Detail]) -> dict[str,
     others = [other for other in others if other != name][: _MOST_MODULES - 1]
     for detail in details:
         layout = list if detail >= Detail.SPACING else _squeezed
-        texts = [layout(piece.lines(detail)) for piece in listing.pieces]
+        texts = [layout(piece.lines(detail)) for piece in listing.pieces] + listing.own
         early = [line for piece in listing.early for line in piece.lines(detail)]
         support = layout([*early, *listing.support])
         whole = [*layout(listing.start()), *(line for text in texts for line in text), *support]

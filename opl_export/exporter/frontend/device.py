@@ -28,6 +28,7 @@ from opl_export.exporter.ir.nodes import (
 from opl_export.exporter.optimise.fold import op
 from opl_export.language.keywords import COMMANDS, STRING
 from opl_export.portable import Psion, app, beacon, home, trial
+from opl_export.portable.dates import Dates
 
 Arguments = Callable[[], tuple[list[Value], Keywords]]
 
@@ -36,6 +37,8 @@ def method(f: Frame, name: str, arguments: Arguments) -> Value:
     function = getattr(Psion, name, None)
     if not isinstance(function, FunctionType):
         raise f.refusal(f"Psion has no method {name}", "see docs/apps.md for those that it has")
+    if hasattr(Dates, name):
+        raise f.refusal(f"{name}() needs Python's date and time", "use format = 2 in app.toml")
     if function is Psion.trace:
         return _trace(f, arguments)
     args, keywords = arguments()

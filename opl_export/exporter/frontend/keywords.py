@@ -27,6 +27,7 @@ from opl_export.exporter.ir.types import ScalarType
 from opl_export.language import keywords as table
 from opl_export.language.keywords import FLOAT, INT, LONG, STRING
 from opl_export.portable import host
+from opl_export.portable.declarations import declared_by, gives_nothing, is_declaration
 from opl_export.portable.fields import Field, declaration, logical_number
 from opl_export.portable.keywords import BY_ADDRESS, VALUES, Keyword, takes, wanted
 from opl_export.portable.variables import Array, Scalar, Variable
@@ -59,6 +60,8 @@ def intrinsic(
         return _new_local(f, function, args, named)
     elif isinstance(function, type) and issubclass(function, Field):
         return Static(_with_constants(f, function, args, named))
+    elif is_declaration(function):
+        return _own_procedure(f, function, args, named)
     elif isinstance(function, FunctionType):
         rule = _METHODS.get(function)
     if rule is None:
@@ -78,6 +81,27 @@ def _keyword(f: Frame, keyword: Keyword, *args: Value) -> Value:
         if not keyword.is_trapped:
             return NONE
         call = KeywordCall(table.FUNCTIONS["ERR"])
+    return _result(f, call)
+
+
+def _own_procedure(
+    f: Frame, function: Any, args: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
+    try:
+        procedure = declared_by(function, f.program.facts.opl)
+    except TypeError as error:
+        raise f.refusal(str(error), "see docs/opl-module.md") from None
+    if named or len(args) != len(procedure.parameters):
+        count = len(procedure.parameters)
+        raise f.refusal(f"{procedure.name}: takes {count} arguments", "give each by position")
+    values = (
+        fit(f, a, TYPES[kind]).expr for a, kind in zip(args, procedure.parameters, strict=True)
+    )
+    template = f.program.facts.opl.call(procedure)
+    call = NativeCall(Native(template, procedure.parameters, procedure.result), *values)
+    if gives_nothing(function):
+        f.emit(Do, call)
+        return NONE
     return _result(f, call)
 
 

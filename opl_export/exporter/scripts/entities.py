@@ -182,6 +182,7 @@ class Class:
 class DataField(NamedTuple):
     """Of a dataclass or NamedTuple."""
 
+    annotation: str
     default: Global | None = None
     factory: Global | None = None
     left_out: frozenset[str] = frozenset()

@@ -6,7 +6,7 @@ is stored; lowering converts each value to the storage of the cell that it goes 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self, TypeAlias
 
@@ -137,6 +137,8 @@ class Invoke(Value):
 class InvokeForeign(Value):
     function: Callable[..., object]
     arguments: Sequence[Value]
+    constants: Mapping[int, object] = field(default_factory=dict)
+    """Further arguments, which only the static front end understands, by their positions."""
 
 
 @dataclass(eq=False)

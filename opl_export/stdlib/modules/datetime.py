@@ -459,13 +459,16 @@ class datetime(date):
         )
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        return super().isoformat() + sep + self._iso_clock(timespec)
+
+    def _iso_clock(self, timespec: str) -> str:
         clock = _clock(self._seconds, self._micro)
         if timespec != "auto":
             units = ("hours", "minutes", "seconds", "milliseconds", "microseconds")
             if timespec not in units:
                 raise ValueError("Unknown timespec value")
             clock = (clock + ".000000")[: (2, 5, 8, 12, 15)[units.index(timespec)]]
-        return super().isoformat() + sep + clock
+        return clock
 
     def __str__(self) -> str:
         return super().isoformat() + " " + _clock(self._seconds, self._micro)
@@ -505,6 +508,78 @@ class datetime(date):
 
     def date(self) -> Any:
         return _only_the_day(self)
+
+    def time(self) -> Any:
+        return _time_of(self)
+
+    @classmethod
+    def combine(cls, date: Any, time: Any) -> Any:
+        return cls(
+            date.year, date.month, date.day, time.hour, time.minute, time.second, time.microsecond
+        )
+
+
+class time(_Ordered):
+    """Kept as that time on the day from which Python formats it."""
+
+    def __init__(
+        self, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0
+    ) -> None:
+        self._moment = datetime(1900, 1, 1, hour, minute, second, microsecond)
+
+    @classmethod
+    def fromisoformat(cls, text: str) -> Any:
+        try:
+            t = datetime.fromisoformat("1900-01-01T" + text.removeprefix("T"))
+        except ValueError as error:
+            raise (_not_iso(text) if "1900" in str(error) else error) from None
+        return cls(t.hour, t.minute, t.second, t.microsecond)
+
+    @property
+    def hour(self) -> int:
+        return self._moment.hour
+
+    @property
+    def minute(self) -> int:
+        return self._moment.minute
+
+    @property
+    def second(self) -> int:
+        return self._moment.second
+
+    @property
+    def microsecond(self) -> int:
+        return self._moment.microsecond
+
+    def replace(
+        self, hour: Any = None, minute: Any = None, second: Any = None, microsecond: Any = None
+    ) -> Any:
+        return _time_of(self._moment.replace(None, None, None, hour, minute, second, microsecond))
+
+    def isoformat(self, timespec: str = "auto") -> str:
+        return self._moment._iso_clock(timespec)
+
+    def strftime(self, format: str) -> str:
+        return self._moment.strftime(format)
+
+    def __format__(self, spec: str) -> str:
+        return self.strftime(spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return _clock(self._moment._seconds, self._moment._micro)
+
+    def __repr__(self) -> str:
+        return "datetime.time(" + repr(self._moment)[30:]
+
+    def __hash__(self) -> int:
+        return self._moment._seconds
+
+    def _order(self, other: Any) -> Any:
+        return self._moment._order(other._moment) if isinstance(other, time) else None
+
+
+def _time_of(moment: datetime) -> time:
+    return time(moment.hour, moment.minute, moment.second, moment.microsecond)
 
 
 def _at(ordinal: int, seconds: int, micro: int) -> datetime:

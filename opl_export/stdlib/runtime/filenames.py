@@ -7,6 +7,8 @@ _OUR_EXTENSIONS = ".CTL.DAT.FON.ICN.LOG.OPO.PIC.TUN."  # of an app's own files, 
 def device_name(path: str) -> str:
     """In capitals. A name that does not fit keeps its start, and gets a checksum of the whole."""
     path = path.upper()
+    if path[3:5] == "::":  # the machine's own full name
+        return path
     if path[:2] == "./":
         path = path[2:]
     stem = extension = ""

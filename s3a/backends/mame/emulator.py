@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from opl_export.problems import Problem
-from s3a.backends.base import Emulator, Launch, Status
+from s3a.backends.base import Emulator, Launch, Status, new_file_path
 from s3a.backends.control import control_path
 from s3a.backends.mame import epoc, shell
 from s3a.backends.mame.monitor import Wait
@@ -115,6 +115,15 @@ class MameEmulator(Emulator):
         self._run_to_wait(start)
         if self._wait.status is not Status.ENDED:
             self.to_foreground()
+
+    def ask_for_new_file(self, name: str) -> None:
+        new_file_path(self._session.app, name, ())
+        start = self._begin()
+        self._show_system_screen()
+        shell.name_new_file(self._machine, name)
+        self._in_background = False
+        self._run_to_wait(start)
+        self.press(KeyPress("Enter"))
 
     def to_background(self) -> None:
         """Press the System button."""

@@ -38,7 +38,8 @@ class Session:
             raise Problem(f"{launch.program} is not on drive A")
         program = self._disks["A"][self._path]
         is_native = program.startswith(NATIVE_SIGNATURE)
-        self._is_app = is_native or read_module(program, launch.program).app is not None
+        self.app = None if is_native else read_module(program, launch.program).app
+        self._is_app = is_native or self.app is not None
         self._has_disks = False
         self.machine = Machine(
             launch.model,

@@ -27,6 +27,11 @@ def exit_selected(machine: Machine) -> None:
         machine.step()  # it sleeps while it shows the button going down
 
 
+def name_new_file(machine: Machine, name: str) -> None:
+    """Make Enter give the selected application a new file on drive A."""
+    machine.type(psion("n"), *f"a:{name.lower()}")
+
+
 def choose_opo(machine: Machine, path: str) -> None:
     """Make Enter run an OPO, as RunOpl would."""
     _choose(machine, "ROM::SYS$PRGO", "RunOpl", ".OPO ", path)

@@ -4,18 +4,16 @@ import errno
 import io
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import PurePath
 from typing import IO, Any
 
 from opl_export.language import charset
 from opl_export.language.stand_ins import spelt
-from opl_export.portable import PsionError
+from opl_export.portable.home import make_folder_of, path_of
 from opl_export.stdlib.runtime import console
 from opl_export.stdlib.runtime.filenames import device_name
 from s3a.device.storage.drives import Drives
 
-_HOME = "A:\\OPD\\"
 _Name = str | PurePath
 
 
@@ -56,7 +54,7 @@ class Folder:
         self._drives = drives
 
     def _path(self, file: _Name) -> str:
-        return _HOME + device_name(os.fspath(file))
+        return path_of(device_name(os.fspath(file)))
 
     def exists(self, file: _Name) -> bool:
         return self._drives.exists(self._path(file))
@@ -87,8 +85,7 @@ class Folder:
             return io.StringIO(text, newline)
         if "x" in mode and self.exists(file):
             raise OSError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(file))
-        with suppress(PsionError):  # it is usually there
-            self._drives.make_folder(_HOME)
+        make_folder_of(path)
         old = self._drives.read(path) if "a" in mode and self.exists(file) else b""
         line_end = "\r\n" if newline is None else newline or "\n"
         return _Written(lambda data: self._drives.write(path, old + data), line_end)

@@ -15,11 +15,11 @@ def draw_icon(machine: Machine, panel: Panel, x: int, y: int, large: bool) -> No
     An application's frame is always large, and has no grey.
     """
     icon = [_doubled(plane) if plane.width == _SMALL else plane for plane in machine.icon]
-    size = _LARGE if large or icon or machine.is_application else _SMALL
+    size = _LARGE if large or icon or machine.app else _SMALL
     x, y = x + (_LARGE - size) // 2, y + (_LARGE - size) // 2
     if not icon and machine.rom:
         blank = _LARGE_BLANK if large else _SMALL_BLANK
-        icon = server_pictures(machine.rom)[_APPLICATION_BLANK if machine.is_application else blank]
+        icon = server_pictures(machine.rom)[_APPLICATION_BLANK if machine.app else blank]
     stamp(panel.window.planes, icon, x, y)
     if not icon:
         panel.frame(0, (x, y, size, size), deep=False)

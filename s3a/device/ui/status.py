@@ -96,7 +96,7 @@ class StatusWindow:
 
     def _draw_disks(self, rom: bytes, *planes: Plane) -> None:
         machine = self._machine
-        is_loading = machine.is_application and machine.clock.elapsed < _STILL_LOADING
+        is_loading = machine.app is not None and machine.clock.elapsed < _STILL_LOADING
         for (letter, kind), (x, y, first) in _INDICATORS.items():
             if kind == self._kind and letter in machine.drives.disks:
                 first += 2 * (is_loading and letter == machine.home_drive)
@@ -121,7 +121,7 @@ class StatusWindow:
         if self._kind == SERIES_3:
             return 21
         if not self._modes or self._mode == ICON:
-            return 71 if self._machine.icon or self._machine.is_application else 47
+            return 71 if self._machine.icon or self._machine.app else 47
         for row, mode in enumerate(self._modes):
             panel.text(_cut(panel, mode, panel.width - 6), 4, 22 + 9 * row)
         if self._mode:

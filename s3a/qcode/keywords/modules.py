@@ -48,7 +48,7 @@ class Modules(Group):
         self._own_path = self.machine.drives.parse(path)
         app = first.app
         self.machine.name = (app.name if app else self._own_path.name).capitalize()
-        self.machine.is_application = app is not None
+        self.machine.app = app
         self.machine.home_drive = self._own_path.device[:1]
         if app and app.icon:
             self.machine.icon = _icon_planes(app.icon)

@@ -14,6 +14,7 @@ from opl_export.exporter.scripts.desugar.loops import Cursor, Item
 from opl_export.exporter.scripts.desugar.patterns import Patterns
 from opl_export.exporter.scripts.entities import Constant, Foreign, Function, Unsupported
 from opl_export.exporter.scripts.folding import OPERATORS, folded
+from opl_export.exporter.scripts.reading.declarations import declaration_of
 from opl_export.exporter.scripts.reading.loader import absolute_name, imported_modules
 from opl_export.exporter.scripts.reading.scopes import imported_name
 from opl_export.exporter.scripts.reading.tables import table_of
@@ -104,6 +105,10 @@ class Statements(Patterns, Cuts):
                 self.script.marker(mark, self.where) == "at_export"
             ):
                 self.store(name, self._table(node))
+            case ast.FunctionDef(name, decorator_list=[mark]) if (
+                self.script.marker(mark, self.where) == "opl_procedure"
+            ):
+                self.store(name, Constant(Foreign(declaration_of(node))))
             case ast.FunctionDef(name):
                 self.store(name, self.value(node))
             case ast.ClassDef(name):

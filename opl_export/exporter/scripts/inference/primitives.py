@@ -20,13 +20,14 @@ from opl_export.exporter.scripts.entities import (
 )
 from opl_export.exporter.scripts.folding import LONGEST_TEXT
 from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is_unknown, only_class
+from opl_export.exporter.scripts.inference.records import RecordPrimitives
 from opl_export.exporter.scripts.inference.reflection import Reflection
 from opl_export.exporter.scripts.typed import Item, Literal, Value
 from opl_export.portable.digits import four_digits
 from opl_export.stdlib.runtime.layout import LARGEST
 
 
-class Primitives(Reflection, ABC):
+class Primitives(Reflection, RecordPrimitives, ABC):
     def primitive(self, name: str, *arguments: Value) -> Value:
         rule: Callable[..., Value] | None = getattr(self, f"_of_{name}", None)
         if any(map(is_unknown, arguments)):

@@ -214,6 +214,8 @@ class Values(ABC):
                 if isinstance(expr, Const)
                 else expr or Psion
             )
+        for at, constant in call.constants.items():
+            args.insert(at, constant)
         name = getattr(call.function, "__name__", "")
         if getattr(Psion, name, None) is call.function:
             block, result = self.program.library.method(name, self.place, *args[1:])

@@ -29,7 +29,7 @@ from opl_export.exporter.scripts.entities import (
     Where,
 )
 from opl_export.exporter.scripts.reading import generated
-from opl_export.exporter.scripts.reading.loader import LIBRARY
+from opl_export.exporter.scripts.reading.loader import LIBRARY, READ_AS_SOURCE
 from opl_export.exporter.scripts.reading.program import Program
 from opl_export.exporter.scripts.reading.scopes import Scopes
 from opl_export.stdlib.primitives import Array
@@ -56,7 +56,7 @@ class BuiltinClasses(Program, ABC):
             MethodType, Storage.OBJECT, self.function_class, "bound_methods"
         )
         self.array = Class("Array", ancestors=self.object.mro, is_generic=True)
-        self.psion = Class("Psion", Storage.NONE, self.object.mro, find_member=_method_of_psion)
+        self.psion = Class("Psion", Storage.NONE, self.object.mro, find_member=self._of_psion)
         self.frame = Class("frame", ancestors=self.object.mro)
         self.box = Class("cell", ancestors=self.object.mro, is_generic=True)
         self.checked_box = Class("cell", ancestors=self.object.mro, is_generic=True)
@@ -163,12 +163,17 @@ class BuiltinClasses(Program, ABC):
             return Property(function)
         return Method(function, "static" if text.startswith("@static") else "instance")
 
-
-def _method_of_psion(name: str) -> Member | None:
-    method = getattr(portable.Psion, name, None)
-    if not isinstance(method, FunctionType):
-        return None
-    return Global(name, Constant(Foreign(method)), is_library=True)
+    def _of_psion(self, name: str) -> Member | None:
+        method = getattr(portable.Psion, name, None)
+        if not isinstance(method, FunctionType):
+            return None
+        if not method.__module__.startswith(READ_AS_SOURCE):
+            return Global(name, Constant(Foreign(method)), is_library=True)
+        owner = self.variable(
+            self.loader.module(method.__module__), method.__qualname__.split(".")[0]
+        )
+        assert owner and owner.constant and isinstance(owner.constant.value, Class)
+        return owner.constant.value.own(name)
 
 
 def is_function(value: Static) -> bool:

@@ -241,6 +241,7 @@ class _Reader:
             given = {keyword.arg: keyword.value for keyword in value.keywords}
             value, factory = given.get("default"), given.get("default_factory")
         self.own_fields[name] = DataField(
+            ast.unparse(node.annotation),
             self._variable(name, value) if value else None,
             self._variable(f"_factory_{name}", factory) if factory else None,
             frozenset(option for option, is_on in options.items() if not is_on),

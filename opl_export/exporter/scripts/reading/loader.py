@@ -17,11 +17,11 @@ from opl_export.exporter.scripts.reading.shown import put_stand_ins
 from opl_export.problems import Place, SourceProblem
 
 LIBRARY = "opl_export.stdlib"
-STORE = "opl_export.portable.store"
-"""The one portable module that is read as source, since it has a class of objects."""
+READ_AS_SOURCE = (LIBRARY, "opl_export.portable.store", "opl_export.portable.dates")
+"""Of our own modules, those that deal in objects. The static front end exports the others."""
 MARKER_MODULES = {"typing", "dataclasses", "enum", "abc", "collections.abc", "__future__"}
 """Their names shape definitions, and are gone on the device."""
-PRIMITIVE_MODULES = {f"{LIBRARY}.primitives", f"{LIBRARY}.machine"}
+PRIMITIVE_MODULES = {f"{LIBRARY}.{name}" for name in ("primitives", "machine", "organiser.schema")}
 _ACT_WHEN_IMPORTED = {"this", "antigravity"}
 _PACKAGES = Path(__file__).parents[4]
 _MODULES = _PACKAGES / "opl_export/stdlib/modules"
@@ -52,7 +52,7 @@ class Loader:
     def find(self, name: str, importer: Module | None = None) -> Module | None:
         if importer and not importer.is_library and (path := _file_of(self.folder, name)):
             return self._modules.get(name) or self._read(name, path, is_library=False)
-        is_ours = name.startswith((LIBRARY, STORE)) and name not in PRIMITIVE_MODULES
+        is_ours = name.startswith(READ_AS_SOURCE) and name not in PRIMITIVE_MODULES
         key = name if is_ours else f"{LIBRARY}.modules.{name}"
         if key in self._modules:
             return self._modules[key]

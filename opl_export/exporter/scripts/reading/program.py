@@ -31,12 +31,16 @@ from opl_export.exporter.scripts.reading.loader import (
     LIBRARY,
     MARKER_MODULES,
     PRIMITIVE_MODULES,
-    STORE,
+    READ_AS_SOURCE,
     Loader,
     absolute_name,
 )
 from opl_export.exporter.scripts.reading.scopes import imported_name
 from opl_export.portable.keywords import Keyword
+from opl_export.stdlib.organiser.schema import Schema
+from opl_export.stdlib.primitives import Array
+
+_OUR_MARKERS = (portable.Capacity, portable.at_export, portable.opl_procedure)
 
 _PRIMITIVES = {
     "isinstance", "issubclass", "hasattr", "getattr", "setattr", "callable", "type", "super",
@@ -53,6 +57,7 @@ class Program(ABC):
     def __init__(self, script: Path) -> None:
         self.loader = Loader(script)
         self.builtin_classes: dict[str, Class] = {}
+        self.schemas: dict[Class, Schema] = {}
         self._functions: dict[ast.AST, Function] = {}
 
     @abstractmethod
@@ -71,8 +76,11 @@ class Program(ABC):
     def runtime(self, path: str) -> Any:
         """What the library defines as, say, `errors.caught`."""
         module, name = path.split(".")
-        found = self.variable(self.loader.module(f"{LIBRARY}.runtime.{module}"), name)
-        assert found, f"the library has no {path}"
+        return self.library(f"runtime.{module}", name)
+
+    def library(self, module: str, name: str) -> Any:
+        found = self.variable(self.loader.module(f"{LIBRARY}.{module}"), name)
+        assert found, f"the library has no {module}.{name}"
         return found.constant.value if found.constant else found
 
     def variable(self, module: Module, name: str) -> Global | None:
@@ -182,12 +190,13 @@ class Program(ABC):
         if not hasattr(module.real, name):
             return None
         value = getattr(module.real, name)
-        if module.name in MARKER_MODULES or value in (portable.Capacity, portable.at_export):
+        if module.name in MARKER_MODULES or value in _OUR_MARKERS:
             return _constant(name, False if name == "TYPE_CHECKING" else Marker(name))
         if module.name in PRIMITIVE_MODULES and not isinstance(value, type):
             return _constant(name, Primitive(name))
-        if isinstance(value, type) and value.__module__ == STORE:
-            return self.variable(self.loader.module(STORE), name)
+        home = getattr(value, "__module__", "")
+        if isinstance(value, type) and home.startswith(READ_AS_SOURCE) and value is not Array:
+            return self.variable(self.loader.module(home), name)
         if value is portable.Long:
             return _constant(name, self.builtin_classes["int"])
         if isinstance(value, type):
