@@ -13,7 +13,7 @@ RELEASE = ROOT / "fixtures/released/0.1.0"
 FONT, DIE = "s3a/apps/kit/pub.bdf", "s3a/apps/kit/sounds/die.wav"
 SHARED = {
     "airmail": {"font.bdf": FONT, "horn.wav": "examples/airmail/horn.wav"},
-    "starter": {"font.bdf": FONT, "ping.wav": "s3a/new/starter/ping.wav"},
+    "starter": {"font.bdf": FONT, "ping.wav": "s3a/new/game/ping.wav"},
     "tour": {f"../../../{FONT}": FONT, f"../../../{DIE}": DIE},
 }
 

@@ -10,11 +10,10 @@ from opl_export.problems import Problem
 from s3a.host import host_name
 from s3a.output import Outputs, is_draft
 
-_TEXTS = ("app.toml", "main.py", "test_app.py")
-_ASSETS = ("icon.png", "star.png", "ping.wav")
+_TEXTS = (".toml", ".py")
 
 
-def new_app(folder: Path) -> str:
+def new_app(folder: Path, template: str = "game") -> str:
     """Gives the app's name on the device, which is the folder's as far as a Psion allows."""
     letters = re.sub(r"[^A-Za-z0-9]", "", unicodedata.normalize("NFD", folder.resolve().name))
     name = letters.lstrip("0123456789")[:8].capitalize()
@@ -25,13 +24,13 @@ def new_app(folder: Path) -> str:
     if folder.exists() and not all(map(is_draft, folder.iterdir())):
         raise Problem(f"{folder} is not empty: choose another name")
     outputs = Outputs()
-    starter = files(__package__) / "starter"
-    for file in _TEXTS:
-        text = (starter / file).read_text("utf-8")
-        text = text.replace('"Starter"', f'"{name}"').replace('"starter"', f'"{name.lower()}"')
-        outputs.write(folder / file, text.encode())
-    for file in _ASSETS:
-        outputs.write(folder / file, (starter / file).read_bytes())
-    outputs.write(folder / "font.bdf", (files("s3a") / "apps/kit/pub.bdf").read_bytes())
+    for file in (each for each in (files(__package__) / template).iterdir() if each.is_file()):
+        data = file.read_bytes()
+        if file.name.endswith(_TEXTS):
+            for placeholder, own in ("Starter", name), ("starter", name.lower()):
+                data = data.replace(f'"{placeholder}"'.encode(), f'"{own}"'.encode())
+        outputs.write(folder / file.name, data)
+    if template == "game":
+        outputs.write(folder / "font.bdf", (files("s3a") / "apps/kit/pub.bdf").read_bytes())
     outputs.commit()
     return name
