@@ -107,6 +107,8 @@ def generate(
     """
     done = _Progress(top, observer, Dialect.PYTHON)
     own = own_files(done("layout"))
+    for proc in reached([top]):
+        proc.variables = [named for named in proc.variables if named.place.file in own]
     if facts.for_debugger:
         keep_for_debugger(reached([top]), own)
     _optimise(top, done)

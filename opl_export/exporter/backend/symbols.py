@@ -74,6 +74,7 @@ def symbols_of(
     # In format 1, a built-in function has the place of its first caller, and the start has main's.
     borrowers = (proc for proc in procs if proc.is_pythons or proc.place == procs[0].place)
     lent = {stmt for proc in borrowers for stmt in walk(proc.body) if stmt.place == proc.place}
+    lent |= {stmt for proc in procs for stmt in walk(proc.body) if stmt.place is proc.place}
 
     def statement(stmt: Stmt) -> Statement | None:
         place: Place | None = stmt.place
