@@ -51,12 +51,11 @@ class Watch:
 
     def __init__(self) -> None:
         self.seen: object = None
-        self.changed = self.now = 0.0
+        self.changed = 0.0
         self.step_on = Machine.step
 
     def step(self, machine: Machine, limit: float = GLIMPSE) -> None:
         self.step_on(machine, min(limit, GLIMPSE))
-        self.now = machine.now
         if (screen := machine.screen()) != self.seen:
             self.seen, self.changed = screen, machine.now
 
@@ -76,7 +75,7 @@ def main(machine: str, roms: Path | None) -> None:
             patch.object(Machine, "step", lambda *given, watch=watch: watch.step(*given)),
             MameEmulator(launch_of(target, setup)) as emulator,
         ):
-            start = watch.changed - watch.now + emulator.elapsed
+            start = watch.changed - emulator._wait.since + emulator.elapsed
             click.echo(f"{game:<10}{'start':<20}{start:6.2f}, ready at {emulator.elapsed:.2f}")
             for name, before, key in tour:
                 list(perform(emulator, load_script(before)))

@@ -96,6 +96,8 @@ class Show:
         if self.concerns_human(referee.due):
             return
         game.screen.say(Line.SKIPPING, Mood.WINKING)
+        game.psion.stop_tune()  # sound slows everything down
+        game.psion.stop_sound()
         game.psion.pause(0)
         while game.under_way and not self.concerns_human(step := referee.due):
             referee.step()
@@ -104,6 +106,7 @@ class Show:
             if step == Step.SETTLE and game.psion.pause(1):
                 pace.match_key(game, 1)
         game.hurried = False
+        game.speaker.obey_settings()
         if game.under_way:
             self.table()
         else:
