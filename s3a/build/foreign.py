@@ -51,9 +51,8 @@ def load_package(path: Path, choice: str = "") -> Program:
 
     def translated(inside: str) -> Source:
         data = files[inside]
-        is_utf8 = data.decode(errors="ignore").encode() == data
         icon = partial(_icon_among, files)
-        return _translated(data, str(path / inside), "utf-8" if is_utf8 else "cp850", icon)
+        return _translated(data, str(path / inside), likely_encoding(data), icon)
 
     source = translated(chosen) if is_source(chosen) else None
     data = source.translation.data if source else files[chosen]
@@ -77,6 +76,10 @@ def load_package(path: Path, choice: str = "") -> Program:
         installed=laid_out,
         loose=loose,
     )
+
+
+def likely_encoding(source: bytes) -> str:
+    return "utf-8" if source.decode(errors="ignore").encode() == source else "cp850"
 
 
 def _lone_file(path: Path, data: bytes, encoding: str) -> Program:

@@ -42,6 +42,7 @@ class Machine:
         self.home_drive = ""  # the letter of the drive that the program came from
         self.icon: list[Plane] = []  # an application's: black, then grey
         self.notices: dict[str, Callable[[], None]] = {}  # corner messages, and what removes each
+        self.last_system_key = Event(0)  # the last that a dialog or menu took
         self.drives = drives or Drives()
         self.drives.rom, self.drives.slots = rom, model.slots
         self.clock = Clock()
@@ -123,7 +124,10 @@ class Machine:
 
     def next_key(self, timeout: float | None = None, system: bool = False) -> Event | None:
         """GET: other events are discarded. None if the time ran out."""
-        return self.events.take() if self.wait_for_key(timeout, system) else None
+        event = self.events.take() if self.wait_for_key(timeout, system) else None
+        if event and system:
+            self.last_system_key = event
+        return event
 
 
 def _nobody_there(timeout: float | None, system: bool) -> None:

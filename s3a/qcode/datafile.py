@@ -5,7 +5,7 @@ from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.device.storage import files
 from s3a.device.storage.files import OpenFile
-from s3a.formats.dbf import DATA, DELETED, LONGEST_OPL_RECORD, Record, read_records
+from s3a.formats.dbf import DATA, DELETED, LONGEST_OPL_RECORD, SETTINGS, Record, read_records
 from s3a.qcode.errors import require
 
 
@@ -38,10 +38,26 @@ class DataFile:
         self.records.append(record)
 
     def erase(self, index: int) -> None:
-        record = self.records[index]
+        self._delete(self.records[index])
+        del self.records[index]
+
+    @property
+    def settings(self) -> Record | None:
+        """The descriptive record, in which the Data application keeps its labels."""
+        return next((record for record in self._others if record.kind == SETTINGS), None)
+
+    def set_settings(self, data: bytes) -> None:
+        if old := self.settings:
+            self._delete(old)
+            self._others.remove(old)
+        if data:
+            record = Record(SETTINGS, data, self.file.seek(files.FROM_END, 0))
+            self.file.write(record.packed())
+            self._others.append(record)
+
+    def _delete(self, record: Record) -> None:
         self.file.seek(files.FROM_START, record.offset)
         self.file.write(record._replace(kind=DELETED).packed())
-        del self.records[index]
         self._has_gaps = True
 
     def compressed(self) -> bytes:

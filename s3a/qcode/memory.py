@@ -18,8 +18,13 @@ CONTROL_BLOCK = 0xB3C
 SAVED_REGISTERS = CONTROL_BLOCK + 6  # the flags, then AX to DI, after a CALL
 SCREEN_FACTS_POINTER = 0x18
 SCREEN_FACTS = 0x1ADA
+DATA_FILE_BLOCKS = 0xF18
+GATE_POINTER, GATE = 0x38, 0x1DC2  # the object between OPL and the ROM's dialogs
 CALCULATOR_MEMORIES = 0x1600
 STATUS_WORD = 0x1700  # of a request that is waited for at once
+# Psion's patch for MENU follows these pointers, from the application to its menu bar and to a list
+# of cards. Ours always holds one card, with no name.
+_MENU_CHAIN = {0x12: 0x1780, 0x1780 + 0x20: 0x17C0, 0x17C0 + 0xC: 0x17E0, 0x17E0: 1}
 
 
 class Memory:
@@ -29,7 +34,9 @@ class Memory:
         # Unlike a bytearray, a map cannot be resized by mistake, and its slices are bytes.
         # The second half only takes what a wild address spills over the end.
         self.cells = mmap.mmap(-1, 2 * SIZE)
-        self.set_words(CONTROL_BLOCK_POINTER, CONTROL_BLOCK)
+        pointers = {CONTROL_BLOCK_POINTER: CONTROL_BLOCK, GATE_POINTER: GATE} | _MENU_CHAIN
+        for address, word in pointers.items():
+            self.set_words(address, word)
 
     def read(self, address: int, count: int) -> bytes:
         address &= 0xFFFF

@@ -37,7 +37,7 @@ def test_a_missing_external_is_named_at_the_call():
 @pytest.mark.parametrize(
     ("statement", "named"),
     [
-        ("USR(1,2,3,4,5)", "USR needs real 8086 code"),
+        ("CACHEHDR 0", "CACHEHDR needs real 8086 code"),
         ("SEND(1,2)", "SEND needs real 8086 code"),
         ("CALL($7F8B)", "$7F8B"),
         ('LOPEN "WLD:"', "WLD:"),

@@ -53,9 +53,9 @@ def check(names: tuple[str, ...]) -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 def programs(paths: tuple[Path, ...]) -> None:
-    """Run OPL sources on the ROM and on our emulator, and compare their first screens and keys."""
+    """Run programs or packages on the ROM and on our emulator, and compare them over ten keys."""
     counts: Counter[str] = Counter()
     for path in paths:
         phrase, detail = verdict(path, find_roms())

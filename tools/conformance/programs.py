@@ -1,65 +1,55 @@
 """Anyone's programs, on the ROM and on our emulator: the same first screen, and the same keys?"""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import chain
+from operator import ne
 from pathlib import Path
 from typing import NamedTuple
 
 from opl_export.problems import Problem
-from opl_export.translator import Translation, translate_file
-from s3a.backends.base import Emulator, Launch, ProgramError, Status
+from s3a.backends.base import Emulator, Launch, ProgramError, perform
 from s3a.backends.embedded import run_embedded
 from s3a.backends.local import LocalEmulator, new_machine
 from s3a.backends.mame.emulator import MameEmulator
-from s3a.device.input.keys import parse_key
+from s3a.backends.start import Setup, launch_of
+from s3a.backends.target import Target
+from s3a.build.foreign import likely_encoding
 from s3a.device.models import PSION_3A
+from s3a.keyscript import parse_script
 from tools.conformance.suite import start_embedded
 
-_KEYS = "1", "Enter", "Esc"
+_KEYS = "1 Enter Down Right Space Enter Menu Down Esc Esc"
 _SECONDS = 20
 _EARLY = 2  # emulated seconds
 
 
 class Outcome(NamedTuple):
-    first_screen: bytes | None  # None if it never came to one
-    steps: list[str]  # how it stood at first, and after each key
+    screens: list[bytes]  # at first, and after each key
+    steps: list[str]  # how it stood then
 
 
-def _translated(path: Path) -> Translation:
-    try:
-        return translate_file(path)
-    except Problem:
-        return translate_file(path, encoding="cp850")
-
-
-def _launch(path: Path, roms: Path) -> Launch:
-    """The modules that it loads come from the sources beside it."""
-    translation = _translated(path)
-    name = "APP/TRIED.OPA" if translation.is_app else "OPO/TRIED.OPO"
-    files = {name: translation.data}
-    loaded = re.findall(r'LOADM\s*"(\w+)', path.read_text("cp850").upper())
-    for other in path.parent.iterdir():
-        if other.stem.upper() in loaded and other.suffix.upper() == ".OPL":
-            files[f"{Path(name).parent}/{other.stem.upper()}.OPO"] = _translated(other).data
-    return Launch(name, files, PSION_3A, timeout=_SECONDS, roms=roms)
+def _launches(path: Path, roms: Path) -> tuple[Launch, Launch]:
+    """For the ROM, and for our emulator."""
+    target = Target(path, "utf-8" if path.is_dir() else likely_encoding(path.read_bytes()))
+    setup = Setup(model=PSION_3A, timeout=_SECONDS, roms=roms)
+    return launch_of(target, replace(setup, on="mame")), launch_of(target, setup)
 
 
 def _outcome(start: Callable[[Launch], Emulator], launch: Launch) -> Outcome:
-    screen, steps = None, []
+    screens, steps = [], []
     try:
         with start(launch) as emulator:
-            screen, steps = emulator.frame().tobytes(), [emulator.status.value]
-            for key in _KEYS:
-                if emulator.status is not Status.ENDED:
-                    emulator.press(parse_key(key))
-                    steps.append(emulator.status.value)
+            for _ in chain([None], perform(emulator, parse_script(_KEYS))):
+                screens.append(emulator.frame().tobytes())
+                steps.append(emulator.status.value)
     except ProgramError as error:
         steps.append(f"error {error.code}" if error.code else str(error).splitlines()[0])
     except Problem as problem:
         steps.append(type(problem).__name__)
-    return Outcome(screen, steps)
+    return Outcome(screens, steps)
 
 
 def _shows_soon(launch: Launch, screen: bytes) -> bool:
@@ -76,20 +66,20 @@ def _shows_soon(launch: Launch, screen: bytes) -> bool:
 def verdict(path: Path, roms: Path) -> tuple[str, str]:
     """One of a few phrases, and the details."""
     try:
-        launch = _launch(path, roms)
+        for_rom, launch = _launches(path, roms)
     except Problem as problem:
-        return "does not translate", str(problem).splitlines()[0]
-    theirs = _outcome(partial(MameEmulator, auto_off=True), launch)
+        return "does not load", str(problem).splitlines()[0]
+    theirs = _outcome(partial(MameEmulator, auto_off=True), for_rom)
     ours = _outcome(lambda launch: start_embedded(launch, like_mame=True), launch)
     detail = f"ROM {theirs.steps}, ours {ours.steps}"
-    if theirs.first_screen is None:
+    if not theirs.screens:
         same = theirs.steps == ours.steps
         return f"fails on the ROM, {'as' if same else 'but not as'} on ours", detail
     if theirs.steps != ours.steps:
         return "takes keys differently", detail
-    if theirs.first_screen != ours.first_screen:
-        if _shows_soon(launch, theirs.first_screen):
-            return "same, at another moment", ", ".join(ours.steps)
-        pairs = zip(theirs.first_screen, ours.first_screen or b"", strict=True)
-        return "first screen differs", f"{sum(a != b for a, b in pairs)} pixels"
+    pixels = [sum(map(ne, *screens)) for screens in zip(theirs.screens, ours.screens, strict=True)]
+    if pixels[0] and _shows_soon(launch, theirs.screens[0]):
+        return "same, at another moment", ", ".join(ours.steps)
+    if any(pixels):
+        return f"{'first' if pixels[0] else 'a later'} screen differs", f"pixels: {pixels}"
     return "same", ", ".join(ours.steps)

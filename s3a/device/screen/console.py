@@ -15,6 +15,7 @@ from s3a.device.sound.speaker import Speaker
 TEXT_CURSOR = -1  # its window's id, to gINFO
 _PIECES = re.compile(r"[\a-\r]|[^\a-\r]+")
 _TAB = 8
+_SAME_FONT = -0x3FFF  # for FONT, which then only fits the window to the room
 
 
 class Console:
@@ -92,6 +93,8 @@ class Console:
     def font(self, font: int, style: int) -> None:
         """FONT, which also gives the default window all the room there is, and clears it."""
         window = self._window
+        if font == _SAME_FONT:
+            font, style = self._font, self._style
         self._graphics.fonts.typeface(font, style)
         window.left, window.top, width, height = self.free_area
         resize(window, width, height)

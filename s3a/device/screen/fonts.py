@@ -32,6 +32,25 @@ _FAMILIES: dict[int, tuple[str, dict[int, str]]] = {
     13: ("Mono 6x6", {}),
 }
 
+# The window server's own numbers start at $2001, and OPL's also work with $8000 added.
+_SERVER_FONTS: list[str | int] = [
+    1, 2, 3, 5, "Swiss 13", "Swiss 13 Mono", "Swiss 13 Bold", 11, "Roman 13", "Roman 13 Bold", 7,
+    8, 12, "Swiss 11", "Swiss 11 Bold", 10, "Roman 11", "Roman 11 Bold", 6,
+    "Swiss 8", "Swiss 8 Bold", 9, "SA 08 RN D4", "SA 08 RB D4", "Clock 35", "Swiss 8x5",
+    "SA 07 RB A", "SA 05 RN D", "AGN 8 SYM", "AGN 13 SYM", 4, 13, "SPR 5x4", "Clock 15",
+]  # fmt: skip
+_FAMILIES |= {font - 0x8000: family for font, family in _FAMILIES.items()}
+_FAMILIES |= {
+    number: (font, {}) if isinstance(font, str) else _FAMILIES[font]
+    for number, font in enumerate(_SERVER_FONTS, 0x2001)
+}
+
+_LATER_FONTS = {
+    "siena": {0x2019: "Calc 35", 0x2023: "Calc symbols 11", 0x2024: "Clock 35"},
+    "psion3c": {0x2019: "Calc 35"},
+    "psion3mx": {0x2019: "Calc 35"},
+}
+
 # The font files in ROM:: for which we have a stand-in, and the first face in each.
 ROM_FONT_FILES = {
     "S3.FON": "Sys$norm",
@@ -58,6 +77,8 @@ class Fonts:
     def typeface(self, font: int, style: int = 0) -> Typeface:
         if font in self._loaded:
             return self._loaded[font].styled(style)
+        if later := _LATER_FONTS.get(self._model.name, {}).get(font):
+            return self._face(later).styled(style)
         family = _FAMILIES.get(self.system_font if font == SYSTEM_FONT else font)
         if family is None:
             raise PsionError(Error.FONT_NOT_LOADED)

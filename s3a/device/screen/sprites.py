@@ -52,19 +52,31 @@ class Sprites:
     def change(
         self, index: int, tenths: int, names: Sequence[str], dx: int = 0, dy: int = 0
     ) -> None:
-        sets = self._open_sets()
+        self._check_index(index)
+        self.replace(index, self._load(tenths, names, dx, dy))
+
+    def replace(self, index: int, bitmap_set: BitmapSet) -> None:
+        self._check_index(index)
+        self._open_sets()[index - 1] = _checked(bitmap_set)
+
+    def _check_index(self, index: int) -> None:
         if not self._window:
             raise PsionError(Error.NOT_OPEN)
-        if not 1 <= index <= len(sets):
+        if not 1 <= index <= len(self._open_sets()):
             raise PsionError(Error.INVALID_ARGUMENTS)
-        sets[index - 1] = _checked(self._load(tenths, names, dx, dy))
 
-    def draw(self, x: int, y: int) -> None:
+    def show(self, sets: Sequence[BitmapSet], window: Window, x: int, y: int) -> None:
+        """All at once, as the window server does it."""
+        self.create()
+        self._open_sets().extend(sets)
+        self.draw(x, y, window)
+
+    def draw(self, x: int, y: int, window: Window | None = None) -> None:
         if not [_checked(each) for each in self._open_sets()]:
             raise PsionError(Error.STRUCTURE_FAULT)
         if self._window:
             raise PsionError(Error.ALREADY_OPEN)
-        self._window, self._drawn_at = self._windows.window(), self._clock.elapsed
+        self._window, self._drawn_at = window or self._windows.window(), self._clock.elapsed
         self._window.ornaments["sprite"] = self._show
         self._position = x, y
 

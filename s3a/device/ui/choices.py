@@ -11,7 +11,7 @@ from s3a.device.ui.item import Item
 from s3a.device.ui.look import look_of
 from s3a.device.ui.panel import Panel, next_key, popup, typed_character, typeface_of
 
-_LEFT_ARROW, _RIGHT_ARROW, _UP_ARROW, _DOWN_ARROW = "\x11", "\x10", "\x1e", "\x0d"
+_LEFT_ARROW, _RIGHT_ARROW, UP_ARROW, DOWN_ARROW = "\x11", "\x10", "\x1e", "\x0d"
 _ARROW_ROOM = 10
 _LIST_FRAME = 0x101
 
@@ -56,64 +56,79 @@ class ChoiceItem(Item):
         self.value = self.index + 1
 
 
-class _List:
+class Scroller:
+    """The current line of a list, and the `first` of those that are `shown`."""
+
+    def __init__(self, count: int, shown: int, index: int = 0) -> None:
+        self._last, self.shown, self.index, self.first = max(count - 1, 0), shown, index, 0
+
+    def press(self, code: int) -> bool:
+        """False if the key is not one that moves."""
+        page = max(self.shown - 1, 0)
+        match code:
+            case Key.UP | Key.LEFT:
+                self.move_to(max(self.index - 1, 0))
+            case Key.DOWN | Key.RIGHT:
+                self.move_to(min(self.index + 1, self._last))
+            case Key.PAGE_UP:
+                scroll = min(page, self.first)
+                self.first -= scroll
+                self.move_to(self.index - scroll if scroll else 0)
+            case Key.PAGE_DOWN:
+                scroll = min(page, self._last - page - self.first)
+                self.first += scroll
+                self.move_to(self.index + scroll if scroll else self._last)
+            case _:
+                return False
+        return True
+
+    def move_to(self, index: int) -> None:
+        self.index, self.first = index, min(max(self.first, index - self.shown + 1), index)
+
+
+class _List(Scroller):
     def __init__(self, machine: Machine, choices: list[str], index: int) -> None:
-        self._machine, self._choices, self._index = machine, choices, index
+        self._machine, self._choices = machine, choices
         self._line = look_of(machine.model).line
-        self._shown = min(len(choices), (machine.model.height - 11) // self._line)
-        self._first = 0
+        shown = min(len(choices), (machine.model.height - 11) // self._line)
+        super().__init__(len(choices), shown, index)
 
     def run(self, x: int, y: int) -> int:
         """Lay the current choice over the item's at (x, y), and return the one that is picked."""
-        machine, before = self._machine, self._index
+        machine, before = self._machine, self.index
         width = max(map(typeface_of(machine).width, self._choices)) + 10
-        if self._shown < len(self._choices):
+        if self.shown < len(self._choices):
             width += 7
-        height = self._shown * self._line + 7
+        height = self.shown * self._line + 7
         x = max(min(x - 5, machine.model.width - width), 0)
-        above = min((y - 4) // self._line, self._index, self._shown - 1)
-        self._first = min(self._index - above, len(self._choices) - self._shown)
-        y -= (self._index - self._first) * self._line + 4
+        above = min((y - 4) // self._line, self.index, self.shown - 1)
+        self.first = min(self.index - above, len(self._choices) - self.shown)
+        y -= (self.index - self.first) * self._line + 4
         y = max(min(y, machine.model.height - height), 0)
         with popup(machine, (x, y, width, height)) as panel:
             while True:
                 self._draw(panel)
                 event = next_key(machine)
                 if event.code in (Key.ENTER, Key.ESC):
-                    return self._index if event.code == Key.ENTER else before
+                    return self.index if event.code == Key.ENTER else before
                 self._press(event)
 
     def _press(self, event: Event) -> None:
-        last, page = len(self._choices) - 1, self._shown - 1
-        match event.code:
-            case Key.UP | Key.LEFT:
-                self._index = max(self._index - 1, 0)
-            case Key.DOWN | Key.RIGHT:
-                self._index = min(self._index + 1, last)
-            case Key.PAGE_UP:
-                scroll = min(page, self._first)
-                self._first -= scroll
-                self._index = self._index - scroll if scroll else 0
-            case Key.PAGE_DOWN:
-                scroll = min(page, last - page - self._first)
-                self._first += scroll
-                self._index = self._index + scroll if scroll else last
-            case _:
-                self._index = _next_starting_with(self._choices, self._index, event)
-        self._first = min(max(self._first, self._index - page), self._index)
+        if not self.press(event.code):
+            self.move_to(_next_starting_with(self._choices, self.index, event))
 
     def _draw(self, panel: Panel) -> None:
         panel.clear()
         panel.frame(_LIST_FRAME, (0, 0, panel.width, panel.height), deep=False)
-        for row in range(self._shown):
-            choice, y = self._choices[self._first + row], 4 + row * self._line
+        for row in range(self.shown):
+            choice, y = self._choices[self.first + row], 4 + row * self._line
             panel.text(choice, 5, y)
-            if self._first + row == self._index:
+            if self.first + row == self.index:
                 panel.highlight(3, y, panel.typeface.width(choice) + 3)
-        if self._first:
-            panel.text(_UP_ARROW, panel.width - 10, 4)
-        if self._first + self._shown < len(self._choices):
-            panel.text(_DOWN_ARROW, panel.width - 10, 4 + (self._shown - 1) * self._line)
+        if self.first:
+            panel.text(UP_ARROW, panel.width - 10, 4)
+        if self.first + self.shown < len(self._choices):
+            panel.text(DOWN_ARROW, panel.width - 10, 4 + (self.shown - 1) * self._line)
 
 
 def _next_starting_with(choices: list[str], index: int, event: Event) -> int:

@@ -1,7 +1,7 @@
 """Data files: OPEN, the fields, and moving among the records."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from opl_export.language.errors import Error
@@ -34,13 +34,13 @@ class Table:
         sizes = [1 if kind == STRING else dbf.NUMBERS[kind].size for kind in self.types]
         # A record of nothing but text leaves out the empty fields at its end.
         self.is_all_text = set(self.types) == {STRING}
-        self._blank = b"" if self.is_all_text else bytes(sum(sizes))
+        self.blank = b"" if self.is_all_text else bytes(sum(sizes))
         self.go(0)
 
     def go(self, index: int) -> None:
         records = self.file.records
         self.index = min(max(index, 0), len(records))
-        self.record = self._blank if self.at_end else records[self.index].data
+        self.record = self.blank if self.at_end else records[self.index].data
 
     @property
     def at_end(self) -> bool:
@@ -61,11 +61,12 @@ class Table:
 
 class Database(Group):
     def start(self) -> None:
-        self._tables: dict[int, Table] = {}
+        self.tables: dict[int, Table] = {}
         self._current = -1
+        self.on_change: Callable[[], None] = lambda: None  # after a file is opened or closed
 
     def _table(self, logical: int | None = None) -> Table:
-        table = self._tables.get(self._current if logical is None else logical)
+        table = self.tables.get(self._current if logical is None else logical)
         if table is None:
             raise PsionError(Error.FILE_NOT_OPEN)
         return table
@@ -85,7 +86,7 @@ class Database(Group):
     def _open(self, hidden: int, name: bytes, declaration: Declaration, mode: int) -> None:
         logical, fields = declaration
         types = bytes(kind for _, kind in fields)
-        require(logical not in self._tables, Error.FILE_ALREADY_OPEN)
+        require(logical not in self.tables, Error.FILE_ALREADY_OPEN)
         if mode & files.CREATE:
             created = self.machine.drives.open(as_name(name), mode, DATA_EXTENSION)
             created.close()
@@ -98,8 +99,9 @@ class Database(Group):
         except PsionError:
             file.close()
             raise
-        self._tables[logical] = Table(file, (name for name, _ in fields), cell)
+        self.tables[logical] = Table(file, (name for name, _ in fields), cell)
         self._current = logical
+        self.on_change()
 
     @keyword("CREATE", allocates=True)
     def create(self, hidden: int, name: bytes, declaration: Declaration) -> None:
@@ -116,13 +118,14 @@ class Database(Group):
     @keyword("CLOSE")
     def close(self) -> None:
         table = self._table()
-        del self._tables[self._current]
-        self._current = min(self._tables, default=-1)
+        del self.tables[self._current]
+        self._current = min(self.tables, default=-1)
         self.context.heap.free(table.cell)
         table.file.close()
+        self.on_change()
 
     def close_all(self) -> None:
-        while self._tables:
+        while self.tables:
             self.close()
 
     @keyword("USE")
@@ -216,7 +219,7 @@ class Database(Group):
     def find_field(self, pattern: bytes, first: int, count: int, flags: int) -> int:
         require(not flags & 0xEC)
         table, fold = self._table(), None if flags & _MATCH_CASE else FOLD
-        total, wanted = len(table.file.records), _wildcards(pattern.translate(fold))
+        total, wanted = len(table.file.records), wildcards(pattern.translate(fold))
         if flags & _FORWARDS:
             indices = range(0 if flags & _FROM_AN_END else table.index, total)
         else:
@@ -253,7 +256,7 @@ class Database(Group):
                 existing.close()
 
 
-def _wildcards(pattern: bytes) -> re.Pattern[bytes]:
+def wildcards(pattern: bytes) -> re.Pattern[bytes]:
     """Each `*` but the last takes the least that it can, for good, so that time stays linear."""
     first, *rest = (re.escape(part).replace(rb"\?", b".") for part in pattern.split(b"*"))
     middle = b"".join(b"(?>.*?" + part + b")" for part in rest[:-1])

@@ -20,6 +20,14 @@ from s3a.qcode.keywords.mathematics import Mathematics
 from s3a.qcode.keywords.services import Services
 from s3a.qcode.keywords.storage import Storage
 from s3a.qcode.keywords.strings import Strings
+from s3a.qcode.services.datafiles import DataServices
+from s3a.qcode.services.dates import DateServices
+from s3a.qcode.services.files import FileServices
+from s3a.qcode.services.objects import Objects
+from s3a.qcode.services.sound import SoundServices
+from s3a.qcode.services.system import SystemServices
+from s3a.qcode.services.text import TextServices
+from s3a.qcode.services.windows import WindowServices
 
 _Group = TypeVar("_Group", bound=Group)
 
@@ -33,10 +41,16 @@ class Keywords:
         channels, drawing = Channels(context, keyboard), Drawing(context, console)
         self._database = Database(context)
         self._groups: dict[str, Group] = {}
+        dialogs, data_services = Dialogs(context), DataServices(context, self._database)
+        services = Services(
+            context, data_services, DateServices(context, calendar), FileServices(context),
+            SoundServices(context), SystemServices(context, calendar), TextServices(context),
+            WindowServices(context, dialogs, drawing, keyboard),
+        )  # fmt: skip
         self.add(
             calendar, channels, console, drawing, keyboard, self._database,
-            Control(context), Dialogs(context), Files(context, channels), Mathematics(context),
-            Services(context, calendar, drawing, keyboard), Storage(context), Strings(context),
+            dialogs, Control(context), Files(context, channels), Mathematics(context),
+            services, data_services, Objects(context), Storage(context), Strings(context),
         )  # fmt: skip
 
     def add(self, *groups: Group) -> None:

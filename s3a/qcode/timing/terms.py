@@ -10,6 +10,7 @@ _KINDS_BY_GROUP = {
     "Calendar": "system", "Channels": "files", "Console": "drawing", "Control": "instructions",
     "Database": "files", "Dialogs": "dialogs", "Drawing": "drawing", "Files": "files",
     "Keyboard": "system", "Mathematics": "floats", "Modules": "loading", "Services": "system",
+    "DataServices": "system", "Objects": "system",
     "Storage": "instructions", "Strings": "strings",
 }  # fmt: skip
 _KINDS_BY_KEYWORD = {
