@@ -30,6 +30,7 @@ from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import Drives
 from s3a.qcode import process
 from s3a.qcode.compiler.procedures import compile_procedure
+from s3a.qcode.timing.meter import Meter
 
 PROGRAMS = {
     path.stem: path.read_text() for path in sorted(Path(__file__).parent.glob("programs/*.opl"))
@@ -52,13 +53,13 @@ def best(action: Callable[[], object], runs: int = 3) -> float:
     return min(times)
 
 
-def run_ours(program: bytes) -> str:
+def run_ours(program: bytes, timed: bool = False) -> str:
     """All of it counts, from reading the file to compiling each procedure."""
     compile_procedure.cache_clear()
     printed: list[str] = []
     machine = Machine(PSION_3A, Drives({"A": MemoryDisk({"BENCH.OPO": program})}))
     machine.console.on_print = printed.append
-    process.run(machine, "A:\\BENCH.OPO")
+    process.run(machine, "A:\\BENCH.OPO", meter=Meter(PSION_3A) if timed else None)
     return "".join(printed).strip()
 
 
@@ -95,12 +96,13 @@ def compare_runtimes(peer: str | None, rom: bool, folder: Path) -> None:
     start_up = {name: timer(empty) for name, timer in timers.items()}
     for name, source in PROGRAMS.items():
         program = translate(source, file="bench").data
-        ours = best(partial(run_ours, program))
         others = {other: timer(program) - start_up[other] for other, timer in timers.items()}
-        ratios = [
-            f"{took / ours:.0f} times {other} ({took:.2f} s)" for other, took in others.items()
-        ]
-        click.echo(", ".join([f"{name}: {ours * 1000:.0f} ms", *ratios]))
+        for label, timed in (name, False), (f"{name}, counting device time", True):
+            ours = best(partial(run_ours, program, timed))
+            ratios = [
+                f"{took / ours:.0f} times {other} ({took:.2f} s)" for other, took in others.items()
+            ]
+            click.echo(", ".join([f"{label}: {ours * 1000:.0f} ms", *ratios]))
 
 
 def long_source(copies: int) -> str:

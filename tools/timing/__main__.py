@@ -14,7 +14,7 @@ from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import MODELS, Model, model_named
 from s3a.input import read_text
-from s3a.keyscript import Press, Wait, read_script
+from s3a.keyscript import Press, read_script
 from s3a.output import write_atomically
 from s3a.parity.cases import choose_cases, options_of
 from s3a.profiling.run import plan_answers, plan_keys
@@ -27,7 +27,7 @@ from tools.timing.probes import all_sheets
 from tools.timing.probes.sheet import Sheet
 
 _MACHINE = click.option("--machine", default="psion3a", show_default=True)
-_EACH = click.option("--each", is_flag=True, help="List every key or answer.")
+_EACH = click.option("--each", is_flag=True, help="List every step.")
 
 
 @click.group(help=__doc__)
@@ -113,7 +113,6 @@ def programs(
 @main.command()
 @click.argument("apps", nargs=-1, required=True)
 @click.option("--only", multiple=True, help="Just this trial.")
-@click.option("--pause", default=0, help="Wait so many seconds before each key, as a person does.")
 @_MACHINE
 @_EACH
 @options.mame
@@ -121,7 +120,6 @@ def programs(
 def keys(
     apps: tuple[str, ...],
     only: tuple[str, ...],
-    pause: int,
     machine: str,
     each: bool,
     mame: Path | None,
@@ -136,7 +134,7 @@ def keys(
                 setup = Setup(
                     "embedded", model, options_of(case), case.files, timeout=600, roms=found
                 )
-                steps = [each for s in case.steps for each in [Wait(pause)] * bool(pause) + [s]]
+                steps = case.steps
                 pairs = compare(target, plan_keys(setup, steps), mame)
                 _list([*pairs[: len(pairs) * each], whole(case.name, pairs)])
                 presses += [

@@ -1,14 +1,20 @@
-"""Runs whole programs both ways, turn by turn: the estimate, and the time in MAME."""
+"""Runs whole programs both ways, step by step: the estimate, and the time in MAME.
+
+To strike a key in MAME takes longer than the program needs for it, and a sound plays on meanwhile.
+So our machine stands idle just as long, and what the sound costs in that time is left out of both.
+"""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from s3a.backends.base import Status, perform
+from s3a.backends.local import LocalEmulator
 from s3a.backends.mame.emulator import MameEmulator
-from s3a.backends.start import launch_of
+from s3a.backends.start import launch_of, start
 from s3a.backends.target import Target
-from s3a.profiling.run import Plan, profile
+from s3a.profiling.run import Plan
+from s3a.qcode.timing.meter import Meter
 from tools.timing.kept import kept
 
 
@@ -23,24 +29,38 @@ class Pair(NamedTuple):
 
 
 def compare(target: Target, plan: Plan, mame: Path | None) -> list[Pair]:
+    """Up to the wait after the last step, or the program's end."""
     launch = launch_of(target, replace(plan.setup, on="mame"))
+    steps = [step for turn in plan.turns for step in turn.steps]
 
-    def measure() -> list[float]:
-        totals: list[float] = []
-        with MameEmulator(launch, mame, timed=True) as emulator:
-            for _, steps in plan.turns:
-                if list(perform(emulator, steps)) or not totals:
-                    totals.append(emulator.busy)
-            if emulator.may_go_on and len(laps) > len(totals):
-                while emulator.status is not Status.ENDED:
-                    emulator.wait(1)
-                totals.append(emulator.busy)
-        return totals
+    def measure() -> list[tuple[float, float]]:
+        with MameEmulator(launch, mame, timed=True) as rom:
+            first = rom.busy, rom.overrun
+            return [first, *((rom.busy, rom.overrun) for _ in perform(rom, steps))]
 
-    laps = profile(target, plan._replace(setup=replace(plan.setup, like_mame=True)))[0].laps
-    totals = kept(launch, plan.turns, mame, measure)
-    times = [end - start for start, end in zip([0, *totals], totals, strict=False)]
-    return [Pair(lap.label, lap.seconds, time) for lap, time in zip(laps, times, strict=True)]
+    marks, meter = iter(kept(launch, steps, mame, measure)), Meter(plan.setup.model)
+    pairs: list[Pair] = []
+    in_overruns = 0.0
+    with start(target, replace(plan.setup, like_mame=True, meter=meter)) as ours:
+        assert isinstance(ours, LocalEmulator)
+
+        def note(label: str) -> None:
+            nonlocal in_overruns
+            busy, overrun = next(marks)
+            meter.on_period(meter.site)
+            before = meter.seconds
+            if ours.status is not Status.ENDED:
+                ours.machine.sleep(overrun)
+                meter.on_period(meter.site)
+            in_overruns += meter.seconds - before
+            _, estimated, measured = whole("", pairs)
+            estimate, on_rom = meter.seconds - in_overruns, busy - in_overruns
+            pairs.append(Pair(label, estimate - estimated, on_rom - measured))
+
+        note("start")
+        for step in perform(ours, steps):
+            note(str(step))
+    return pairs
 
 
 def whole(name: str, pairs: list[Pair]) -> Pair:

@@ -190,6 +190,7 @@ class MameEmulator(Emulator):
             self._session.dismiss_error()
         self._wait = wait or self._wait
         self.reaction = max(self._wait.since - start, 0)
+        self.overrun = max(machine.now - start - max(self.reaction, at_least), 0)  # at the wait
         self._elapsed += self.reaction if self._is_over() else max(self.reaction, at_least)
         if self._is_over() and (error := self._session.failure()):
             with suppress(Problem):
