@@ -33,7 +33,8 @@ from s3a.qcode.compiler.procedures import compile_procedure
 from s3a.qcode.timing.meter import Meter
 
 PROGRAMS = {
-    path.stem: path.read_text() for path in sorted(Path(__file__).parent.glob("programs/*.opl"))
+    name: (Path(__file__).parent / f"programs/{name}.opl").read_text()
+    for name in ("calls", "sieve", "strings")
 }
 EMPTY = "PROC empty:\nENDP\n"
 COPIES = 20  # of every program, in the source that is translated

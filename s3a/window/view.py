@@ -1,5 +1,6 @@
 """What the window shows: the LCD in its case, the list of keys, and a line of news."""
 
+import warnings
 from collections.abc import Sequence
 
 import pygame
@@ -45,7 +46,9 @@ class View:
             self._windowed_size = pygame.display.get_window_size()
             pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
         else:
-            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
+            with warnings.catch_warnings(action="ignore"):
+                for _ in range(2):  # on X11 the first only leaves full screen, with a warning
+                    pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
         self.forget()
 
     def forget(self) -> None:
