@@ -52,6 +52,10 @@ class Ledger(Meter):
         site.spent += price
         self.spent += price
 
+    def sized(self, site: Site, term: str, text: bytes) -> bytes:
+        self.pay(site, self.tariff[term] * len(text))
+        return text
+
     def callee(self, caller: Call, site: Site, routine: Routine) -> Call:
         """Calls from two statements are kept apart, but not in a recursion: it would double."""
         call = self._by_site.get((site, routine))

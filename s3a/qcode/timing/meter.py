@@ -46,10 +46,11 @@ class Meter:
 
     def charge(self, term: str, count: int = 1) -> None:
         """For the keyword that is running."""
-        self.pay(self.site, self.tariff[term] * max(count, 0))
+        if count > 0:
+            self.pay(self.site, self.tariff[term] * count)
 
     def sized(self, site: Site, term: str, text: bytes) -> bytes:
-        self.pay(site, self.tariff[term] * len(text))
+        self.spent += self.tariff[term] * len(text)  # not by `pay`, as strings have many of these
         return text
 
     def nonzero(self, site: Site, term: str, number: _Value) -> _Value:

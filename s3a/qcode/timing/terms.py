@@ -1,6 +1,7 @@
 """The terms that an instruction costs every time, whatever its operands hold."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from opl_export.language.instructions import Instruction
 from opl_export.language.keywords import FLOAT, INT, LONG, STATISTICS, STRING
@@ -32,6 +33,7 @@ _ALIKE = {"<=": "<", ">": "<", ">=": "<", "<>": "=", "OR": "AND", "USUB": "UADD"
 _ALIKE |= dict.fromkeys(["-%", "*%", "/%", ">%", "<%"], "+%")
 
 
+@cache
 def keyword_term(name: str, detail: str = "") -> str:
     binding = BINDINGS.get(name) or BINDINGS.get(name.partition(" ")[0])
     kind = _KINDS_BY_KEYWORD.get(name) or (binding and _KINDS_BY_GROUP[binding.group])
