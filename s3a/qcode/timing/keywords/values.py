@@ -1,12 +1,13 @@
 """Strings and floats."""
 
 from s3a.qcode.timing.keywords.measures import Measures, after, before
+from s3a.qcode.timing.terms import keyword_term
 
 
 class Values(Measures):
     @after("MID$", "LEFT$", "RIGHT$", "REPT$", "UPPER$", "LOWER$", "HEX$", "PEEK$")
     def string(self, name: str, result: bytes, *_: object) -> None:
-        self.count(name, "bytes", len(result))
+        self.meter.sized(self.meter.site, keyword_term(name, "bytes"), result)
 
     @before("POKE$", "VAL", "EVAL")
     def last_argument(self, name: str, *arguments: bytes) -> None:
