@@ -65,7 +65,7 @@ class LiveRun:
         self.machine, self.is_application = machine, is_application
         self.failure: Exception | None = None
         self._pauses_eat_keys, self._recorder, self._save = pauses_eat_keys, recorder, save
-        self._picture = machine.frame().tobytes()
+        self._picture = self._glimpse = machine.frame().tobytes()
         self._keys: deque[KeyPress] = deque()
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._meter, self._pace = meter, Pace()
@@ -106,7 +106,9 @@ class LiveRun:
         """One shade for each pixel."""
         if time.monotonic() - self._busy_since > _BUSY:
             with suppress(Exception):  # the program changes its windows under us; next time, then
-                self._picture = self.machine.frame().tobytes()
+                self._glimpse = self.machine.frame().tobytes()
+            return self._glimpse  # kept apart, lest it replace a picture that came meanwhile
+        self._glimpse = self._picture
         return self._picture
 
     def set_speed(self, speed: float, is_fast: bool) -> None:
