@@ -1,18 +1,64 @@
-"""Reads digits for the library of scripts, which has no OPL variables to look into."""
+"""Reads digits for the library of scripts, which has no OPL variables to look into.
+
+Each word holds two characters. That is quicker than VAL, and takes nothing but digits.
+"""
 
 from opl_export.portable import opl
+from opl_export.portable.host import inline
+from opl_export.portable.values import Long
+
+
+@inline
+def _has_others(first: int, second: int) -> int:
+    """A digit is from $30 to $39, and adding 6 leaves just those below $40."""
+    return ((first | second | opl.UADD(first, 0x606) | opl.UADD(second, 0x606)) & -0x3F40) | (
+        ~(first & second) & 0x3030
+    )
+
+
+@inline
+def _pair(word: int) -> int:
+    return (word & 15) * 10 + (word & 0xF00) // 256
 
 
 def four_digits(text: str) -> int:
-    """The number that one to four characters spell, or -1. It is quicker than VAL."""
+    """The number that one to four characters spell, or -1."""
     padded = opl.StrVar(4)
     padded.value = opl.RIGHT_S("000" + text, 4)
     at = opl.ADDR(padded)
     high, low = opl.PEEKW(opl.UADD(at, 1)), opl.PEEKW(opl.UADD(at, 3))
-    # A digit is from $30 to $39, and adding 6 leaves just those below $40.
-    if ((high | low | opl.UADD(high, 0x606) | opl.UADD(low, 0x606)) & -0x3F40) | (
-        ~(high & low) & 0x3030
-    ):
+    if _has_others(high, low):
         return -1
-    hundreds = (high & 15) * 10 + (high & 0xF00) // 256
-    return hundreds * 100 + (low & 15) * 10 + (low & 0xF00) // 256
+    return _pair(high) * 100 + _pair(low)
+
+
+def eight_digits(text: str) -> Long:
+    """The same for five to eight."""
+    padded = opl.StrVar(8)
+    padded.value = opl.RIGHT_S("000" + text, 8)
+    at = opl.ADDR(padded)
+    first, second = opl.PEEKW(opl.UADD(at, 1)), opl.PEEKW(opl.UADD(at, 3))
+    third, fourth = opl.PEEKW(opl.UADD(at, 5)), opl.PEEKW(opl.UADD(at, 7))
+    if _has_others(first, second) | _has_others(third, fourth):
+        return -1
+    return Long(_pair(first) * 100 + _pair(second)) * 10000 + (_pair(third) * 100 + _pair(fourth))
+
+
+def packed_date(text: str) -> Long:
+    """As `primitives.plain_date`."""
+    copy = opl.StrVar(10)
+    if len(text) != 10:
+        return -1
+    copy.value = text
+    at = opl.ADDR(copy)
+    first, second = opl.PEEKW(opl.UADD(at, 1)), opl.PEEKW(opl.UADD(at, 3))
+    third, fourth = opl.PEEKW(opl.UADD(at, 6)), opl.PEEKW(opl.UADD(at, 9))
+    dashes = (opl.PEEKB(opl.UADD(at, 5)) - 45) | (opl.PEEKB(opl.UADD(at, 8)) - 45)
+    if _has_others(first, second) | _has_others(third, fourth) | dashes:
+        return -1
+    year, month, day = _pair(first) * 100 + _pair(second), _pair(third), _pair(fourth)
+    if year == 0 or month == 0 or month > 12 or day == 0:
+        return -1
+    if day > 28 and (month == 2 or day > 30 + ((month + month // 8) & 1)):
+        return -1
+    return Long(year) * 512 + (month * 32 + day)

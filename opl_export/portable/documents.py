@@ -49,13 +49,21 @@ def adopt_first() -> None:
     unnamed = f"\\{facts().extension}\\{facts().name.upper()}.{facts().extension}"
     if opl.CMD_S(3) == "C" and opl.MID_S(path, 8, 128) == unnamed:
         path = opl.LEFT_S(home.value, 7) + unnamed
-    if not adopt(path):
+        opl.SETNAME(path)
+    if not _takes(path):
         announce(ENDED)
         opl.STOP()
 
 
 def adopt(path: str) -> bool:
-    """False, after a message, if another program has that file open."""
+    if not _takes(path):
+        return False
+    opl.SETNAME(path)
+    return True
+
+
+def _takes(path: str) -> bool:
+    """Make it the document. False, after a message, if another program has it open."""
     handle = opl.IntVar()
     if opl.UPPER_S(path) != current.value:
         error = opl.IOOPEN(handle, path, UPDATE_BYTES)
@@ -67,5 +75,4 @@ def adopt(path: str) -> bool:
         else:
             opl.IOCLOSE(handle.value)
     current.value = opl.UPPER_S(path)
-    opl.SETNAME(path)
     return True

@@ -3,6 +3,7 @@
 The bodies say what each one means, and let the library's tests run on CPython.
 """
 
+import datetime
 import functools
 from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
@@ -54,6 +55,21 @@ def count(number: int) -> int:
 def plain_number(text: str) -> int:
     """What one to four digits spell, or -1 for other characters."""
     return int(text) if text.isdecimal() else -1
+
+
+def long_number(text: str) -> int:
+    """The same for five to eight digits."""
+    return plain_number(text)
+
+
+def plain_date(text: str) -> int:
+    """Year * 512 + month * 32 + day of a date such as 1996-06-03; -1 for a leap day or no date."""
+    try:
+        day = datetime.date.fromisoformat(text)
+    except ValueError:
+        return -1
+    is_plain = str(day) == text and not text.endswith("02-29")
+    return day.year * 512 + day.month * 32 + day.day if is_plain else -1
 
 
 def inline(function: Function) -> Function:
@@ -198,7 +214,7 @@ def is_record(value: object) -> bool:
 
 def blank(value: Item) -> Item:
     """A new object of the same class, with no field set."""
-    _only_on_the_device()
+    return object.__new__(type(value))
 
 
 def copy_fields(old: Item, new: Item, function: Callable[[Any], Any]) -> None:

@@ -3,12 +3,24 @@
 from typing import Any
 
 import opl_export.stdlib.modules.time as _time
-from opl_export.stdlib.primitives import count, joined, piece, plain_number, stop
+from opl_export.stdlib.primitives import (
+    blank,
+    cold,
+    count,
+    head,
+    joined,
+    piece,
+    place,
+    plain_date,
+    plain_number,
+    stop,
+)
 from opl_export.stdlib.runtime.decimals import digits_of
 from opl_export.stdlib.runtime.indexing import integer
 
 MINYEAR = 1
 MAXYEAR = 9999
+_PAIRS = "0001020304050607080910111213141516171819202122232425262728293031"
 
 
 class _Ordered:
@@ -251,10 +263,11 @@ class date(_Ordered):
 
     @classmethod
     def fromisoformat(cls, text: str) -> Any:
-        digits = _iso_day(text, len(text)) & 0x7FFFFFFF  # tells the exporter its sign
-        year = count(digits // 10000)
-        rest = count(digits - year * 10000)
-        return cls(year, rest // 100, rest % 100)
+        if cls is date and isinstance(text, str) and (packed := plain_date(text)) > 0:
+            made = blank(_ANY_DATE)
+            made._day = packed
+            return made
+        return _read_date(cls, text)
 
     @property
     def year(self) -> int:
@@ -298,6 +311,31 @@ class date(_Ordered):
         return _time.struct_time(t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7], -1)
 
     def strftime(self, format: str) -> str:
+        """The commonest codes are written here, in a third of the time."""
+        if len(format) > 100:
+            return self._formatted(format)
+        text, rest = "", head(format)
+        month_and_day = count(self._day & 511)
+        while at := place(rest, "%"):
+            code = piece(rest, at, 1)
+            if code == "d":
+                part = piece(_PAIRS, count(month_and_day % 32 * 2), 2)
+            elif code == "b":
+                part = piece(_time._MONTHS, count(month_and_day // 32 * 9 - 9), 3)
+            elif code == "m":
+                part = piece(_PAIRS, count(month_and_day // 32 * 2), 2)
+            elif code == "y":
+                part = piece(str(count(self._day >> 9) % 100 + 100), 1, 2)
+            elif code == "Y":
+                part = head(str(self._day >> 9))
+            else:
+                return self._formatted(format)
+            text = joined(joined(text, piece(rest, 0, at - 1)), part)
+            rest = piece(rest, at + 1, 100)
+        return joined(text, rest)
+
+    @cold
+    def _formatted(self, format: str) -> str:
         if "%f" in format:
             return _time._formatted(self._with_fraction(format), _Fields(self))
         return _time._formatted(format, _Fields(self))
@@ -317,7 +355,11 @@ class date(_Ordered):
         return self.strftime("%c")
 
     def isoformat(self) -> str:
-        return str(self.year + 10000)[1:] + "-" + _two(self.month) + "-" + _two(self.day)
+        month_and_day = count(self._day & 511)
+        year = piece(str(self.year + 10000), 1, 4)
+        month = piece(_PAIRS, count(month_and_day // 32 * 2), 2)
+        day = piece(_PAIRS, count(month_and_day % 32 * 2), 2)
+        return joined(joined(joined(year, "-"), joined(month, "-")), day)
 
     def __str__(self) -> str:
         return self.isoformat()
@@ -347,6 +389,15 @@ class date(_Ordered):
         if not isinstance(other, date) or isinstance(other, datetime):
             return NotImplemented
         return timedelta(self.toordinal() - other.toordinal())
+
+
+_ANY_DATE = date(1, 1, 1)
+
+
+@cold
+def _read_date(cls: type[date], text: str) -> date:
+    year, rest = divmod(_iso_day(text, len(text)), 10000)
+    return cls(year, rest // 100, rest % 100)
 
 
 def _within(name: str, number: int, highest: int) -> int:

@@ -5,18 +5,16 @@ significant digits, and any more are zeros. A repr from 1e-6 to 1e16 gets all th
 """
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import piece, plain_number
+from opl_export.stdlib.primitives import inline, long_number, plain_number
 
 
+@inline
 def digits_of(text: str) -> int:
     """What one to eight digits spell, or else -1."""
     size = len(text)
     if size == 0 or size > 8:
         return -1
-    if size <= 4:
-        return plain_number(text)
-    high, low = plain_number(piece(text, 0, size - 4)), plain_number(piece(text, size - 4, 4))
-    return -1 if high < 0 or low < 0 else high * 10000 + low
+    return plain_number(text) if size <= 4 else long_number(text)
 
 
 def power_of_ten(count: int) -> float:

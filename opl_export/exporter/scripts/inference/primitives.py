@@ -23,7 +23,7 @@ from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is
 from opl_export.exporter.scripts.inference.records import RecordPrimitives
 from opl_export.exporter.scripts.inference.reflection import Reflection
 from opl_export.exporter.scripts.typed import Item, Literal, Value
-from opl_export.portable.digits import four_digits
+from opl_export.portable.digits import eight_digits, four_digits, packed_date
 from opl_export.stdlib.runtime.layout import LARGEST
 
 
@@ -226,6 +226,12 @@ class Primitives(Reflection, RecordPrimitives, ABC):
 
     def _of_plain_number(self, text: Value) -> Value:
         return self.call(self.literal(Foreign(four_digits)), [Argument(self._of_head(text))])
+
+    def _of_long_number(self, text: Value) -> Value:
+        return self.call(self.literal(Foreign(eight_digits)), [Argument(self._of_head(text))])
+
+    def _of_plain_date(self, text: Value) -> Value:
+        return self.call(self.literal(Foreign(packed_date)), [Argument(self._of_head(text))])
 
     def _of_place(self, text: Value, separator: Value) -> Value:
         return self.arithmetic(self.script.int, ops.LOCATE, self._of_head(text), separator)
