@@ -54,7 +54,7 @@ def main(minutes: int, roms: Path | None) -> None:
         with _running("expenses", roms, expenses(count)) as emulator:
             start, (down,) = emulator.elapsed, _answers(emulator, "Down")
             assert emulator.status is Status.KEY
-            click.echo(f"expenses with {count}: starts in {start:.1f} s, moves in {down:.1f} s")
+            click.echo(f"expenses with {count}: starts in {start:.2f} s, moves in {down:.1f} s")
     if minutes:
         with _running("churn.py", roms, {}) as emulator:
             spare = []

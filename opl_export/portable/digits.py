@@ -62,3 +62,25 @@ def packed_date(text: str) -> Long:
     if day > 28 and (month == 2 or day > 30 + ((month + month // 8) & 1)):
         return -1
     return Long(year) * 512 + (month * 32 + day)
+
+
+def short_decimal(text: str) -> float:
+    """As `primitives.plain_decimal`."""
+    padded = opl.StrVar(8)
+    point, scale = opl.LOC(text, "."), Long(1)
+    if len(text) == (point != 0):
+        return -1.0
+    padded.value = opl.RIGHT_S("0000000" + text, 8)
+    at = opl.ADDR(padded)
+    if point:
+        places = len(text) - point
+        padded.value = "0" + opl.LEFT_S(padded.value, 7 - places) + opl.RIGHT_S(text, places)
+        while places:
+            scale *= 10
+            places -= 1
+    first, second = opl.PEEKW(opl.UADD(at, 1)), opl.PEEKW(opl.UADD(at, 3))
+    third, fourth = opl.PEEKW(opl.UADD(at, 5)), opl.PEEKW(opl.UADD(at, 7))
+    if _has_others(first, second) | _has_others(third, fourth):
+        return -1.0
+    high = Long(_pair(first) * 100 + _pair(second))
+    return (high * 10000 + (_pair(third) * 100 + _pair(fourth))) / scale

@@ -62,6 +62,11 @@ def long_number(text: str) -> int:
     return plain_number(text)
 
 
+def plain_decimal(text: str) -> float:
+    """What up to eight characters spell, if they are digits with perhaps a point; or else -1."""
+    return float(text) if text.replace(".", "", 1).isdecimal() else -1.0
+
+
 def plain_date(text: str) -> int:
     """Year * 512 + month * 32 + day of a date such as 1996-06-03; -1 for a leap day or no date."""
     try:
@@ -214,7 +219,12 @@ def is_record(value: object) -> bool:
 
 def blank(value: Item) -> Item:
     """A new object of the same class, with no field set."""
-    return object.__new__(type(value))
+    _only_on_the_device()
+
+
+def blank_of(cls: type[Item]) -> Item:
+    """The same, given the class."""
+    return object.__new__(cls)
 
 
 def copy_fields(old: Item, new: Item, function: Callable[[Any], Any]) -> None:

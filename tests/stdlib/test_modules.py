@@ -87,7 +87,7 @@ TABLES = {
         datetime(2024, 1, 1) == date(2024, 1, 1); date(2024, 1, 9 + a) >= date(2024, 1, 9)
         datetime(2024, 1, 31, 1).replace(month=b).isoformat(timespec='minutes')
         (v := time(a * 5, b, abs(c)), str(v), f'{v:%I%p %Y}', v.replace(minute=a), v < time(9), v.isoformat('hours'))
-        time.fromisoformat(f'{abs(a) * 5}:30'); time.fromisoformat(t); time(); time(1, 2, 0, 3) == time(1, 2)
+        time.fromisoformat(f'{abs(a) * 5}:30'); time.fromisoformat("noon"); time(); time(1, 2, 0, 3) == time(1, 2)
         datetime.combine(date(2024, 1, 2), time(3, abs(a))).time()
         datetime.fromisoformat(f'2024-01-02T{abs(a) * 5}:30'); datetime.fromisoformat('2024-01-02 03:04:05.6')
         datetime.strptime(f'{a + 28}/{b}/{c + 70}', '%d/%m/%y'); datetime.strptime(t, '%H')

@@ -5,6 +5,7 @@ room. So a procedure is inlined if it is tiny, or if that makes the program no l
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -50,6 +51,7 @@ def inline(top: Proc) -> None:
     written = globals_written(procs)
     recursive = set(recursive_among(procs))
     sites = Counter(callee for proc in procs for callee in callees(proc.body))
+    looped = _bodies_of_loops(procs, sites)
     bodies: dict[Proc, Block | None] = {}
     hot: dict[Proc, Block | None] = {}
     named: list[Named] = []  # the variables that come with what is being written out
@@ -69,6 +71,9 @@ def inline(top: Proc) -> None:
     def expand_in_loop(stmt: Stmt) -> Block:
         return mapped([stmt], expand_hot) if isinstance(stmt, Loop) else expand(stmt)
 
+    def expand_all(stmt: Stmt) -> Block:
+        return mapped(expand(stmt), expand_hot)
+
     def visit(proc: Proc) -> None:
         bodies[proc] = None
         for callee in callees(proc.body):
@@ -76,7 +81,8 @@ def inline(top: Proc) -> None:
                 visit(callee)
         if proc is not top:
             is_huge = sum(stmt.width for stmt in proc.body) > _LONGEST_EXPANDED
-            proc.body = mapped(proc.body, expand_in_loop if hot and not is_huge else expand)
+            rule = expand_all if proc in looped else expand_in_loop
+            proc.body = mapped(proc.body, rule if hot and not is_huge else expand)
             proc.variables += named
             named.clear()
         simplify(proc, written)
@@ -90,6 +96,13 @@ def inline(top: Proc) -> None:
             hot[proc] = _without_returns(proc.body, proc.result)
 
     visit(top)
+
+
+def _bodies_of_loops(procs: Sequence[Proc], sites: Counter[Proc]) -> set[Proc]:
+    """The app's short procedures whose only call is a loop's own statement, not a branch's."""
+    loops = (stmt for proc in procs for stmt in walk(proc.body) if isinstance(stmt, Loop))
+    calls = filter(None, (call_in(stmt) for loop in loops for stmt in loop.blocks[0]))
+    return {call.proc for call in calls if sites[call.proc] == 1 and not call.proc.is_pythons}
 
 
 def _is_small(proc: Proc, sites: int) -> bool:

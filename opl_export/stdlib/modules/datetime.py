@@ -4,7 +4,7 @@ from typing import Any
 
 import opl_export.stdlib.modules.time as _time
 from opl_export.stdlib.primitives import (
-    blank,
+    blank_of,
     cold,
     count,
     head,
@@ -264,7 +264,7 @@ class date(_Ordered):
     @classmethod
     def fromisoformat(cls, text: str) -> Any:
         if cls is date and isinstance(text, str) and (packed := plain_date(text)) > 0:
-            made = blank(_ANY_DATE)
+            made = blank_of(date)
             made._day = packed
             return made
         return _read_date(cls, text)
@@ -389,9 +389,6 @@ class date(_Ordered):
         if not isinstance(other, date) or isinstance(other, datetime):
             return NotImplemented
         return timedelta(self.toordinal() - other.toordinal())
-
-
-_ANY_DATE = date(1, 1, 1)
 
 
 @cold

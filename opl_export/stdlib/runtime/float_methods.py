@@ -3,8 +3,14 @@
 from typing import Any
 
 from opl_export.portable import opl
-from opl_export.stdlib.primitives import head, inline, joined, piece, place, stop, type_name
-from opl_export.stdlib.runtime.decimals import digits_of, nearest, shifted, shortest
+from opl_export.stdlib.primitives import (
+    cold,
+    inline,
+    plain_decimal,
+    stop,
+    type_name,
+)
+from opl_export.stdlib.runtime.decimals import nearest, shifted, shortest
 from opl_export.stdlib.runtime.formatting import format_float, parse
 from opl_export.stdlib.runtime.indexing import integer
 
@@ -16,7 +22,8 @@ def construct(value: Any = 0.0, /) -> Any:
     if isinstance(value, int):
         return value + 0.0
     if isinstance(value, str):
-        return _quickly(value) if len(value) <= 8 else _from_text(value)
+        number = plain_decimal(value) if len(value) <= 8 else -1.0
+        return number if number >= 0 else _from_text(value)
     if hasattr(value, "__float__"):
         return value.__float__()
     raise TypeError(
@@ -24,20 +31,7 @@ def construct(value: Any = 0.0, /) -> Any:
     )
 
 
-def _quickly(given: str) -> float:
-    """A few digits, perhaps with a point."""
-    text = head(given)
-    at = place(text, ".")
-    places = len(text) - at if at else 0
-    whole = digits_of(joined(piece(text, 0, at - 1), piece(text, at, places)) if at else text)
-    if whole < 0:
-        return _from_text(given)
-    scale = 1
-    for _ in range(places):
-        scale *= 10
-    return whole / scale if places else whole + 0.0
-
-
+@cold
 def _from_text(given: str) -> float:
     """The digits as one whole number, then one exact power of ten: that rounds correctly."""
     text = given.strip()

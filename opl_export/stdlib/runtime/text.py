@@ -42,6 +42,7 @@ def __str__(self: str) -> str:
     return self
 
 
+@hot
 def stored(text: str) -> int:
     """The address of a copy of a short text in the heap."""
     size = opl.LEN(text)

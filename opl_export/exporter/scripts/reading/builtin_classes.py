@@ -9,6 +9,7 @@ from pathlib import Path
 from types import FunctionType, GeneratorType, MethodType, ModuleType
 
 from opl_export import portable
+from opl_export.exporter.ir.nodes import Inlining
 from opl_export.exporter.scripts.entities import (
     Class,
     Constant,
@@ -154,6 +155,7 @@ class BuiltinClasses(Program, ABC):
         assert isinstance(node, ast.FunctionDef)
         function = self.function(node, Where(module, source, source.scopes.top, cls))
         if name == "__init__":
+            function.inlining = Inlining.IN_LOOPS
             defaults = {key: field.default for key, field in cls.fields.items() if field.default}
             parameters = function.signature.parameters.values()
             function.signature = function.signature.replace(
