@@ -55,8 +55,16 @@ def test_the_opl_and_the_python_of_every_method_agree(tmp_path, model, on):
     assert check.frames > 20
 
 
+@pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
+def test_so_do_those_of_organiser_apps(tmp_path, on):
+    check = checked(Target(ORGANISER), tmp_path, on, SIENA)
+    assert min(check.events, check.frames) > 70
+
+
 @pytest.mark.parametrize(
-    "app", ["bangkok", "sunshine", TOUR, ROOT / "examples/airmail"], ids=lambda app: Path(app).name
+    "app",
+    ["bangkok", "sunshine", TOUR, ORGANISER, *ROOT.glob("examples/*/app.toml")],
+    ids=lambda app: Path(str(app).removesuffix("app.toml")).name,
 )
 def test_the_rom_recorded_these_very_builds(app):
     result = CliRunner().invoke(main, ["parity", str(app), "--on", "recorded", "--strict"])

@@ -1,0 +1,55 @@
+import pytest
+
+from opl_export.problems import Problem
+from s3a.testing import start
+
+OPL = """
+    PROC main:
+      GLOBAL t%,seen&(3)
+    ENDP
+
+    PROC twice&:(n%)
+      t%=t%+1 :seen&(t%)=n%*&2
+      RETURN seen&(1)+seen&(t%)
+    ENDP
+
+    PROC fail:
+      RAISE 1
+    ENDP
+"""
+DECLARED = """
+    from s3a import Long
+    @opl_procedure
+    def twice(n: int) -> Long: ...
+    @opl_procedure
+    def fail() -> None: ...
+"""
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+def test_a_static_app_calls_it(app, on):
+    body = """
+        psion.trace(f"{twice(30000)} {twice(1)}")
+        try:
+            fail()
+        except PsionError as error:
+            psion.trace(str(error.code))
+    """
+    with start(app(body, DECLARED, opl=OPL, format=1), on=on) as psion:
+        assert psion.events == ["120000 60002", "-1", "end"]
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+@pytest.mark.parametrize(
+    ("declared", "opl", "message"),
+    [
+        ("twice(n: str) -> int", OPL, r"own.opl:6 has other types: write `def twice\(p1: int\) ->"),
+        ("twice(n: int) -> int", "PROC other:\nENDP", "has a procedure twice"),
+        ("twice(n: int) -> int", "PROC begin:\nENDP", "own.opl:1:1: s3a's own OPL has the name"),
+        ("twice(n: int) -> int", "PROC a:\nPRINT (\nENDP", "own.opl:2"),
+    ],
+)
+def test_what_does_not_match_is_refused(app, on, declared, opl, message):
+    folder = app("twice(1)", f"@opl_procedure\ndef {declared}: ...", opl=opl, format=1)
+    with pytest.raises(Problem, match=message):
+        start(folder, on=on)
