@@ -14,7 +14,7 @@ class Definition(NamedTuple):
     name: str  # with those of the classes and functions round it
     first: int
     last: int
-    names: frozenset[str]  # all that it mentions
+    names: frozenset[str]  # all that it binds
 
 
 class Definitions:
@@ -53,5 +53,6 @@ def _read(file: str) -> list[Definition]:
 
 
 def _names(tree: ast.AST) -> frozenset[str]:
-    named = (getattr(node, key, None) for node in ast.walk(tree) for key in ("id", "arg", "name"))
+    nodes = (n for n in ast.walk(tree) if not isinstance(getattr(n, "ctx", None), ast.Load))
+    named = (getattr(node, key, None) for node in nodes for key in ("id", "arg", "name"))
     return frozenset(name for name in named if isinstance(name, str))

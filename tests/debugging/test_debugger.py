@@ -57,6 +57,12 @@ def test_breakpoints(steps):
     assert debug(steps, "b 7; cl 1; c; keys x").said[-1] == "The program has ended."
 
 
+def test_a_handler_that_does_not_run_is_not_stepped_through(write):
+    code = "try:\n    n = int('7')\nexcept ValueError:\n    n = 0\nprint(n)"
+    result = debug(write("s.py", code), "n; n")
+    assert result.stops == [2, 5] and result.said[-2:] == ["7", "The program has ended."]
+
+
 def test_the_screen(steps):
     said = debug(steps, "c; screen text; screen; screen s.png").said
     assert "0" in said and len([line for line in said if "\u2800" in line]) == 40

@@ -266,16 +266,20 @@ class ProcedureWriter:
         return self._block([*test, *stmt.blocks[0], Again(stmt.place, stmt.label)], depth)
 
     def _try(self, stmt: Try, depth: int) -> list[Line]:
+        def own(text: str) -> Line:
+            """No statement of Python's, so that the debugger passes it."""
+            return Line(" " * (depth + 1) + text, stmt.place)
+
         body, handler = stmt.blocks
         outer, self._handler = self._handler, self._label("err")
         label = self._handler
-        lines = [_line(f"ONERR {label}", depth, stmt), *self._block(body, depth)]
+        lines = [own(f"ONERR {label}"), *self._block(body, depth)]
         self._handler = outer
         end = self._label("ok") if falls_through(body) else ""
-        lines += [_line(f"ONERR {outer} :GOTO {end}", depth, stmt)] if end else []
-        lines.append(_line(f"{label}:: :ONERR {outer}", depth, stmt))
+        lines += [own(f"ONERR {outer} :GOTO {end}")] if end else []
+        lines.append(own(f"{label}:: :ONERR {outer}"))
         lines += self._block(handler, depth)
-        return lines + ([_line(f"{end}::", depth, stmt)] if end else [])
+        return lines + ([own(f"{end}::")] if end else [])
 
 
 def _line(text: str, depth: int, stmt: Stmt) -> Line:
