@@ -1,6 +1,7 @@
 """Compare dialogs, menus and the rest with the ROMs: `python -m tools.compare_ui --help`."""
 
 import json
+from collections.abc import Callable
 
 import click
 
@@ -19,6 +20,10 @@ _machines = click.option(
 )
 
 
+def _kinds(kinds: list[str]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option("--kind", "chosen", type=click.Choice(kinds), multiple=True, default=kinds)
+
+
 @click.group()
 def main() -> None:
     """Both commands need MAME and the ROMs."""
@@ -26,11 +31,12 @@ def main() -> None:
 
 @main.command()
 @_machines
-def record(names: tuple[str, ...]) -> None:
+@_kinds(recordings.RECORDED_KINDS)
+def record(names: tuple[str, ...], chosen: tuple[str, ...]) -> None:
     """Renew fixtures/ui/."""
     for name in names:
-        model, kinds = MODELS[name], {}
-        for kind in recordings.RECORDED_KINDS:
+        model, kinds = MODELS[name], recordings.load(MODELS[name])
+        for kind in chosen:
             cases = recordings.recorded_cases(model, kind)
             kinds[kind] = recordings.summarise(model, cases, run_on_rom(model, cases))
         text = json.dumps({"version": recordings.VERSION, "kinds": kinds}, indent=0)
@@ -39,22 +45,23 @@ def record(names: tuple[str, ...]) -> None:
 
 @main.command()
 @_machines
+@_kinds(list(KINDS))
 @click.option("--cases", "count", type=click.IntRange(1, _BATCH), default=20, help="Of each kind.")
 @click.option("--seed", default=1)
-def explore(names: tuple[str, ...], count: int, seed: int) -> None:
+def explore(names: tuple[str, ...], chosen: tuple[str, ...], count: int, seed: int) -> None:
     """Run fresh random cases here and in MAME, and print those that differ."""
     differing = frames = 0
     for name in names:
         model = MODELS[name]
         rom = load_rom(model, find_roms())
-        for kind in KINDS:
+        for kind in chosen:
             cases = make_cases(kind, count, seed)
             for case, theirs in zip(cases, run_on_rom(model, cases), strict=True):
                 frames += len(theirs.frames)
                 if run_on_device(model, case, rom) != theirs:
                     differing += 1
                     click.echo(f"{name} differs in {case}")
-    total = len(names) * len(KINDS) * count
+    total = len(names) * len(chosen) * count
     click.echo(f"{differing} of {total} cases differ; {frames} frames")
     raise SystemExit(differing > 0)
 

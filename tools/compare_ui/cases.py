@@ -11,6 +11,11 @@ Step = tuple[Any, ...]
 
 WAIT = "wait"  # among the keys: let a message run out
 FILES = {f"OPD/{name}": b"x" for name in ("ONE.TXT", "TWO.TXT", "THREE.DAT", "TEN.TXT")}
+DEEP = "DOC/A/B/LIST"  # so far down that a case never lists the files of the run itself
+FILES |= {
+    f"{DEEP}/{n % 3 * 'T'}F{n:02}.{'DAT' if n % 4 else 'TXT'}": bytes(n * 9) for n in range(13)
+}
+FILES |= {f"{DEEP}/{name}": b"" for name in ("IN/ONE.TXT", "IN/TWO", "LONE/ONE.DAT")}
 WORDS = ["a", "I", "go", "on", "Yes", "No", "Two", "Ten", "dice", "Game", "Name", "Sound"]
 WORDS += ["Wimp", "Players", "Quickly", "51", "x-ray", "é"]
 ARROWS = ["Up", "Down", "Left", "Right"]
@@ -147,8 +152,33 @@ def clocks(random: Random) -> Case:
     return with_waits(dialog(random, [date_item, time_item], keys, 2, 18))
 
 
+def calendars(random: Random) -> Case:
+    keys = [*ARROWS * 4, *JUMPS, "Tab", "Tab", "Tab", "Shift+Tab", "Space", "a"]
+    keys += [f"{held}+{arrow}" for held in ("Shift", "Control") for arrow in ARROWS]
+    edge = "dDATE", random.choice([20, 29230, 54780, 93120]), "", 0, 93136
+    item = edge if random.random() < 0.25 else date_item(random)
+    typed = random.choices(["Right", "1", "2"], k=random.randrange(3))
+    ending = [random.choice(["Enter", "Enter", "Enter", "Esc", "Help"]), WAIT, "Enter"]
+    pressed = [*typed, "Tab", WAIT, *random.choices(keys, k=16), *ending]
+    return Case([("dINIT",), item, ("DIALOG",)], pressed)
+
+
 def files(random: Random) -> Case:
     return with_waits(dialog(random, [file_item], [*ARROWS, *"toe", "Delete"], 1, 5))
+
+
+def file_lists(random: Random) -> Case:
+    name = random.choice(["", "f00.txt", "tf07.dat", "new.txt", "in\\one.txt", "no\\x", "*.dat"])
+    flags = 128 if "*" in name else random.choice([0, 0, 0, 2, 4, 8, 64, 1, 1, 3, 9, 17, 65])
+    item = "dFILE", Text(f"A:\\{DEEP}\\{name}".replace("/", "\\"), 130), "File", flags
+    keys = [*["Up", "Down"] * 4, *JUMPS, "Psion+Up", *"tf01", "Delete", "Control+Up"]
+    keys += ["Control+Down", "Control+Psion+Up", "Control+Psion+Down"]
+    pressed = random.choice([["Tab"], ["Tab"], ["Tab"], ["Control+Tab"], ["Tab", "Tab"]])
+    pressed += [] if pressed == ["Tab"] else ["Enter", WAIT]
+    pressed += random.choice([[], [], ["Right", "Left"], ["Left", WAIT, "Right"]])
+    for ending in (["Enter", "Psion+Enter", "Esc"], ["Tab"], ["Enter"]):
+        pressed = [*pressed, *random.choices(keys, k=4), random.choice(ending), WAIT]
+    return Case([("dINIT",), item, ("DIALOG",)], [*pressed, "Enter", WAIT])
 
 
 def menus(random: Random) -> Case:
@@ -215,6 +245,7 @@ KINDS = {
     kind.__name__: kind
     for kind in (
         layouts, choices, edits, longs, floats, clocks, files, menus, alerts, messages, lines,
+        calendars, file_lists,
     )
 }  # fmt: skip
 

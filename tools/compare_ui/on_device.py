@@ -16,6 +16,7 @@ from s3a.device.ui import items
 from s3a.device.ui.alert import alert
 from s3a.device.ui.dialog import Dialog
 from s3a.device.ui.line import edit_line
+from s3a.device.ui.look import look_of
 from s3a.device.ui.menu import Menu
 from s3a.device.ui.messages import Messages
 from tools.compare_ui.cases import FILES, WAIT, Case, Step
@@ -65,7 +66,23 @@ def run_on_device(model: Model, case: Case, rom: bytes | None = None) -> Outcome
         result = "|".join(f"{v:.15G}" if isinstance(v, float) else str(v) for v in values)
     except PsionError as error:
         result = f"!{error.code}"
-    return Outcome(result, [*frames, machine.frame()])
+    return outcome(model, case, result, [*frames, machine.frame()])
+
+
+def outcome(model: Model, case: Case, result: str, frames: list[Image.Image]) -> Outcome:
+    """Without the file list's first line, since the free space on our disks is not MAME's."""
+    if any(step[0] == "dFILE" for step in case.steps) and any("Tab" in key for key in case.keys):
+        look = look_of(model)
+        width, height = look.file_list.size
+        x, y = (
+            (room // 2) + look.file_list.edge
+            for room in (model.width - width, model.height - height)
+        )
+        line = x + 2, y + 1, model.width - x - 2, y + look.line
+        background = chequered_machine(model).frame().crop(line)
+        for frame in frames:
+            frame.paste(background, line)
+    return Outcome(result, frames)
 
 
 def _perform(machine: Machine, steps: Sequence[Step]) -> list[object]:

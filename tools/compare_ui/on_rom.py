@@ -11,7 +11,7 @@ from s3a.backends.mame.locate import find_roms
 from s3a.device.input.keys import parse_key
 from s3a.device.models import Model
 from tools.compare_ui.cases import FILES, WAIT, Case, Text
-from tools.compare_ui.on_device import MESSAGE_SECONDS, NAME, Outcome
+from tools.compare_ui.on_device import MESSAGE_SECONDS, NAME, Outcome, outcome
 
 _SUFFIXES = {"dCHOICE": "%", "MENU": "%", "dLONG": "&", "dDATE": "&", "dTIME": "&", "dFLOAT": ""}
 _FUNCTIONS = ("DIALOG", "MENU", "ALERT")
@@ -59,7 +59,7 @@ def run_on_rom(model: Model, cases: Sequence[Case]) -> list[Outcome]:
     with MameEmulator(launch) as psion:
         frames = [_play(psion, case) for case in cases]
         results = psion.files()["OUT.TXT"].decode("cp850").splitlines()
-    return [Outcome(*pair) for pair in zip(results, frames, strict=True)]
+    return [outcome(model, *each) for each in zip(cases, results, frames, strict=True)]
 
 
 def _play(psion: MameEmulator, case: Case) -> list[Image.Image]:

@@ -10,8 +10,8 @@ from s3a.device.machine import Machine
 from s3a.device.ui.item import Item
 from s3a.device.ui.look import look_of
 from s3a.device.ui.panel import Panel, next_key, popup, typed_character, typeface_of
+from s3a.device.ui.scrolling import LEFT_ARROW, RIGHT_ARROW, Scroller
 
-_LEFT_ARROW, _RIGHT_ARROW, UP_ARROW, DOWN_ARROW = "\x11", "\x10", "\x1e", "\x0d"
 _ARROW_ROOM = 10
 _LIST_FRAME = 0x101
 
@@ -34,8 +34,8 @@ class ChoiceItem(Item):
         self._place = panel.left + x, panel.top + y
         panel.text(choice, x, y)
         if current:
-            panel.text(_LEFT_ARROW, x - _ARROW_ROOM, y)
-            panel.text(_RIGHT_ARROW, x + panel.typeface.width(choice) + 2, y)
+            panel.text(LEFT_ARROW, x - _ARROW_ROOM, y)
+            panel.text(RIGHT_ARROW, x + panel.typeface.width(choice) + 2, y)
 
     def press(self, machine: Machine, event: Event) -> None:
         match event.code:
@@ -56,79 +56,43 @@ class ChoiceItem(Item):
         self.value = self.index + 1
 
 
-class Scroller:
-    """The current line of a list, and the `first` of those that are `shown`."""
-
-    def __init__(self, count: int, shown: int, index: int = 0) -> None:
-        self._last, self.shown, self.index, self.first = max(count - 1, 0), shown, index, 0
-
-    def press(self, code: int) -> bool:
-        """False if the key is not one that moves."""
-        page = max(self.shown - 1, 0)
-        match code:
-            case Key.UP | Key.LEFT:
-                self.move_to(max(self.index - 1, 0))
-            case Key.DOWN | Key.RIGHT:
-                self.move_to(min(self.index + 1, self._last))
-            case Key.PAGE_UP:
-                scroll = min(page, self.first)
-                self.first -= scroll
-                self.move_to(self.index - scroll if scroll else 0)
-            case Key.PAGE_DOWN:
-                scroll = min(page, self._last - page - self.first)
-                self.first += scroll
-                self.move_to(self.index + scroll if scroll else self._last)
-            case _:
-                return False
-        return True
-
-    def move_to(self, index: int) -> None:
-        self.index, self.first = index, min(max(self.first, index - self.shown + 1), index)
-
-
-class _List(Scroller):
+class _List:
     def __init__(self, machine: Machine, choices: list[str], index: int) -> None:
         self._machine, self._choices = machine, choices
         self._line = look_of(machine.model).line
-        shown = min(len(choices), (machine.model.height - 11) // self._line)
-        super().__init__(len(choices), shown, index)
+        self._scroller = Scroller(len(choices), (machine.model.height - 11) // self._line, index)
 
     def run(self, x: int, y: int) -> int:
         """Lay the current choice over the item's at (x, y), and return the one that is picked."""
-        machine, before = self._machine, self.index
+        machine, scroller = self._machine, self._scroller
+        before, shown = scroller.index, scroller.shown
         width = max(map(typeface_of(machine).width, self._choices)) + 10
-        if self.shown < len(self._choices):
+        if shown < len(self._choices):
             width += 7
-        height = self.shown * self._line + 7
+        height = shown * self._line + 7
         x = max(min(x - 5, machine.model.width - width), 0)
-        above = min((y - 4) // self._line, self.index, self.shown - 1)
-        self.first = min(self.index - above, len(self._choices) - self.shown)
-        y -= (self.index - self.first) * self._line + 4
+        above = min((y - 4) // self._line, before, shown - 1)
+        scroller.first = min(before - above, len(self._choices) - shown)
+        y -= (before - scroller.first) * self._line + 4
         y = max(min(y, machine.model.height - height), 0)
         with popup(machine, (x, y, width, height)) as panel:
             while True:
                 self._draw(panel)
                 event = next_key(machine)
                 if event.code in (Key.ENTER, Key.ESC):
-                    return self.index if event.code == Key.ENTER else before
-                self._press(event)
-
-    def _press(self, event: Event) -> None:
-        if not self.press(event.code):
-            self.move_to(_next_starting_with(self._choices, self.index, event))
+                    return scroller.index if event.code == Key.ENTER else before
+                if not scroller.move(event):
+                    scroller.go(_next_starting_with(self._choices, scroller.index, event))
 
     def _draw(self, panel: Panel) -> None:
         panel.clear()
         panel.frame(_LIST_FRAME, (0, 0, panel.width, panel.height), deep=False)
-        for row in range(self.shown):
-            choice, y = self._choices[self.first + row], 4 + row * self._line
+        for row, index in enumerate(self._scroller.visible):
+            choice, y = self._choices[index], 4 + row * self._line
             panel.text(choice, 5, y)
-            if self.first + row == self.index:
+            if index == self._scroller.index:
                 panel.highlight(3, y, panel.typeface.width(choice) + 3)
-        if self.first:
-            panel.text(UP_ARROW, panel.width - 10, 4)
-        if self.first + self.shown < len(self._choices):
-            panel.text(DOWN_ARROW, panel.width - 10, 4 + (self.shown - 1) * self._line)
+        self._scroller.draw_arrows(panel, panel.width - 10, 4)
 
 
 def _next_starting_with(choices: list[str], index: int, event: Event) -> int:

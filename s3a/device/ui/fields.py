@@ -8,16 +8,15 @@ from datetime import date, timedelta
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
-from opl_export.problems import Problem
 from s3a.device.input.events import Event
 from s3a.device.machine import Machine
+from s3a.device.ui.calendar import FIRST_DAY, LAST_DAY, Calendar
 from s3a.device.ui.item import Item, Refusal
 from s3a.device.ui.panel import Panel, typed_character, typeface_of
 
 WITH_SECONDS, DURATION = 1, 2  # dTIME's kinds
 _OUT_OF_RANGE = "Out of range - reset to limit"
-_DAY_ZERO = date(1900, 1, 1)
-_LAST_DAY = (date(2154, 12, 31) - _DAY_ZERO).days
+_MOST_DAYS = (LAST_DAY - FIRST_DAY).days
 _HOUR = 3600
 _NUDGES = {".": 1, ">": 1, ",": -1, "<": -1}
 
@@ -81,6 +80,7 @@ class _Fields(Item):
         elif event.code == Key.DELETE:
             self._delete()
         elif character in _NUDGES and self._typed is None:
+            self._is_edited = True
             span = field.high - field.low + 1
             field.number = field.low + (field.number + _NUDGES[character] - field.low) % span
         elif field.names:
@@ -104,6 +104,7 @@ class _Fields(Item):
         self.value = self._join([field.number for field in self._fields])
 
     def _show(self, value: int) -> None:
+        self._is_edited = False
         for field, number in zip(self._fields, self._split(value), strict=True):
             field.number = number
 
@@ -126,7 +127,7 @@ class _Fields(Item):
         if typed is None:
             return True
         number = int(typed) if typed.strip("-") else field.high + 1
-        field.number = min(max(number, field.low), field.high)
+        field.number, self._is_edited = min(max(number, field.low), field.high), True
         return field.number == number
 
 
@@ -146,23 +147,37 @@ class DateItem(_Fields):
     """Values are days since 1 January 1900."""
 
     def __init__(self, prompt: str, value: int, low: int, high: int) -> None:
-        low, high = (min(max(days, 0), _LAST_DAY) for days in (low, high))
+        low, high = (min(max(days, 0), _MOST_DAYS) for days in (low, high))
         years = (self._split(days)[2] for days in (low, high))
         fields = [_Field(2, 1, 31), _Field(2, 1, 12, "/"), _Field(4, next(years), next(years), "/")]
         super().__init__(prompt, value, low, high, fields)
 
     def press(self, machine: Machine, event: Event) -> None:
-        if event.code == Key.TAB:
-            raise Problem("dDATE: the calendar that Tab opens is not supported")
-        super().press(machine, event)
+        if event.code != Key.TAB:
+            super().press(machine, event)
+            return
+        is_edited = self._is_edited or self._typed is not None
+        self.leave(finishing=not is_edited)
+        days = self._join([field.number for field in self._fields])
+        if day := Calendar(machine, FIRST_DAY + timedelta(days)).run():
+            self._take(day)
+
+    def _take(self, day: date) -> None:
+        """A year that is out of range gives way first, and then the date."""
+        days, year = (day - FIRST_DAY).days, self._fields[-1]
+        self._show(days)
+        if not self._low <= days <= self._high:
+            year.number = min(max(day.year, year.low), year.high)
+            self.leave(finishing=year.number == day.year)
+            raise Refusal(_OUT_OF_RANGE)
 
     def _split(self, value: int) -> list[int]:
-        day = _DAY_ZERO + timedelta(value)
+        day = FIRST_DAY + timedelta(value)
         return [day.day, day.month, day.year]
 
     def _join(self, numbers: list[int]) -> int:
         day, month, year = numbers
-        return (date(year, month, min(day, monthrange(year, month)[1])) - _DAY_ZERO).days
+        return (date(year, month, min(day, monthrange(year, month)[1])) - FIRST_DAY).days
 
 
 class TimeItem(_Fields):

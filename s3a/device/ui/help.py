@@ -10,9 +10,9 @@ from s3a.device.models import SIENA
 from s3a.device.screen.graphics import GAP, SQUARE
 from s3a.device.screen.plane import SET
 from s3a.device.screen.typeface import BOLD
-from s3a.device.ui.choices import DOWN_ARROW, UP_ARROW, Scroller
 from s3a.device.ui.look import THIN_FRAME, look_of
 from s3a.device.ui.panel import cursor_hidden, next_key, popup, typeface_of
+from s3a.device.ui.scrolling import Scroller
 from s3a.formats.rsc import HelpPage, read_help_page
 
 _ABOUT, _INDEX = -1, -2  # in place of a resource's number
@@ -50,7 +50,7 @@ class Help:
         elif event.code == Key.ENTER and sheet.topic:
             self._show(sheet.topic)
         else:
-            sheet.scroller.press(event.code)
+            sheet.scroller.move(event)
 
     def _show(self, number: int) -> None:
         if self._sheets:
@@ -87,7 +87,7 @@ class _Sheet:
         model, look = machine.model, look_of(machine.model)
         self._title = page.title if model == SIENA else f"Help: {page.title}"
         room = (model.height + 2 - 2 * look.top - _RULE_HEIGHT) // look.line - 1
-        self.scroller = Scroller(len(self._rows), min(len(self._rows), room))
+        self.scroller = Scroller(len(self._rows), room)
         plain, bold = typeface_of(machine).width, typeface_of(machine, BOLD).width
         widest = max([bold(self._title), *map(plain, page.lines), *map(bold, topics)])
         self._title_inset = (min(widest, model.width) + _INDENT + 3 - bold(self._title)) // 2
@@ -118,14 +118,7 @@ class _Sheet:
         for row in range(scroller.shown):
             self._draw_row(scroller.first + row, top + row * look.line, is_in_front)
         panel.font(look.font)
-        if scroller.first:
-            panel.text(UP_ARROW, panel.right_margin - _ARROW_ROOM + 1, top)
-        if scroller.first + scroller.shown < len(self._rows):
-            panel.text(
-                DOWN_ARROW,
-                panel.right_margin - _ARROW_ROOM + 1,
-                top + (scroller.shown - 1) * look.line,
-            )
+        scroller.draw_arrows(panel, panel.right_margin - _ARROW_ROOM + 1, top)
 
     def _draw_row(self, index: int, y: int, is_in_front: bool) -> None:
         panel, look, text = self.panel, self.panel.look, self._rows[index]

@@ -67,6 +67,9 @@ class Panel:
     def text(self, text: str, x: int, y: int) -> None:
         self.cut_text(text, x, y, self.right_margin - x, 0)
 
+    def right_text(self, text: str, right: int, y: int) -> None:
+        self.text(text, right - self.typeface.width(text), y)
+
     def centred_text(self, text: str, x: int, y: int, width: int) -> None:
         self.cut_text(text, x, y, width, -((width - self.typeface.width(text)) // 2))
 
@@ -85,9 +88,14 @@ class Panel:
         """Invert a stretch of the line whose text is at `y`."""
         self.black.fill(x, y - 1, width, self.look.line, INVERT)
 
-    def highlight(self, x: int, y: int, width: int) -> None:
+    def highlight(self, x: int, y: int, width: int, height: int = 0) -> None:
         """The same, with rounded corners."""
-        self._pen(x, y - 1).invert(width, self.look.line)
+        self._pen(x, y - 1).invert(width, height or self.look.line)
+
+    def match_cursor(self, name: str, matched: int, x: int, y: int) -> None:
+        """On the letter of a name that is to be typed next."""
+        measure = self.typeface.width
+        self.invert(x + measure(name[:matched]), y, measure(name[matched : matched + 1] or " "))
 
     def invert_inside(self) -> None:
         """Invert all but a line round the edge."""

@@ -3,7 +3,6 @@
 import pytest
 
 from opl_export.portable.errors import PsionError
-from opl_export.problems import Problem
 from s3a.device.input.keys import parse_key
 from s3a.device.machine import Machine, OutOfInput
 from s3a.device.models import PSION_3A, SIENA
@@ -86,14 +85,20 @@ def test_text_that_does_not_fit_is_reported():
     assert machine.clipped_text == ["W" * 30, "M" * 40]
 
 
-@pytest.mark.parametrize(
-    ("item", "feature"),
-    [(FileItem("File", "", 1), "file browser"), (DateItem("Day", 0, 0, 9), "calendar")],
-)
-def test_what_tab_opens_in_some_items_is_refused_by_name(item, feature):
-    machine, _ = machine_with("Tab")
-    with pytest.raises(Problem, match=feature):
-        dialog_of(machine, item).run()
+def test_the_file_list_shows_a_file_of_this_run_and_picks_it():
+    machine, _ = machine_with("Tab n Enter Enter")
+    machine.drives.write("M:\\OPD\\NEW.ODB", b"new")
+    item = FileItem("File", "", 1)
+    assert dialog_of(machine, item).run()
+    assert item.value == "LOC::M:\\OPD\\NEW.ODB"
+
+
+def test_the_calendar_goes_to_the_machines_today():
+    machine, _ = machine_with("Tab Space Enter Enter")
+    machine.clock.advance(3 * 86400)
+    item = DateItem("Day", 0, 0, 40000)
+    assert dialog_of(machine, item).run()
+    assert item.value == 35220  # 6 June 1996
 
 
 @pytest.mark.parametrize(("titles", "code"), [(0, -85), (9, -22)])
