@@ -27,6 +27,7 @@ def second_look(target: Target, setup: Setup, code: int | None = 0) -> Target | 
 def clearer(error: ProgramError, again: ProgramError, on: str) -> ProgramError:
     if again.code == error.code and on == "mame":
         error.args = (f"{error}\n{again}",)
+        error.files = again.files  # the ROM loses the log of a program that fails
     elif again.code == error.code and again.screen == error.screen:
         error.args = again.args
     return error

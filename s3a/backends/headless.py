@@ -74,9 +74,10 @@ def run_headless(
         tell_events(limit.files)
         raise
     except ProgramError as error:
-        tell_events(error.files)
         show(error.printed)
-        raise with_source_line(error, target, setup, steps) from None
+        explained = with_source_line(error, target, setup, steps)
+        tell_events(explained.files)
+        raise explained from None
 
 
 def let_finish(emulator: Emulator) -> None:

@@ -7,7 +7,6 @@ from PIL import Image
 
 from opl_export.problems import Problem
 from s3a.backends.base import Emulator, Launch, Status, new_file_path
-from s3a.backends.control import control_path
 from s3a.backends.mame import epoc, shell
 from s3a.backends.mame.monitor import Wait
 from s3a.backends.mame.session import Session
@@ -40,7 +39,6 @@ class MameEmulator(Emulator):
         self._machine, self._monitor = self._session.machine, self._session.monitor
         self._wait = Wait(Status.KEY, 0)
         self._elapsed = 0.0
-        self._is_traced = control_path(Path(launch.program).stem) in launch.files
         self._in_background = False
         self.reaction = 0.0  # emulated seconds from the last key going down to the next wait
         try:
@@ -195,5 +193,4 @@ class MameEmulator(Emulator):
         if self._is_over() and (error := self._session.failure()):
             with suppress(Problem):
                 error.screen = machine.photograph()
-                error.files = self.files().copy if self._is_traced else dict
             raise error
