@@ -98,8 +98,10 @@ class Play:
                 raise Problem(f"--record {self._record}: it exists, and is no key script") from None
 
     def _save(self) -> None:
+        drives = self.run.machine.drives
         for letter, saves in self._saves.items():
-            saves.store(self.run.machine.drives.disks[letter].files())
+            files, found = drives.disks[letter].files().items(), drives.loose.found
+            saves.store({path: data for path, data in files if found.get((letter, path)) != data})
 
     def _try_to_save(self) -> None:
         with suppress(OSError):  # `finish` tries again, and reports

@@ -6,9 +6,11 @@ import zipfile
 import pytest
 
 from opl_export.translator import translate
+from s3a.backends.start import Setup
 from s3a.backends.target import Target
 from s3a.formats.ssd import read_ssd
 from s3a.window import saves
+from s3a.window.play import Play
 from tests.commands import s3a
 
 BACK_ENDS = ["embedded", pytest.param("mame", marks=pytest.mark.rom)]
@@ -142,6 +144,16 @@ def test_saves_under_the_first_releases_name_are_kept(tmp_path, monkeypatch):
     assert saves.saves_folder("PAC-MAN").name == "PAC-MAN"
     (tmp_path / "saves" / "PACMAN").mkdir(parents=True)
     assert saves.saves_folder("PAC-MAN").name == "PACMAN"
+
+
+def test_a_play_keeps_what_the_program_wrote_and_not_what_it_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(saves, "user_data_path", lambda *_, **__: tmp_path)
+    game = opo("GET", app=True)
+    play = Play(Target(zipped(tmp_path, {"G.OPA": game, "A.DAT": "x"})), Setup())
+    drives = play.run.machine.drives
+    drives.write("score.txt", drives.read("a.dat"))
+    play.finish()
+    assert [path.name for path in (tmp_path / "saves").rglob("*.*")] == ["SCORE.TXT"]
 
 
 @pytest.mark.parametrize("on", BACK_ENDS)
