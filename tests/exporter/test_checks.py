@@ -141,3 +141,29 @@ def test_an_app_that_fits_only_without_checks_is_built_so_with_a_warning(tmp_pat
     result = s3a("build", tour.app(tmp_path, lines, "TABLE = (1, 2)"), "-o", tmp_path / "dist")
     assert result.exit_code == 0, result.output
     assert "was built without its checks" in result.output
+
+
+@pytest.mark.parametrize("checks", [True, False])
+def test_a_guard_still_guards_what_has_no_value_yet(app, checks):
+    module = """
+        TABLE = (3, 1, 4)
+
+        @dataclass(order=True)
+        class Box:
+            n: int
+    """
+    body = """
+        box = Box(z % 3 + 1) if z else None
+        if box and TABLE[box.n - 1] > 1:
+            psion.trace("box")
+        boxes = [Box(z), Box(2), Box(1)]
+        psion.trace(f"{max(boxes).n} {min(boxes).n}")
+        last: int
+        for at in range(3):
+            if at > 0 and 12 // last > 6:
+                psion.trace(str(at))
+            last = at % 2 + 1
+    """
+    main = app(body, module)
+    exported = export(main, replace(FACTS, checks=checks))
+    assert traced_on_device(exported, "embedded") == ["2 0", "1", "end"]

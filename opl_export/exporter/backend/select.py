@@ -16,14 +16,18 @@ from opl_export.exporter.ir.keywords import KeywordCall, Reference, is_keyword
 from opl_export.exporter.ir.nodes import (
     ZERO,
     Apply,
+    Assign,
     Block,
     Call,
     Const,
+    If,
     Item,
     NativeCall,
     Op,
     Proc,
     Stmt,
+    Var,
+    falls_through,
 )
 from opl_export.exporter.ir.operations import Operation, Operator
 from opl_export.exporter.optimise.ranges import Facts, Ranges
@@ -31,10 +35,27 @@ from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
 
 
 def select(proc: Proc, ranges: Ranges) -> None:
+    unsure = _read_unassigned(proc.body, set(proc.parameters))
+
     def visit(stmt: Stmt, facts: Facts, blocks: list[Block]) -> Sequence[Stmt]:
-        return Selector(_select, ranges, facts, stmt.place).statement(stmt, blocks)
+        return Selector(_select, ranges, facts, stmt.place, unsure).statement(stmt, blocks)
 
     proc.body = ranges.flow(proc.body, {}, visit)
+
+
+def _read_unassigned(block: Block, assigned: set[Var]) -> set[Var]:
+    """The variables that may be read before they are assigned. `assigned` grows as it goes."""
+    found: set[Var] = set()
+    for stmt in block:
+        found.update(var for var in stmt.head_reads if var not in assigned)
+        ways = [(inner, set(assigned)) for inner in stmt.blocks]
+        found.update(*(_read_unassigned(*way) for way in ways))
+        ends = [after for inner, after in ways if falls_through(inner)]
+        if isinstance(stmt, If) and ends:
+            assigned |= ends[0] & ends[-1]
+        elif isinstance(stmt, Assign) and isinstance(stmt.target, Var):
+            assigned.add(stmt.target)
+    return found
 
 
 def _widen_one(s: Selector, a: Code, b: Code) -> tuple[Code, Code]:

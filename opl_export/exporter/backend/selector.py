@@ -4,8 +4,8 @@
 OPL's AND only if working out `b` can do no harm; otherwise an IF is put before the statement.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from opl_export.exporter.ir import intervals
@@ -22,6 +22,7 @@ from opl_export.exporter.ir.nodes import (
     Const,
     Expr,
     If,
+    Item,
     Leave,
     Loop,
     Native,
@@ -63,12 +64,19 @@ def constant(value: int, kind: Type = INT) -> Code:
     return Code(Const(value, kind), (value, value))
 
 
+@dataclass
 class Selector:
     """Works on one statement. What must be done first goes into `before`."""
 
-    def __init__(self, rule: Rule, ranges: Ranges, facts: Facts, place: Place) -> None:
-        self.rule, self.ranges, self.facts, self.place = rule, ranges, facts, place
-        self.before: list[Stmt] = []
+    rule: Rule
+    ranges: Ranges
+    facts: Facts
+    place: Place
+    unsure: Container[Var]
+    """The locals that are not assigned on every way to where they are read."""
+    is_eager: bool = False
+    """Whether this is worked out even where Python would skip it."""
+    before: list[Stmt] = field(default_factory=list)
 
     def statement(self, stmt: Stmt, blocks: list[Block]) -> list[Stmt]:
         if isinstance(stmt, If | Loop):
@@ -172,15 +180,23 @@ class Selector:
         if isinstance(expr, Apply):
             args = [self.value(arg) for arg in expr.args]
             interval = self.ranges.combined(expr, [arg.interval for arg in args])
-            return self.rule(self, expr, interval, *args)
+            return self.rule(self, expr, self._or_blank(expr, interval), *args)
         interval = intervals.clamp(self.ranges.interval(expr, self.facts), LIMITS[expr.kind])
         if not isinstance(expr, Const):
-            return Code(expr, interval)
+            return Code(expr, self._or_blank(expr, interval))
         if expr.kind == STRING and expr.width > _WIDEST:
             half = len(expr.value) // 2
             halves = (self.value(Const(part)) for part in (expr.value[:half], expr.value[half:]))
             return self.make(Operator.PLUS, STRING, interval, *halves)
         return Code(Const(expr.value), interval)
+
+    def _or_blank(self, expr: Expr, interval: Interval) -> Interval:
+        """Intervals cover what is stored. In `box and TABLE[box.n]`, nothing may have been yet."""
+        var = expr.array if isinstance(expr, Item) else expr
+        if not (self.is_eager and isinstance(var, Var)) or var in self.facts:
+            return interval
+        is_unsure = var in self.unsure if var.local else len(var.initial) < max(var.size, 1)
+        return intervals.join(interval, (0, 0)) if is_unsure else interval
 
     def _index(self, expr: Op, index: Code) -> Code:
         length = self.ranges.interval(expr.args[1], self.facts)
@@ -235,13 +251,11 @@ class Selector:
         is_and = expr.operation is ops.AND_THEN
         left = self.test(expr.args[0])
         # What the left side proves does not hold if both sides are always worked out.
-        eager = Selector(self.rule, self.ranges, self.facts, self.place)
+        eager = replace(self, is_eager=True, before=[])
         right = eager.test(expr.args[1])
         if right.safe and not eager.before:
             return self._and(left, right) if is_and else self._or(left, right)
-        lazy = Selector(
-            self.rule, self.ranges, self.ranges.given(expr.args[0], is_and, self.facts), self.place
-        )
+        lazy = replace(self, facts=self.ranges.given(expr.args[0], is_and, self.facts), before=[])
         right = lazy.test(expr.args[1])
         right = right if right.kind == INT else lazy._mask(right)
         result = Var("", INT)
