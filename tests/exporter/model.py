@@ -2,6 +2,7 @@
 
 # ruff: noqa: C417
 
+import functools
 import math
 from collections import Counter, OrderedDict
 from collections.abc import Sequence
@@ -469,3 +470,66 @@ def negative_exponents(psion: Psion, z: int) -> None:
 def letters_beyond_ascii(psion: Psion, z: int) -> None:
     for text in ("1ª", "2º", "ßé", "Straße", "\N{LATIN SMALL LETTER DOTLESS I}x", "Ñü", "µ"[:z]):
         psion.trace(f"{text.upper()} {text.lower()} {text.capitalize()} {text.isalpha()}")
+
+
+def a_name_is_one_variable_wherever_it_is_assigned(psion: Psion, z: int) -> None:
+    for at in range(2):
+        if at == z:
+            side: int = 1
+        else:
+            side: int = 2
+        psion.trace(str(side))
+    _ = z + 1
+    if z:
+        _ = 2
+    for step in range(z + 3):
+        latest = lambda: step  # noqa: B023, E731
+    for step in range(z + 5):  # noqa: B007
+        pass
+    psion.trace(f"{_} {latest()}")
+
+
+def with_bonus(function):
+    @functools.wraps(function)
+    def wrapper(n: int = 5) -> int:
+        return function(n, 3) + 1
+
+    return wrapper
+
+
+@with_bonus
+def scaled(n: int = 1, by: int = 2) -> int:
+    return n * by
+
+
+def a_wrapper_has_its_own_parameters(psion: Psion, z: int) -> None:
+    psion.trace(f"{scaled()} {scaled(z + 2)}")
+
+
+@dataclass(frozen=True, eq=False)
+class Token:
+    n: int
+
+
+ONE_TOKEN, OTHER_TOKEN = Token(1), Token(1)
+
+
+def objects_without_eq_stay_apart(psion: Psion, z: int) -> None:
+    chosen = OTHER_TOKEN if z else ONE_TOKEN
+    made = [Token(1) for _ in range(2)]
+    psion.trace(f"{chosen == OTHER_TOKEN} {chosen == ONE_TOKEN} {made[z] == made[1]}")
+
+
+def a_width_may_be_negative(psion: Psion, z: int) -> None:
+    psion.trace(f"[{z:{z - 4}}]")
+    try:
+        psion.trace(f"[{'a':<{z - 4}}]")
+    except ValueError:
+        psion.trace("no such format")
+
+
+def a_list_is_searched_for_none(psion: Psion, z: int) -> None:
+    slots: list[int | None] = [z, None, 2, None]
+    psion.trace(f"{None in slots} {slots.index(None)} {slots.count(None)}")
+    slots.remove(None)
+    psion.trace(f"{slots.index(None)} {None in slots[:2]}")

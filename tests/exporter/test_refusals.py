@@ -214,6 +214,60 @@ def deep(n: int) -> int:
         case Hand(cards=cards):  #! if and elif
             pass
 --
+    z = max([z, 1], key=lambda x: apply(lambda y: y - x, 3))  #! pass it too
+def apply(function, n):
+    return function(n)
+--
+    z = (lambda a, *, z=7: a + z)(1)  #! use def
+--
+    z = (lambda a: (z := a + 1))(1) + z  #! use def
+--
+    try:
+        int("x" * z)
+    except ValueError as z:
+        pass
+    psion.pause(z)  #! use two names
+--
+    try:
+        int("x" * z)
+    except ValueError as error:  #! use two names
+        if z:
+            error = error
+--
+    try:
+        int("x" * z)
+    except ValueError:
+        try:
+            [1][z]
+        finally:
+            raise  #! name the error
+--
+    from_code()
+from s3a import PsionError
+def from_code():
+    raise PsionError(1)  #! below 0
+--
+    z = 1 in NUMBERS  #! changes what a module holds
+NUMBERS = iter((1, 2))
+--
+    side: Side = z
+    z = side is Side.LEFT  #! differ in `is`
+Side = IntEnum("Side", "LEFT RIGHT")
+--
+    side = Side(z)
+    side = Suit(z)
+    psion.trace(side.name)  #! differ in name
+Side, Suit = IntEnum("Side", "LEFT RIGHT"), IntEnum("Suit", "CLUBS HEARTS")
+--
+    z = Side(z)
+    psion.trace(f"{z!r}")  #! differ in repr()
+Side = IntEnum("Side", "LEFT RIGHT")
+--
+    z = Side(z)
+    psion.trace(str(z))  #! differ in str()
+import enum
+Side = enum.Enum("Side", "LEFT RIGHT", type=int)
+--
     z = apply(lambda n: n + z, 1)  #! pass it too
 def apply(function, n):
     return function(n)

@@ -28,12 +28,7 @@ from opl_export.exporter.frontend.frame import (
 )
 from opl_export.exporter.frontend.inference.classes import has_special_methods, refuse_hooks
 from opl_export.exporter.frontend.lists import collected, sort
-from opl_export.exporter.frontend.model import (
-    assume_of_class,
-    exact_class,
-    method_of,
-    reflecting,
-)
+from opl_export.exporter.frontend.model import assume_of_class, exact_class, method_of, reflecting
 from opl_export.exporter.frontend.operators import (
     any_of,
     arithmetic,

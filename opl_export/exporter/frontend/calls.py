@@ -32,9 +32,11 @@ from opl_export.exporter.frontend.frame import (
     is_optional,
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
+from opl_export.exporter.frontend.inference.bindings import assigns_within
 from opl_export.exporter.frontend.inference.classes import (
     field_names,
     flag_of,
+    is_equal_only_to_itself,
     is_frozen,
     is_record,
     late_fields,
@@ -78,6 +80,7 @@ from opl_export.stdlib import builtins as library
 
 _STDLIB = sysconfig.get_path("stdlib")
 _WITH_METHODS = (str, bytes, tuple, list, dict)
+_SEARCHES = (library.position, library.index, library.count, library.remove)
 
 
 def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> Value:
@@ -129,9 +132,8 @@ def _is_pure(function: Any) -> bool:
     """Whether a call with constants can be made now, and gives a constant."""
     if isinstance(function, type) and is_record(function):
         fields = getattr(function, "__dataclass_fields__", {}).values()
-        return is_frozen(function) and all(
-            field.default_factory is dataclasses.MISSING for field in fields
-        )
+        is_value = is_frozen(function) and not is_equal_only_to_itself(function)
+        return is_value and all(field.default_factory is dataclasses.MISSING for field in fields)
     if isinstance(function, type) and issubclass(function, Enum):
         return True
     pure = (len, abs, ord, chr, bool, float, divmod, round, range, isinstance, bytes, hex, bin)
@@ -180,9 +182,12 @@ def bind(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> 
 
 
 def _expand(f: Frame, closure: Closure, args: Sequence[Value], keywords: Keywords) -> Value:
-    parameters = [parameter.arg for parameter in closure.node.args.args]
-    if keywords or len(args) != len(parameters):
+    taken = closure.node.args
+    parameters = [parameter.arg for parameter in (*taken.posonlyargs, *taken.args)]
+    if keywords or len(args) != len(parameters) or taken.kwonlyargs or taken.vararg or taken.kwarg:
         raise f.refusal("a lambda takes each of its arguments, by position", "use def")
+    if assigns_within(closure.node.body):
+        raise f.refusal("a lambda cannot have variables of its own", "use def")
     held = [f.hold(arg) for arg in args]
     with f.scope(closure.names) as names:
         names.bound.update(zip(parameters, held, strict=True))
@@ -197,13 +202,17 @@ def _member(f: Frame, cls: Any, value: Value) -> Value:
         if missing or cls._boundary_ is not KEEP:
             raise f.refusal(f"{cls.__name__} has its own rule for unknown bits", "use | on members")
         f.program.combined_flags.add(cls)
-        return dynamic(ScalarType(cls), integer(f, present(f, value, ValueError)))
+        return _as_member(f, cls, present(f, value, ValueError))
     if missing or not issubclass(cls, int) or any(member.value != member for member in cls):
         return looked_up(f, {member.value: member for member in cls}, value, missing or ValueError)
     number = value if is_optional(value) else dynamic(INTEGER, integer(f, value))
     with f.when(op(ops.NOT, contains(f, Static(tuple(m.value for m in cls)), number))):
         f.fail(ValueError)
-    member = f.temporary(integer(f, unwrapped(number)))
+    return _as_member(f, cls, unwrapped(number))
+
+
+def _as_member(f: Frame, cls: type, number: Value) -> Value:
+    member = f.temporary(integer(f, number))
     f.program.provenance.convert(member)
     return dynamic(ScalarType(cls), member)
 
@@ -296,7 +305,7 @@ def _procedure(f: Frame, function: FunctionType, given: dict[str, Any]) -> Value
         )
     declared = f.types.hints(function)
     types = [f.types.of_parameter(declared.get(name, Any), class_of(given[name])) for name in given]
-    if function.__name__ in ("__eq__", "__ne__"):  # Python passes them None, whatever they ask for
+    if function.__name__ in ("__eq__", "__ne__") or function in _SEARCHES:  # None is just None
         types = [
             SingletonType(None) if is_none(v) else t
             for v, t in zip(given.values(), types, strict=True)
@@ -354,6 +363,9 @@ def _made_by(f: Frame, function: FunctionType, declared: dict[str, Any]) -> ast.
         return None
     last, is_alone = node.body[-1], len(node.body) == 1 + (ast.get_docstring(node) is not None)
     if not is_alone or not isinstance(last, ast.Return) or not isinstance(last.value, ast.Call):
+        return None
+    is_recursive = function.__name__ in function.__code__.co_names
+    if is_recursive or assigns_within(last.value):
         return None
     return last.value if ast.unparse(last.value.func) in (cls.__name__, "cls") else None
 

@@ -25,10 +25,17 @@ from opl_export.exporter.frontend.frame import (
 from opl_export.exporter.frontend.inference.classes import (
     compared_fields,
     has_special_methods,
+    is_equal_only_to_itself,
     written,
 )
 from opl_export.exporter.frontend.inference.operators import are_comparable
-from opl_export.exporter.frontend.model import assume_alike, exact_class, method_of, reflecting
+from opl_export.exporter.frontend.model import (
+    assume_alike,
+    assume_of_class,
+    exact_class,
+    method_of,
+    reflecting,
+)
 from opl_export.exporter.frontend.operators import (
     all_of,
     any_of,
@@ -196,6 +203,8 @@ def identical(f: Frame, left: Value, right: Value) -> Expr:
     typ = left.type
     if isinstance(typ, ScalarType) and (typ.is_enum or typ.cls is bool):
         if class_of(right) is typ.cls:
+            for side in (left, right):
+                assume_of_class(f, side, lambda real: real is typ.cls, "`is`")
             return _plainly_equal(f, left, right)
     elif isinstance(typ, ListType):
         if exact_class(f, left) is list:
@@ -218,7 +227,7 @@ def _plainly_equal(f: Frame, left: Value, right: Value) -> Expr:
         return op(ops.EQ, left.expr, fit(f, right, typ).expr)
     if isinstance(typ, RecordType) and class_of(right) is cls:
         other = fit(f, right, typ)
-        if cls.__eq__ is object.__eq__:
+        if is_equal_only_to_itself(cls):
             return op(ops.EQ, left.expr, other.expr)
         return _all_alike(f, *(_fields(f, side, compared_fields(cls)) for side in (left, other)))
     are_sequences = all(issubclass(class_of(side), list | tuple) for side in (left, right))

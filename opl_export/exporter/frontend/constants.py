@@ -10,6 +10,7 @@ from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.classes import (
     field_names,
     flag_of,
+    is_equal_only_to_itself,
     late_fields,
     loses_class,
 )
@@ -162,7 +163,9 @@ def _record(f: Frame, constant: Any, record: RecordType) -> Expr:
         }
     for name in late_fields(record.cls) if not record.frozen else ():
         contents[record.field_columns(flag_of(name))[0]] = [ONE]
-    return _site(f, constant, record, contents, not record.frozen)
+    return _site(
+        f, constant, record, contents, not record.frozen or is_equal_only_to_itself(record.cls)
+    )
 
 
 def _list(f: Frame, constant: Sequence[Any], list_type: ListType) -> Expr:
@@ -184,7 +187,7 @@ def _list(f: Frame, constant: Sequence[Any], list_type: ListType) -> Expr:
 
 
 def _site(
-    f: Frame, constant: Any, pool: Pool, contents: dict[Column, list[Expr]], changeable: bool
+    f: Frame, constant: Any, pool: Pool, contents: dict[Column, list[Expr]], has_identity: bool
 ) -> Expr:
     """Equal frozen constants share a site, so that their handles are equal too."""
     cells = tuple(
@@ -192,7 +195,7 @@ def _site(
         for values in contents.values()
         for component in values
     )
-    key = (pool, id(constant) if changeable else None, cells)
+    key = (pool, id(constant) if has_identity else None, cells)
     if key not in f.program.constants:
         f.program.constants[key] = Site(pool, f.place, contents)
     return f.program.constants[key].handle()

@@ -8,6 +8,7 @@ from types import FunctionType
 
 from opl_export.exporter.frontend.effects import for_effects
 from opl_export.exporter.frontend.frame import Frame, OpenFinally, Static, dynamic
+from opl_export.exporter.frontend.inference.bindings import own_nodes, stored_name
 from opl_export.exporter.frontend.inference.classes import body_of, refuse_hooks
 from opl_export.exporter.frontend.storage import integer, present
 from opl_export.exporter.ir import operations as ops
@@ -25,6 +26,7 @@ from opl_export.exporter.ir.nodes import (
     Scope,
     Try,
     Var,
+    falls_through,
 )
 from opl_export.exporter.ir.objects import Catches
 from opl_export.exporter.ir.types import ExceptionType
@@ -58,6 +60,9 @@ def throw(f: Frame, node: ast.Raise) -> None:
     elif error.value is PsionError and made and len(made.args) == 1:
         code = integer(f, f.hold(f.value(made.args[0])))
         _for_effects(f, cause)
+        if isinstance(code, Const) and code.value >= 0:
+            raise f.refusal("the code of a PsionError is below 0", "raise a class of your own")
+        f.check(op(ops.GE, code, ZERO), TypeError)  # it would pass for another class, or for none
         f.emit(Raise, code)
     elif isinstance(error.value, type) and issubclass(error.value, Exception):
         if issubclass(error.value, PsionError):
@@ -116,7 +121,9 @@ def attempt(f: Frame, node: ast.Try) -> None:
     noting = [Assign(f.place, pending.reason, Op(ops.ERROR))]
     guarded = Try(f.place, body, noting)
     f.block.append(Scope(f.place, [guarded], pending.label))
+    handling, f.handling = f.handling, []  # a bare raise here might mean the pending error
     f.statements(node.finalbody)
+    f.handling = handling
     for number, jump in enumerate(pending.waiting, JUMPING + 1):
         with f.when(op(ops.EQ, pending.reason, Const(number))):
             jump()
@@ -135,7 +142,8 @@ def _handled(f: Frame, node: ast.Try) -> None:
         f.emit(Assign, failed, ONE)
         error = Var("error", INT)
         f.node = node.handlers[0]
-        is_machines = len(node.handlers) == 1 and _classes(f, node.handlers[0]) == (PsionError,)
+        with f.into():
+            is_machines = [_classes(f, each) for each in node.handlers[:2]] == [(PsionError,)]
         f.emit(Assign, error, NativeCall(_CAUGHT) if is_machines else Op(ops.ERROR))
         f.handling.append(error)
         _handlers(f, error, node.handlers, is_machines)
@@ -155,6 +163,8 @@ def _handlers(
     f.node = handler = handlers[0]
     classes = _classes(f, handler)
     test: Expr = ONE if is_sure else Catches(classes, error)
+    if handler.name in map(stored_name, own_nodes(handler.body)) and handler.name:
+        raise f.refusal(f"this handler assigns to its own {handler.name}", "use two names")
     with f.into() as then, f.scope() as names:
         if handler.name:
             names.bound[handler.name] = dynamic(
@@ -163,6 +173,8 @@ def _handlers(
         f.statements(handler.body)
     with f.into() as otherwise:
         _handlers(f, error, handlers[1:])
+    if handler.name and f.names.find(handler.name) and falls_through(then):
+        f.names.home(handler.name).erased.add(handler.name)
     f.branch(op(ops.NE, test, ZERO), then, otherwise)
 
 

@@ -35,10 +35,7 @@ from opl_export.exporter.frontend.frame import (
 from opl_export.exporter.frontend.inference.annotations import no_such_type
 from opl_export.exporter.frontend.inference.classes import flag_of, refuse_hooks
 from opl_export.exporter.frontend.methods import Keywords, builtin_method, checked, display
-from opl_export.exporter.frontend.model import (
-    by_class,
-    method_of,
-)
+from opl_export.exporter.frontend.model import assume_of_class, by_class, method_of
 from opl_export.exporter.frontend.operators import (
     all_of,
     any_of,
@@ -80,16 +77,22 @@ from opl_export.portable import Psion, PsionError
 
 
 def lookup(f: Frame, name: str) -> Value:
-    found, function = f.names.find(name), f.names.function
+    home, function = f.names.home(name), f.names.function
+    found = home.bound.get(name)
+    if name in home.erased:
+        raise f.refusal(f"`except ... as {name}` may have unset {name}", "use two names")
     if isinstance(found, Local):
         f.program.require_known(found.type)
-        if found.owner is not f.routine.proc:
+    if isinstance(found, Local | Dynamic):
+        owner = found.owner if isinstance(found, Local) else home.owner
+        if owner is not f.routine.proc:
             raise f.refusal(f"this lambda takes {name} into another function", "pass it too")
+    if isinstance(found, Local):
         if not isinstance(found.type.settled(), TypeVariable):
             return revealed(found.read())
     elif found:
         return found
-    elif not f.names.home(name).stores[name]:
+    elif not home.stores[name]:
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         if name in cells:
             return at_export(f, getattr, cells[name], "cell_contents")
@@ -129,6 +132,8 @@ def _attribute(f: Frame, owner: Value, name: str) -> Value:
         return field_of(typ, owner.expr, name)
     if isinstance(typ, TupleType) and name in typ.names:
         return parts(owner, typ)[typ.names.index(name)]
+    if issubclass(cls, Enum):
+        assume_of_class(f, owner, lambda real: real is cls, name)
     is_number = issubclass(cls, Enum) and issubclass(cls, int) and name == "value"
     if is_number and all(int.__eq__(member, member.value) is True for member in cls):
         return dynamic(INTEGER, owner.expr)

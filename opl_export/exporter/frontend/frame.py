@@ -136,6 +136,10 @@ class Names:
     outer: Names | None = None
     bound: dict[str, Local | Value] = field(default_factory=dict)
     stores: Counter[str] = field(default_factory=Counter)
+    owner: Proc | None = None
+    """Of a scope: the procedure whose variables its dynamic values are."""
+    erased: set[str] = field(default_factory=set)
+    """The names that an `except ... as` has used since they were assigned."""
 
     def home(self, name: str) -> Names:
         is_here = self.stores[name] or name in self.bound
@@ -250,6 +254,8 @@ class Frame(ABC):
         """Variables that keep their value for as long as any expression needs it."""
         self.loop_names: dict[ast.For, dict[str, int]] = {}
         """Each loop's variables that no code outside it names, with their numbers of stores."""
+        self.discards_underscore = True
+        """Whether `_` is never read, so that it may be given values of any type."""
         self.fixed_place: Place | None = None
         self.unsure_reads: Container[ast.Name] = ()
         """Where a variable may not have been assigned yet."""
@@ -311,7 +317,8 @@ class Frame(ABC):
             self.program.attempts -= 1
 
     def refusal(self, cause: str, advice: str) -> SourceProblem:
-        for node in ast.walk(self.node) if isinstance(self.node, ast.expr) else ():
+        is_users = isinstance(self.node, ast.expr) and not self.fixed_place
+        for node in ast.walk(self.node) if is_users else ():
             local = self.names.find(node.id) if isinstance(node, ast.Name) else None
             if isinstance(local, Local) and is_only_none(local.type):
                 cause = f"{local.name} has only been None so far, so its type is not known"
@@ -354,7 +361,7 @@ class Frame(ABC):
         """Names bound inside are not seen outside."""
         outer, node = self.names, self.node
         parent = names or outer
-        self.names = Names(parent.function, parent.source, parent)
+        self.names = Names(parent.function, parent.source, parent, owner=self.routine.proc)
         yield self.names
         self.names, self.node = outer, node
 

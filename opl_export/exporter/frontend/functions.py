@@ -19,7 +19,12 @@ from opl_export.exporter.frontend.frame import (
 from opl_export.exporter.frontend.hindsight import Hindsight
 from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.assignment import unsure_reads
-from opl_export.exporter.frontend.inference.bindings import loop_names, own_nodes, stored_name
+from opl_export.exporter.frontend.inference.bindings import (
+    loop_names,
+    own_nodes,
+    reads_underscore,
+    stored_name,
+)
 from opl_export.exporter.frontend.methods import signature_of
 from opl_export.exporter.frontend.recovery import recovering
 from opl_export.exporter.frontend.storage import set_local
@@ -173,6 +178,7 @@ class Lowering(Frame):
         if not returns_value and isinstance(self.routine.result.settled(), TypeVariable):
             self.routine.result = SingletonType(None)
         self.loop_names = loop_names(nodes)
+        self.discards_underscore = not reads_underscore(nodes)
         if self.is_checking(UnboundLocalError):
             self.unsure_reads = reads = unsure_reads(function, self.names.stores)
             for name in sorted({read.id for read in reads}):

@@ -22,10 +22,7 @@ from opl_export.exporter.frontend.frame import (
     list_type_of,
 )
 from opl_export.exporter.frontend.inference.classes import written
-from opl_export.exporter.frontend.model import (
-    assume_list,
-    method_of,
-)
+from opl_export.exporter.frontend.model import assume_list, method_of
 from opl_export.exporter.frontend.operators import at_export, members, sort_of
 from opl_export.exporter.frontend.storage import (
     allocate,

@@ -14,8 +14,13 @@ from opl_export.exporter.frontend.walks import items_of, sequence
 from opl_export.exporter.ir.types import ListType, TypeVariable
 
 Keywords = Mapping[str, Value]
-signature_of = cache(inspect.signature)
 _LONGEST_DISPLAY = 8
+
+
+@cache
+def signature_of(function: Any) -> inspect.Signature:
+    """A decorator's wrapper has its own, whatever `functools.wraps` says."""
+    return inspect.signature(function, follow_wrapped=False)
 
 
 def checked(f: Frame, lowering: Callable[..., Value], what: Any, *args: Any, **named: Any) -> Value:

@@ -58,7 +58,7 @@ def assume_of_class(f: Frame, value: Value, holds: Callable[[type], bool], what:
             if is_related and not holds(real):
                 raise SourceProblem(
                     place,
-                    f"a {real.__name__} is kept as {cls.__name__} here, and they differ in {what}",
+                    f"{real.__name__} is kept as {cls.__name__} here, and they differ in {what}",
                     "a variable, field or list keeps one class: annotate it, or convert the value",
                 )
 

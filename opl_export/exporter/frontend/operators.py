@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from enum import Flag
 from typing import Any
 
@@ -84,7 +84,9 @@ def at_export(f: Frame, function: Callable[..., Any], *args: Any, **keywords: An
         raise f.refusal(
             f"this always raises {type(error).__name__}: {error}", "correct it, or leave it out"
         ) from None
-    if any(repr({k: v for k, v in now.items() if k in keys}) != old for now, old, keys in states):
+    if any(isinstance(arg, Iterator) for arg in args) or any(
+        repr({k: v for k, v in now.items() if k in keys}) != old for now, old, keys in states
+    ):
         raise f.refusal(
             "this changes what a module holds",
             "make it in main(), and pass it to the functions that need it",

@@ -6,9 +6,7 @@ from functools import partial
 
 from opl_export.exporter.frontend.comparisons import equals, identical
 from opl_export.exporter.frontend.frame import Frame, Static, Value, class_of
-from opl_export.exporter.frontend.model import (
-    method_of,
-)
+from opl_export.exporter.frontend.model import method_of
 from opl_export.exporter.frontend.operators import all_of, any_of, both, members
 from opl_export.exporter.ir.nodes import ONE, ZERO, Expr
 

@@ -23,10 +23,7 @@ from opl_export.exporter.frontend.frame import (
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.classes import refuse_hooks
-from opl_export.exporter.frontend.model import (
-    exact_class,
-    method_of,
-)
+from opl_export.exporter.frontend.model import exact_class, method_of
 from opl_export.exporter.frontend.operators import members, method_name
 from opl_export.exporter.frontend.storage import (
     fit,
@@ -96,13 +93,14 @@ def assign(f: Frame, target: ast.expr, value: Value) -> None:
 def _assign_name(f: Frame, name: str, value: Value) -> None:
     names = f.names.home(name)
     local = names.bound.get(name)
+    names.erased.discard(name)
     if not isinstance(local, Local):
         if isinstance(value, Static) and names.stores[name] == 1:
             names.bound[name] = value
             f.name_variable(name, SingletonType(value.value))
             return
         local = _declare(f, name, f.open_type((f.names.function, name)))
-    elif name == "_":
+    elif name == "_" and f.discards_underscore:
         local = _declare(f, name, TypeVariable())
     f.program.require_known(local.type)
     set_local(f, local, value)
@@ -167,7 +165,7 @@ def _annotated_assignment(f: Frame, node: ast.AnnAssign) -> None:
         except Exception as error:
             advice = "use only names that the module has"
             raise f.refusal(f"this annotation cannot be read: {error}", advice) from None
-        if not isinstance(f.names.bound.get(node.target.id), Local):
+        if not isinstance(f.names.find(node.target.id), Local):
             _declare(f, node.target.id, f.types.annotated(hint))
     if value:
         f.assign(node.target, value)

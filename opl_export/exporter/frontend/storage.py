@@ -18,7 +18,7 @@ from opl_export.exporter.frontend.frame import (
     is_none,
     is_optional,
 )
-from opl_export.exporter.frontend.inference.classes import flag_of, loses_class
+from opl_export.exporter.frontend.inference.classes import behave_differently, flag_of, loses_class
 from opl_export.exporter.frontend.inference.conversions import (
     Conversion,
     Step,
@@ -107,7 +107,7 @@ def fit(f: Frame, value: Value, typ: ValueType) -> Dynamic:
         return Dynamic(typ, tuple(components_of(f, value.value, typ)))
     one, other = _class_of_items(value.type), _class_of_items(typ.settled())
     fitted = Dynamic(typ, tuple(_converted(f, value, conversion(value.held, typ))))
-    if one and other and loses_class(one, other):  # two pools have become one
+    if one and other and behave_differently(one, other):  # two pools have become one
         for cls in (one, other):
             f.program.provenance.note(as_dynamic(f, item_at(value, ZERO)).expr, cls)
     return fitted

@@ -1,6 +1,7 @@
 """F-strings, `str()`, and the methods of strings."""
 
 import ast
+import inspect
 import operator
 import re
 from collections.abc import Callable
@@ -24,10 +25,7 @@ from opl_export.exporter.frontend.frame import (
     is_optional,
 )
 from opl_export.exporter.frontend.lists import looked_up
-from opl_export.exporter.frontend.model import (
-    by_class,
-    method_of,
-)
+from opl_export.exporter.frontend.model import assume_of_class, by_class, method_of
 from opl_export.exporter.frontend.operators import (
     any_of,
     at_export,
@@ -83,9 +81,10 @@ def string_of(f: Frame, value: Value = EMPTY, /) -> Value:
 
 def _string_of(f: Frame, value: Dynamic) -> Value:
     cls, method = class_of(value), method_of(f, value, "__str__")
+    assume_of_class(f, value, lambda real: _is_named(real) == _is_named(cls), "str()")
     if cls.__str__ is object.__str__:
         method = method_of(f, value, "__repr__")
-    if issubclass(cls, Enum) and cls.__str__ is not int.__repr__:
+    if _is_named(cls):
         return of_member(f, value, str)
     if method:
         return f.call(method, value)
@@ -103,6 +102,11 @@ def _string_of(f: Frame, value: Dynamic) -> Value:
     if issubclass(cls, BaseException):
         raise f.refusal("an exception keeps only its class on the device", "write your own text")
     raise f.refusal(f"{describe(value)} cannot be made into text", "write out its parts")
+
+
+def _is_named(cls: type) -> bool:
+    """Whether it is an enum whose members are not written as plain numbers."""
+    return issubclass(cls, Enum) and inspect.getattr_static(cls, "__str__") is not int.__repr__
 
 
 def of_member(f: Frame, member: Dynamic, part: Callable[[Any], Any]) -> Value:
@@ -150,7 +154,10 @@ def _field(f: Frame, node: ast.FormattedValue) -> Value:
     parts = node.format_spec.values if isinstance(node.format_spec, ast.JoinedStr) else []
     inner = [part.value if isinstance(part, ast.FormattedValue) else part for part in parts]
     value, *pieces = f.values([node.value, *inner])
-    if node.conversion == ord("s") or (node.conversion != -1 and sort_of(value) in (int, bool)):
+    if node.conversion == ord("s"):
+        value = string_of(f, value)
+    elif node.conversion != -1 and sort_of(value) in (int, bool):
+        assume_of_class(f, value, lambda real: real.__repr__ is int.__repr__, "repr()")
         value = string_of(f, value)
     elif node.conversion != -1:
         raise f.refusal("!r and !a cannot be exported", "write the quotes yourself")
@@ -193,6 +200,10 @@ def formatted(f: Frame, value: Value, specification: str, width: Value | None = 
     text = _numeral(f, as_dynamic(f, value), match) if is_number else string_of(f, value)
     if not match["width"]:
         return text
+    if width and is_number and not (match["sign"] or match["zero"]):
+        width = f.call(abs, width)  # Python reads its minus as the format's sign
+    elif width:
+        f.check(op(ops.LT, integer(f, width), ZERO), ValueError)
     width = width or Static(int(match["width"]))
     if match["zero"] and is_number and match["sign"] != " ":
         return f.call(library.zfill, text, width)

@@ -23,9 +23,7 @@ from opl_export.exporter.frontend.frame import (
     dynamic,
 )
 from opl_export.exporter.frontend.inference.conversions import is_only_none
-from opl_export.exporter.frontend.model import (
-    method_of,
-)
+from opl_export.exporter.frontend.model import method_of
 from opl_export.exporter.frontend.operators import at_export, truth
 from opl_export.exporter.frontend.storage import (
     counting,

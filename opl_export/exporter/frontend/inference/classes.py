@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import inspect
 import textwrap
-from enum import Enum
+from enum import Enum, Flag
 from types import MemberDescriptorType
 from typing import Any
 
@@ -78,13 +78,22 @@ def has_special_methods(cls: type) -> bool:
     )
 
 
+def behave_differently(one: type, other: type) -> bool:
+    """Numbers do so only through special methods."""
+    if one is not other and issubclass(one, int | float):
+        return has_special_methods(one) or has_special_methods(other)
+    return one is not other
+
+
 def loses_class(given: type, kept: type) -> bool:
     """Whether a program could tell that a value of one class is kept as another."""
-    if given is kept:
-        return False
-    if issubclass(given, int | float):
-        return has_special_methods(given) or has_special_methods(kept)
-    return True
+    # `flag | 4` is typed as an int, and is a flag in Python.
+    has_members = issubclass(given, Enum) or (issubclass(kept, Enum) and not issubclass(kept, Flag))
+    return given is not kept and (has_members or behave_differently(given, kept))
+
+
+def is_equal_only_to_itself(cls: Any) -> bool:
+    return cls.__eq__ is object.__eq__
 
 
 def refuse_hooks(cls: type, *hooks: str) -> None:
