@@ -533,3 +533,17 @@ def a_list_is_searched_for_none(psion: Psion, z: int) -> None:
     psion.trace(f"{None in slots} {slots.index(None)} {slots.count(None)}")
     slots.remove(None)
     psion.trace(f"{slots.index(None)} {None in slots[:2]}")
+
+
+def an_annotation_types_the_items_of_a_display(psion: Psion, z: int) -> None:
+    slots: list[int | None] = [1, 2]
+    shares: list[float] = [1, 2]
+    slots[z], shares[z] = None, 0.5
+    psion.trace(f"{slots[0]} {slots[1]} {int(sum(shares) * 2)}")
+
+
+def a_sum_is_not_regrouped_into_an_overflow(psion: Psion, z: int) -> None:
+    one: int = z + 30000
+    other: int = z + 25000
+    wide = Long(z) + 2_000_000_000
+    psion.trace(f"{(one - 20000) + (other - 20000)} {wide + (wide - 1_999_999_999)}")

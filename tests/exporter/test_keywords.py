@@ -20,6 +20,7 @@ from opl_export.exporter.ir.nodes import (
     Var,
 )
 from opl_export.exporter.memory.datafile import DataFile
+from opl_export.exporter.memory.layout import lay_out
 from opl_export.exporter.passes import generate
 from opl_export.language.keywords import COMMANDS, FUNCTIONS, INT, STRING
 from opl_export.problems import Place
@@ -43,7 +44,7 @@ def log(number):
 def exported(*body):
     main = Do(HERE, Call(Proc("main", HERE, body=body)))
     top = Proc("", HERE, body=[main, Library(FACTS).entry_points(HERE)])
-    return generate(top, FACTS, DataFile(), {})
+    return generate(top, FACTS, DataFile(), {}, lay_out([], {}))
 
 
 def logged(*body):

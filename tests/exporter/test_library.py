@@ -2,6 +2,7 @@
 
 from opl_export.exporter.frontend.library import Library
 from opl_export.exporter.ir.nodes import ONE, Const, Proc
+from opl_export.exporter.memory.layout import lay_out
 from opl_export.exporter.passes import generate
 from opl_export.portable import opl
 from opl_export.problems import Place
@@ -21,7 +22,7 @@ def test_methods_and_keywords_are_lowered_for_given_expressions(tmp_path):
     printing, nothing = library.call(opl.PRINT, HERE, width)
     top = Proc("", HERE)
     top.body = [*waiting, *opening, *measuring, *printing, library.entry_points(HERE)]
-    text = generate(top, facts, library.program.data, {}).modules["LENT"]
+    text = generate(top, facts, library.program.data, {}, lay_out([], {})).modules["LENT"]
     (tmp_path / "LENT.OPL").write_text(text)
     (tmp_path / "LENT.ICN").write_bytes(start(TOUR, on="reference").files["OPD/TOUR.ICN"])
     with start(tmp_path / "LENT.OPL") as session:

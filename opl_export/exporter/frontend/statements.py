@@ -23,11 +23,13 @@ from opl_export.exporter.frontend.frame import (
 )
 from opl_export.exporter.frontend.inference.annotations import name_lists
 from opl_export.exporter.frontend.inference.classes import refuse_hooks
+from opl_export.exporter.frontend.inference.conversions import loosened
 from opl_export.exporter.frontend.model import exact_class, method_of
 from opl_export.exporter.frontend.operators import members, method_name
 from opl_export.exporter.frontend.storage import (
     fit,
     integer,
+    make_list,
     present,
     set_field,
     set_local,
@@ -55,6 +57,8 @@ from opl_export.exporter.ir.objects import Load
 from opl_export.exporter.ir.types import (
     INTEGER,
     Column,
+    ListType,
+    OptionalType,
     RecordType,
     SingletonType,
     TupleType,
@@ -156,19 +160,34 @@ def _assignment(f: Frame, node: ast.Assign) -> None:
 
 
 def _annotated_assignment(f: Frame, node: ast.AnnAssign) -> None:
-    value = f.value(node.value) if node.value else None
-    if isinstance(node.target, ast.Name):
-        code = compile(ast.Expression(node.annotation), f.names.source.file, "eval")
-        try:
-            hint = eval(code, f.names.function.__globals__)
-            hint = eval(hint, f.names.function.__globals__) if isinstance(hint, str) else hint
-        except Exception as error:
-            advice = "use only names that the module has"
-            raise f.refusal(f"this annotation cannot be read: {error}", advice) from None
-        if not isinstance(f.names.find(node.target.id), Local):
-            _declare(f, node.target.id, f.types.annotated(hint))
+    name = node.target.id if isinstance(node.target, ast.Name) else None
+    hint = _hint(f, node.annotation) if name else Any
+    value = _as_hinted(f, node.value, hint) if node.value else None
+    if name and not isinstance(f.names.find(name), Local):
+        _declare(f, name, f.types.annotated(hint))
     if value:
         f.assign(node.target, value)
+
+
+def _hint(f: Frame, annotation: ast.expr) -> Any:
+    code = compile(ast.Expression(annotation), f.names.source.file, "eval")
+    try:
+        hint = eval(code, f.names.function.__globals__)
+        return eval(hint, f.names.function.__globals__) if isinstance(hint, str) else hint
+    except Exception as error:
+        advice = "use only names that the module has"
+        raise f.refusal(f"this annotation cannot be read: {error}", advice) from None
+
+
+def _as_hinted(f: Frame, node: ast.expr, hint: Any) -> Value:
+    """In `shares: list[float] = [1, 2]`, the annotation gives the items their type."""
+    if isinstance(node, ast.List) and not any(isinstance(e, ast.Starred) for e in node.elts):
+        typ = f.types.annotated(hint)
+        item = typ.item if isinstance(typ, ListType) else TypeVariable()
+        may_be_members = item.key() is int and any(isinstance(e, ast.Attribute) for e in node.elts)
+        if isinstance(item, OptionalType) or item.key() is float or may_be_members:
+            return make_list(f, partial(f.values, node.elts), ListType(loosened(item)))
+    return f.value(node)
 
 
 def _augmented(f: Frame, node: ast.AugAssign) -> None:

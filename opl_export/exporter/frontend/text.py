@@ -1,7 +1,6 @@
 """F-strings, `str()`, and the methods of strings."""
 
 import ast
-import inspect
 import operator
 import re
 from collections.abc import Callable
@@ -106,7 +105,7 @@ def _string_of(f: Frame, value: Dynamic) -> Value:
 
 def _is_named(cls: type) -> bool:
     """Whether it is an enum whose members are not written as plain numbers."""
-    return issubclass(cls, Enum) and inspect.getattr_static(cls, "__str__") is not int.__repr__
+    return issubclass(cls, Enum) and cls.__str__ is not int.__repr__
 
 
 def of_member(f: Frame, member: Dynamic, part: Callable[[Any], Any]) -> Value:
@@ -157,7 +156,7 @@ def _field(f: Frame, node: ast.FormattedValue) -> Value:
     if node.conversion == ord("s"):
         value = string_of(f, value)
     elif node.conversion != -1 and sort_of(value) in (int, bool):
-        assume_of_class(f, value, lambda real: real.__repr__ is int.__repr__, "repr()")
+        assume_of_class(f, value, lambda real: not issubclass(real, Enum), "repr()")
         value = string_of(f, value)
     elif node.conversion != -1:
         raise f.refusal("!r and !a cannot be exported", "write the quotes yourself")

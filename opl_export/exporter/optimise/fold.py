@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from opl_export.exporter.ir import operations as ops
-from opl_export.exporter.ir.intervals import LONG_RANGE, LONGEST_STRING
+from opl_export.exporter.ir.intervals import LIMITS, LONG_RANGE, LONGEST_STRING, Interval, inside
 from opl_export.exporter.ir.nodes import (
     ONE,
     ZERO,
@@ -76,14 +76,24 @@ def _add(expr: Op, left: Expr, right: Expr) -> Expr:
         return expr
     if isinstance(left, Const):
         left, right = right, left
+    if not isinstance(right, Const):
+        return expr
     varying, constant = _split(left)
-    if isinstance(right, Const):
-        constant += right.value
-    else:
-        other, more = _split(right)
-        if not (constant or more) or left.kind != expr.kind or right.kind != expr.kind:
-            return expr
-        varying, constant = expr.with_args((varying, other)), constant + more
+    return _with_constant(expr, varying, constant + right.value)
+
+
+def regrouped(total: Op, interval: Interval) -> Expr:
+    """`(x+1)+(y+2)` becomes `(x+y)+3`, if the interval of the total shows that `x+y` fits."""
+    if any(isinstance(arg, Const) or arg.kind != total.kind for arg in total.args):
+        return total
+    (one, constant), (other, more) = map(_split, total.args)
+    rest = interval[0] - constant - more, interval[1] - constant - more
+    if not (constant or more) or not inside(rest, LIMITS[total.kind]):
+        return total
+    return _with_constant(total, total.with_args((one, other)), constant + more)
+
+
+def _with_constant(expr: Op, varying: Expr, constant: int) -> Expr:
     if constant not in LONG_RANGE:
         return expr
     if constant == 0:

@@ -39,7 +39,7 @@ from opl_export.exporter.ir.nodes import (
     with_inputs,
 )
 from opl_export.exporter.ir.operations import Comparison
-from opl_export.exporter.optimise.fold import folded, op
+from opl_export.exporter.optimise.fold import folded, op, regrouped
 from opl_export.exporter.optimise.widths import stores
 from opl_export.language.keywords import FLOAT, LONG, STRING
 
@@ -312,6 +312,8 @@ class Ranges:
             if any(new is not old for (new, _), old in zip(pairs, expr.args, strict=True)):
                 expr = expr.with_args(new for new, _ in pairs)
             expr = folded(_decided(expr, of_args) if isinstance(expr, Op) else expr)
+            if isinstance(expr, Op) and expr.operation is ops.ADD and expr.kind <= LONG:
+                expr = regrouped(expr, interval)
         if interval[0] == interval[1] and expr.kind <= LONG and not expr.calls:
             return expr if isinstance(expr, Const) else Const(interval[0], expr.kind), interval
         return expr, interval
