@@ -19,7 +19,7 @@ def find(name: str) -> str:
 
 def path_of(name: str) -> str:
     """A file in the app's folder, unless it has a full name such as a dialog gives."""
-    return name if opl.MID_S(name, 4, 2) == "::" else home.value + name
+    return name if opl.LOC(name, "::") == 4 else home.value + name
 
 
 def folder_of(path: str) -> str:

@@ -104,6 +104,11 @@ class Emulator(ABC):
     def frame(self) -> Image.Image:
         """A new picture of the screen, as `s3a.formats.shades` describes it."""
 
+    @property
+    def shows_stand_ins(self) -> bool:
+        """Whether the screen has text in our own fonts, for want of the ROM's."""
+        return False
+
     @abstractmethod
     def files(self) -> dict[str, bytes]:
         """Drive A as it is now."""

@@ -139,6 +139,10 @@ class LocalEmulator(Emulator):
     def frame(self) -> Image.Image:
         return self.machine.frame()
 
+    @property
+    def shows_stand_ins(self) -> bool:
+        return any(caption.is_stand_in for caption in self.machine.screen.captions())
+
     def files(self) -> dict[str, bytes]:
         return self.machine.drives.disks["A"].files()
 

@@ -42,7 +42,11 @@ class Comparison:
 
     @property
     def frame_count(self) -> int:
-        return sum(frame.status in self.screens for frame in self.expected.frames)
+        return sum(map(self._counts, self.expected.frames))
+
+    def _counts(self, frame: Frame) -> bool:
+        """Text in a system font can match where a dialog can."""
+        return (Status.SYSTEM if frame.has_stand_ins else frame.status) in self.screens
 
     def difference(self) -> Difference | None:
         return self._failure() or self._events() or self._frames() or self._unfinished()
@@ -80,7 +84,7 @@ class Comparison:
                     f"but {self.actual.on} {_DOING[actual.status]}",
                     self._panels(expected, actual),
                 )
-            if expected.status in self.screens and expected.digest != actual.digest:
+            if self._counts(expected) and self._counts(actual) and expected.digest != actual.digest:
                 cause = f"the frame {when} differs{_pixels(expected, actual)}"
                 return Difference(cause, self._panels(expected, actual))
         if (wanted := len(self.expected.frames)) != (given := len(self.actual.frames)):

@@ -34,13 +34,20 @@ class Frame:
     digest: str
     size: tuple[int, int] = (0, 0)
     packed: bytes = b""  # a run keeps thousands, and looks at one only if it differs
+    has_stand_ins: bool = False
 
     @classmethod
     def of(cls, emulator: Emulator) -> "Frame":
         picture = emulator.frame()
         pixels = picture.tobytes()
         digest = hashlib.sha256(pixels).hexdigest()[:16]
-        return cls(emulator.status, digest, picture.size, zlib.compress(pixels, 1))
+        return cls(
+            emulator.status,
+            digest,
+            picture.size,
+            zlib.compress(pixels, 1),
+            emulator.shows_stand_ins,
+        )
 
     @property
     def picture(self) -> Image.Image | None:

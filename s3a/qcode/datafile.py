@@ -27,6 +27,7 @@ class DataFile:
         )
         self._others = [record for record in everything if record.kind > DATA]
         self._has_gaps = False
+        self.keeps_gaps = not file.mode & files.UPDATE
         if file.mode & files.UPDATE:  # the ROM mends the end, so that it can append
             if (end := max(record.end for record in self._others + self.records)) != file.size:
                 file.set_size(end)
@@ -65,7 +66,7 @@ class DataFile:
         return self._header + b"".join(record.packed() for record in kept)
 
     def close(self) -> None:
-        if self._has_gaps:
+        if self._has_gaps and not self.keeps_gaps:
             self.file.set_size(0)
             self.file.write(self.compressed())
         self.file.close()

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import pytest
 
 from opl_export.problems import Problem
@@ -18,10 +20,6 @@ FILL = """
     ENDP
 """
 BOTH = ["reference", "embedded"]
-
-
-def texts(data):
-    return [row[0] for row in read_table(data).rows.values()]
 
 
 @pytest.mark.parametrize("on", BOTH)
@@ -67,8 +65,9 @@ def test_a_full_disk_loses_no_record(app, on):
     body = """
         with Records(Note, "N.ODB") as notes:
             notes.append(Note("first"))
+            notes.append(Note("second"))
             fill()
-            count = 1
+            count = 2
             try:
                 while True:
                     notes.append(Note("x" * 200))
@@ -79,6 +78,8 @@ def test_a_full_disk_loses_no_record(app, on):
                 notes.update(0, Note("y" * 250))
             except PsionError as error:
                 codes.append(error.code)
+            notes.erase(1)
+            count -= 1
         try:
             Records(Note, "NEW.ODB")
         except PsionError as error:
@@ -93,24 +94,52 @@ def test_a_full_disk_loses_no_record(app, on):
         assert psion.events == ["[-37, -37, -37] True False", "end"]
 
 
-def test_an_end_after_any_write_loses_no_record(app, monkeypatch):
-    states = []
-
-    def patch(disk, location, offset, data, real=MemoryDisk.patch):
-        real(disk, location, offset, data)
-        if found := disk.files().get("OPD/N.ODB"):
-            states.append(" ".join(texts(found)))
-
-    monkeypatch.setattr(MemoryDisk, "patch", patch)
+def test_an_end_after_any_change_of_the_disk_loses_no_record(app, monkeypatch):
     body = """
-        with Records(Note, "N.ODB") as notes:
-            notes.append(Note("a"))
-            notes.append(Note("b"))
-            notes.update(0, Note("c"))
-            notes.erase(0)
+        with Records(Note, "N") as notes:
+            psion.trace(" ".join(note.text for note in notes))
+            if psion.option("write"):
+                notes.append(Note("a"))
+                notes.append(Note("b"))
+                notes.update(0, Note("c"))
+                notes.erase(0)
     """
-    start(app(body, NOTE), on="reference").close()
-    assert [*dict.fromkeys(states)] == ["a", "a b", "a b c", "b c", "c"]
+    folder, disks = app(body, NOTE), []
+
+    def watched(change):
+        def watch(disk, *arguments):
+            change(disk, *arguments)
+            disks.append({path: data for path, data in disk.files().items() if "OPD/N." in path})
+
+        return watch
+
+    with monkeypatch.context() as patches:
+        for name in ("patch", "write", "remove", "rename"):
+            patches.setattr(MemoryDisk, name, watched(getattr(MemoryDisk, name)))
+        start(folder, on="reference", options={"write": 1}).close()
+    found = []
+    for files in filter(None, disks):
+        with start(folder, on="reference", files=files) as psion:
+            found.append(psion.events[0])
+    assert [state for state, _ in groupby(found)] == ["", "a", "a b", "a b c", "b c", "c"]
+    assert {"OPD/N.OD$"} in map(set, disks)
+
+
+@pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
+def test_only_a_copy_is_ever_packed(app, on):
+    body = """
+        for name in "OPEN.ODB", "SHUT.ODB":
+            notes = Records(Note, name)
+            notes.append(Note("gone"))
+            notes.append(Note("kept"))
+            notes.erase(0)
+        notes.close()
+    """
+    with start(app(body, NOTE), on=on) as psion:
+        left_open, shut = psion.files["OPD/OPEN.ODB"], psion.files["OPD/SHUT.ODB"]
+    assert (b"gone" in left_open, b"gone" in shut) == (True, False)
+    assert read_table(left_open) == read_table(shut)
+    assert [*read_table(shut).rows.values()] == [["kept", 0]]
 
 
 @pytest.mark.parametrize("on", BOTH)

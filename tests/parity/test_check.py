@@ -1,3 +1,4 @@
+import os
 import shlex
 import tempfile
 from dataclasses import replace
@@ -57,7 +58,9 @@ def test_the_opl_and_the_python_of_every_method_agree(tmp_path, model, on):
 
 @pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
 def test_so_do_those_of_organiser_apps(tmp_path, on):
-    check = checked(Target(ORGANISER), tmp_path, on, SIENA)
+    roms = Path(os.environ["S3A_ROMS"]) if on == "mame" else None  # for the list's font
+    check = Check(Target(ORGANISER), Setup(on, SIENA, roms=roms), Choice(), tmp_path, False)
+    list(check.run())
     assert min(check.events, check.frames) > 70
 
 

@@ -32,8 +32,9 @@ def test_the_stub_is_current():
 
 
 def test_both_imports_give_the_same_things():
-    assert s3a.__all__ == opl_export.portable.__all__
-    assert all(getattr(s3a, name) is getattr(opl_export.portable, name) for name in s3a.__all__)
+    names = opl_export.portable.__all__
+    assert set(s3a.__all__) == {*names, "Records", "ScrollingList"}
+    assert all(getattr(s3a, name) is getattr(opl_export.portable, name) for name in names)
 
 
 def test_the_command_line_does_not_load_what_apps_import():

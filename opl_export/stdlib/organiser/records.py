@@ -31,6 +31,9 @@ class Records(Generic[Record]):
     def __init__(self, kind: type[Record], name: str) -> None:
         self._kind = kind
         self._path = path_of(name if name[3:5] == "::" else device_name(name))
+        if not opl.LOC(opl.RIGHT_S(self._path, 4), "."):
+            self._path += ".ODB"  # as OPEN would take it
+        self._has_gaps = False
         self._ticket = datafiles.new_ticket()
         self._open()
 
@@ -43,10 +46,12 @@ class Records(Generic[Record]):
             self._release()
         error = open_records(self._kind, self._path)
         if error and not opl.EXIST(self._path):
-            _create(self._path, types_of(self._kind), labels_of(self._kind))
+            if not datafiles.recover(self._path):
+                _create(self._path, types_of(self._kind), labels_of(self._kind))
             error = open_records(self._kind, self._path)
         if error:
             raise PsionError(error)
+        datafiles.keep_gaps(logical_of(self._kind))
         datafiles.hold(logical_of(self._kind), self._ticket)
 
     def _release(self) -> None:
@@ -92,12 +97,12 @@ class Records(Generic[Record]):
         old = opl.POS()
         write_record(self._kind, record)
         opl.APPEND()
-        opl.POSITION(old)
-        opl.ERASE()
+        self.erase(old - 1)
 
     def erase(self, index: int) -> None:
         self._go_to(index)
         opl.ERASE()
+        self._has_gaps = True
 
     def find(self, text: str, start: int = 0) -> int:
         """The first record from `start` on with the text in a field of text, in any case; or -1."""
@@ -111,6 +116,9 @@ class Records(Generic[Record]):
         ticket, self._ticket = self._ticket, _CLOSED
         if datafiles.holder(logical_of(self._kind)) == ticket:
             self._release()
+        if self._has_gaps:
+            self._has_gaps = False
+            datafiles.pack(self._path)
 
     def __enter__(self) -> "Records[Record]":
         return self

@@ -13,9 +13,10 @@ class Caption(NamedTuple):
     right: int
     text: str
     widths: Sequence[int]  # of the font's characters, by code
+    is_stand_in: bool = False  # in a font of ours that stands in for the ROM's
 
     def moved(self, dx: int, dy: int) -> "Caption":
-        return Caption(self.left + dx, self.middle + dy, self.right + dx, self.text, self.widths)
+        return Caption(self.left + dx, self.middle + dy, self.right + dx, *self[3:])
 
     def between(self, left: int, right: int) -> "Caption | None":
         """The characters whose centres lie in a span."""
@@ -30,7 +31,7 @@ class Caption(NamedTuple):
                 start, end = start if kept else x, x + width
                 kept += letter
             x += width
-        return Caption(start, self.middle, end, kept, self.widths) if kept else None
+        return Caption(start, self.middle, end, kept, *self[4:]) if kept else None
 
 
 class Captions(dict[tuple[int, int], Caption]):

@@ -62,19 +62,24 @@ class Screen:
         return join_planes(black.to_image(), grey.to_image())
 
     def text(self) -> str:
+        return "\n".join(read_out(self.captions()))
+
+    def captions(self) -> list[Caption]:
         black, grey = self.planes()
         captions = (grey.captions | black.captions).values()
         on_screen = (c.between(0, self.width) for c in captions if 0 <= c.middle < self.height)
-        return "\n".join(read_out(filter(None, on_screen)))
+        return [*filter(None, on_screen)]
 
 
 def _enlarged(plane: Plane, scale: int) -> Plane:
     digits = {ord(digit): digit * scale for digit in "01"}
     rows = [int(f"{row:b}".translate(digits), 2) for row in plane.rows for _ in range(scale)]
     large = Plane(plane.width * scale, plane.height * scale, rows)
-    for left, middle, right, text, widths in plane.captions.values():
+    for left, middle, right, text, widths, is_stand_in in plane.captions.values():
         wider = [width * scale for width in widths]
-        large.captions.add(Caption(left * scale, middle * scale, right * scale, text, wider))
+        large.captions.add(
+            Caption(left * scale, middle * scale, right * scale, text, wider, is_stand_in)
+        )
     return large
 
 

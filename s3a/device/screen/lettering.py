@@ -154,4 +154,6 @@ def write_text(
 
 def _caption(typeface: Typeface, text: str, x: int, baseline: int) -> Caption:
     middle = baseline - (typeface.ascent + 1) // 2
-    return Caption(x, middle, x + typeface.render(text)[0], text, typeface.widths)
+    return Caption(
+        x, middle, x + typeface.render(text)[0], text, typeface.widths, typeface.face.is_stand_in
+    )

@@ -27,6 +27,7 @@ class Face:
     flags: int
     widths: dict[int, int]  # of the glyphs that it has
     glyph: Callable[[int], Sequence[int]]  # rows, as in a Plane
+    is_stand_in: bool = False  # for one of the ROM's, whose widths it has
     styles: dict[int, "Typeface"] = field(default_factory=dict)
 
     @classmethod

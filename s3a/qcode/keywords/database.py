@@ -118,6 +118,7 @@ class Database(Group):
     @keyword("CLOSE")
     def close(self) -> None:
         table = self._table()
+        self.on_change()
         del self.tables[self._current]
         self._current = min(self.tables, default=-1)
         self.context.heap.free(table.cell)

@@ -4,7 +4,6 @@ import struct
 
 from opl_export.language.errors import Error
 from opl_export.language.keywords import STRING
-from s3a.device.storage import files
 from s3a.formats import dbf
 from s3a.qcode.context import Context
 from s3a.qcode.errors import FatalError, require
@@ -16,6 +15,7 @@ from s3a.qcode.services.binding import Provider, Registers, service
 # As the manual has it: the handle, the record's offset, the names, how many fields, the buffer,
 # a blank record's length, three flags, how many fields of text, and the device's name.
 _BLOCK = struct.Struct("<6H4BH")
+_READ_ONLY = 13  # that flag's place. A program may set it: only CLOSE looks, and leaves the gaps
 _LOGICAL_FILES = 4
 _VERSION = 0x100F
 
@@ -26,6 +26,7 @@ class DataServices(Provider):
     def __init__(self, context: Context, database: Database) -> None:
         super().__init__(context)
         self._database = database
+        self._described: dict[int, Table] = {}
 
     @keyword("ODBINFO")
     def info(self, address: int) -> None:
@@ -35,6 +36,10 @@ class DataServices(Provider):
         self._describe()
 
     def _describe(self) -> None:
+        for logical, table in self._described.items():
+            flag = DATA_FILE_BLOCKS + logical * _BLOCK.size + _READ_ONLY
+            table.file.keeps_gaps = self.memory.read(flag, 1) != b"\0"
+        self._described = dict(self._database.tables)
         tables = map(self._database.tables.get, range(_LOGICAL_FILES))
         blocks = (_block(table) if table else bytes(_BLOCK.size) for table in tables)
         self.memory.write(DATA_FILE_BLOCKS, b"".join(blocks))
@@ -86,9 +91,8 @@ class DataServices(Provider):
 
 
 def _block(table: Table) -> bytes:
-    is_read_only = not table.file.file.mode & files.UPDATE
     texts = table.types[: len(table.columns)].count(STRING)
-    flags = 0xFF * table.is_all_text, is_read_only, 0xFF, texts
+    flags = 0xFF * table.is_all_text, table.file.keeps_gaps, 0xFF, texts
     return _BLOCK.pack(
         table.cell, 0, 0, len(table.columns), table.cell, len(table.blank), *flags, 0
     )

@@ -28,6 +28,7 @@ def standin_face(machine: str, name: str) -> Face:
         flags,
         widths,
         partial(_glyph, pen, widths),
+        is_stand_in=True,
     )
 
 
