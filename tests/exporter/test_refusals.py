@@ -31,6 +31,8 @@ SAMPLES = """
 --
     seen = {z, 1}  #! use a list of bools
 --
+    raise OSError(2, "gone")  #! raise that class itself
+--
     print(z)  #! psion.text()
 --
     name = input()  #! psion.wait_key()

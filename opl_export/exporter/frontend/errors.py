@@ -1,6 +1,7 @@
 """`raise` and `try`. An exception is only its class, which OPL's ERR gives as a number above 0."""
 
 import ast
+import inspect
 import re
 from collections.abc import Sequence
 from itertools import product
@@ -68,6 +69,7 @@ def throw(f: Frame, node: ast.Raise) -> None:
         if issubclass(error.value, PsionError):
             raise f.refusal("a PsionError is raised by its code", "write PsionError(-2), say")
         _refuse_busy_making(f, error.value)
+        _refuse_other_class(f, error.value, made)
         _for_effects(f, [*made.args, *(named.value for named in made.keywords)] if made else [])
         _for_effects(f, cause)
         f.fail(error.value)
@@ -91,6 +93,19 @@ def _refuse_busy_making(f: Frame, cls: type) -> None:
                 f"making a {cls.__name__} does more than the device would: {work}",
                 "an exception keeps only its class: do that before you raise it",
             )
+
+
+def _refuse_other_class(f: Frame, cls: type[Exception], made: ast.Call | None) -> None:
+    """Its arguments can make Python raise something else."""
+    args, keywords = (made.args, made.keywords) if made else ([], [])
+    if cls is OSError and len(args) > 1:
+        raise f.refusal("OSError chooses its class by its number", "raise that class itself")
+    is_counted = all(k.arg for k in keywords) and not any(isinstance(a, ast.Starred) for a in args)
+    if is_counted and isinstance(cls.__init__, FunctionType):
+        try:
+            inspect.signature(cls.__init__).bind(cls, *args, **{str(k.arg): k for k in keywords})
+        except TypeError as error:
+            raise f.refusal(f"{cls.__name__}(): {error}", "give what its __init__ takes") from None
 
 
 def _other_work(method: FunctionType) -> str:
