@@ -35,6 +35,8 @@ class Dice:
 
     def below(self, count: int) -> int:
         """One of 0 to `count` - 1, all equally likely; `count` is 1 to 32767."""
+        if count < 1:  # this also spares the device two divisions that allow for a sign
+            raise ValueError("there is nothing to choose from")
         share = _DIGIT // count
         while True:
             self.first = (self.first & _DIGIT) * _FIRST_MULTIPLIER + self.first // _BASE

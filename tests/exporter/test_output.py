@@ -157,6 +157,24 @@ def bump(busy: Busy) -> None:\n{bumps}"""
     assert "busy%(39)=f39" in text[text.index("PROC bump") :]
 
 
+def test_a_loop_that_waits_does_not_make_its_globals_busy(app):
+    def bumping(field):
+        bumps = "".join(f"    state.{field} += state.{field} % {n}\n" for n in range(2, 12))
+        return f"def bump_{field}(state: State) -> None:\n{bumps}"
+
+    module = "@dataclass\nclass State:\n    idle: int\n    busy: int\n"
+    body = [
+        "state = State(z, z)",
+        "for _ in range(2):\n    bump_idle(state); bump_idle(state)\n    if z: psion.pause(1)",
+        "for _ in range(2): bump_busy(state)",
+        "bump_busy(state)",
+        "psion.trace(str(state.idle + state.busy))",
+    ]
+    text = agrees(app("\n".join(body), module + bumping("idle") + bumping("busy"))).modules["TEST"]
+    declarations = ",".join(re.findall("GLOBAL (.*)", text)).split(",")
+    assert declarations.index("busy%") < declarations.index("idle%")
+
+
 def test_fields_and_tables_read_as_they_do_in_python(app):
     module = """
         CARDS = (1, 2, 3, 7)

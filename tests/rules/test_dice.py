@@ -56,6 +56,12 @@ def test_no_seed_reaches_a_state_that_sticks(seed):
     assert 0 < dice.second < generator._SECOND_MULTIPLIER * 0x8000 - 1
 
 
+@pytest.mark.parametrize("count", [0, -6])
+def test_there_must_be_something_to_choose_from(count):
+    with pytest.raises(ValueError, match="nothing to choose"):
+        Dice().below(count)
+
+
 def test_the_fields_are_the_whole_state():
     dice = seeded(7)
     copy = Dice(dice.first, dice.second)

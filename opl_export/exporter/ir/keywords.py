@@ -48,7 +48,7 @@ class Reference(Element):
 
 
 @dataclass(frozen=True)
-class _Form(Callee):
+class Form(Callee):
     name: str
     switch: str
     trap: bool
@@ -70,7 +70,7 @@ class KeywordCall(Apply):
         unproven: bool = False,
     ) -> None:
         self.keyword, self.switch, self.trap = keyword, switch, trap
-        self._form = _Form(keyword.name.upper(), switch, trap)
+        self._form = Form(keyword.name.upper(), switch, trap)
         self.has_effect = self._form.name not in _PURE and self._form.name not in _READING
         self.has_effect |= unproven and self._form.name in _PARTIAL
         super().__init__(self._form, args)
