@@ -48,7 +48,7 @@ def test_a_link_is_left_out():
         (patched(zipped({"A": "x"}), 24, "<I", MOST_BYTES + 1), "5,000 files and 32 MB"),
         (zipped(dict.fromkeys(map(str, range(MOST_FILES + 1)), ""), 0), "5,000 files and 32 MB"),
         (patched(zipped({"A": "x"}), 8, "<H", 1), "needs a password"),
-        (patched(zipped({"A": "x"}), 10, "<H", 6), "method implode: unpack"),
+        (patched(zipped({"A": "x"}), 10, "<H", 5), "method reduce: unpack"),
         (zipped({"A": "x"})[:-9], "damaged or cut short"),
     ],
     ids=range(7),
