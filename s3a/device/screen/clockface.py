@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from s3a.device.clock import Clock
+from s3a.device.dates import DAYS, MONTHS, day_suffix
 from s3a.device.screen import dials
 from s3a.device.screen.fonts import Fonts
 from s3a.device.screen.lettering import write_text
@@ -18,12 +19,6 @@ DATE, SECONDS, AM_PM, IN_GREY = 0x10, 0x20, 0x40, 0x80
 _DIALS = {2: dials.SMALL, 3: dials.SMALL, 4: dials.SMALL, 5: dials.PLAIN}
 _DIALS |= {6: dials.MEDIUM, 7: dials.MEDIUM, 8: dials.MEDIUM, 9: dials.LARGE}
 _DIGITAL, _SHADED = (4, 8), (6, 7, 9)  # digits take the room of a dial
-
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
 
 
 @dataclass
@@ -96,12 +91,11 @@ def _field(code: str, short: bool, now: datetime) -> str:
     }  # fmt: skip
     if code in numbers:
         return f"{numbers[code]:0{2 - short}}"
-    endings = {1: "st", 21: "st", 31: "st", 2: "nd", 22: "nd", 3: "rd", 23: "rd"}
     texts = {
         "A": ("pm" if now.hour >= 12 else "am")[: 2 - short],
-        "E": _DAYS[now.weekday()][: 3 if short else None],
-        "N": _MONTHS[now.month - 1][: 3 if short else None],
-        "X": endings.get(now.day, "th"),
+        "E": DAYS[now.weekday()][: 3 if short else None],
+        "N": MONTHS[now.month - 1][: 3 if short else None],
+        "X": day_suffix(now.day),
         "Y": str(now.year)[2 * short :],
     }
     return texts.get(code, code)

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from opl_export.portable.keys import Key
+from s3a.device.dates import MONTHS
 from s3a.device.input.events import Event
 from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
@@ -13,10 +14,6 @@ from s3a.device.ui.panel import Panel, next_key, popup
 
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2154, 12, 31)
 
-_MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
 _FRAME, _TITLE_FONT, _MARGIN = 0x203, 11, 8
 _BACKWARDS = Key.LEFT, Key.UP, Key.PAGE_UP, Key.HOME
 
@@ -146,7 +143,7 @@ class Calendar:
         panel.font(view.font, BOLD)
         bold = system("SA 08 RB D4") if view.down > 1 else panel.typeface
         room = 6 * width + right if across + 1 == view.across else view.stride - 1
-        panel.centred_text(_MONTHS[month % 12], x, y, self._name_rooms.setdefault(month, room))
+        panel.centred_text(MONTHS[month % 12], x, y, self._name_rooms.setdefault(month, room))
         for number in range(1, _length(month) + 1):
             day = _date(month, number)
             row, column = divmod((day - corner).days, 7)

@@ -5,19 +5,13 @@ from calendar import monthrange
 from datetime import timedelta
 
 from s3a.device.clock import TICK
+from s3a.device.dates import DAYS, MONTHS, day_suffix
 from s3a.qcode.context import Context
 from s3a.qcode.errors import require
 from s3a.qcode.keywords.calendar import DAY_ZERO, EPOCH, Calendar, moment
 from s3a.qcode.services.binding import Provider, Registers, service
 
 _DAY, _LAST_DAY = 86400, 93501
-# Python's own names follow the locale.
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
-_SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
 class DateServices(Provider):
@@ -73,7 +67,7 @@ class DateServices(Provider):
     @service(0x0A89, 0x0B89, 0x0E89, 0x0F89)
     def _name(self, registers: Registers) -> None:
         """Of a day or a month, in full or in three letters."""
-        names = _MONTHS if registers.ah & 1 else _DAYS
+        names = MONTHS if registers.ah & 1 else DAYS
         require(registers.al < len(names))
         self.set_text(registers.bx, names[registers.al][: 3 if registers.ah & 4 else None])
 
@@ -87,7 +81,7 @@ class DateServices(Provider):
     @service(0x1C8B)
     def _suffixes(self, registers: Registers) -> None:
         for day in range(31):
-            self.set_text(registers.bx + 3 * day, _SUFFIXES.get(day + 1, "th"))
+            self.set_text(registers.bx + 3 * day, day_suffix(day + 1))
 
     @service(0x1D8B)
     def _half_of_day(self, registers: Registers) -> None:
