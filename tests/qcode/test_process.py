@@ -128,3 +128,19 @@ def test_an_application_is_shown_with_one_capital():
     machine = machine_with(translate("APP myAPP\nENDA\nPROC a:\nENDP", file="a.opl").data)
     run_on(machine)
     assert machine.name == "Myapp"
+
+
+def test_a_program_can_end_its_own_process():
+    assert output_of("PRINT 1 :CALL($D88,CALL($88)) :PRINT 2") == "1"
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ('n$="ROM::WORD.APP" :CALL($187,ADDR(n$)+1)', "starts ROM::WORD.APP as a second process"),
+        ("CALL($888,CALL($1088))", r"ends the process SYS\$SHLL"),
+    ],
+)
+def test_what_needs_another_process_is_named(call, cause):
+    with pytest.raises(RunError, match=cause):
+        output_of(f"LOCAL n$(20)\n{call}")

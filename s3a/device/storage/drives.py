@@ -195,6 +195,11 @@ class Drives:
         disk, location = self._existing(name)
         return 0 if disk is self._rom_disk else disk.attributes_of(location)
 
+    def size(self, name: str) -> int:
+        """Of a file, which may be open."""
+        disk, location = self._existing(name)
+        return len(disk.read(location))
+
     def was_written(self, name: str) -> bool:
         """Whether a file has changed in this run."""
         disk, location = self._existing(name)

@@ -24,6 +24,7 @@ from s3a.qcode.services.datafiles import DataServices
 from s3a.qcode.services.dates import DateServices
 from s3a.qcode.services.files import FileServices
 from s3a.qcode.services.objects import Objects
+from s3a.qcode.services.processes import ProcessServices
 from s3a.qcode.services.sound import SoundServices
 from s3a.qcode.services.system import SystemServices
 from s3a.qcode.services.text import TextServices
@@ -45,7 +46,7 @@ class Keywords:
         services = Services(
             context, data_services, DateServices(context, calendar), FileServices(context),
             SoundServices(context), SystemServices(context, calendar), TextServices(context),
-            WindowServices(context, dialogs, drawing, keyboard),
+            ProcessServices(context), WindowServices(context, dialogs, drawing, keyboard),
         )  # fmt: skip
         self.add(
             calendar, channels, console, drawing, keyboard, self._database,

@@ -48,9 +48,9 @@ class FileServices(Provider):
     @service(0x0887)
     def _file_status(self, registers: Registers) -> None:
         drives, name = self.machine.drives, self.text(registers.bx)
-        attributes, is_file = drives.attributes(name) | _READABLE_STREAM, drives.exists(name)
+        is_file, attributes = drives.exists(name), drives.attributes(name) | _READABLE_STREAM
         attributes |= _FOLDER * (not is_file) | _IN_ROM * (drives.parse(name).system == "ROM::")
-        size = len(drives.read(name)) if is_file else 0
+        size = drives.size(name) if is_file else 0
         date = self.machine.clock.start if drives.was_written(name) else UNDATED
         written = int((date - EPOCH).total_seconds())
         self.memory.write(registers.cx, struct.pack("<HHII4x", 2, attributes, size, written))

@@ -1,9 +1,8 @@
-"""Facts about the machine and the process, settings, the environment and the heap."""
+"""Facts about the machine, settings, the environment and the heap."""
 
 import struct
 
 from opl_export.language.errors import Error, error_text
-from opl_export.portable.errors import PsionError
 from s3a.device.clock import TICK
 from s3a.device.models import SIENA
 from s3a.qcode.context import Context
@@ -16,9 +15,7 @@ from s3a.qcode.services.binding import Provider, Registers, service
 # Questions, with what a Series 3a answers in AX. A program may change those in `_SETTERS`.
 _ANSWERS = {
     0x0080: 0x3000,  # free memory, in 16s of bytes
-    0x0088: 0x1007,  # the id of this process
-    0x0288: 0x80,  # its priority
-    0x1088: 0x56A,  # the process that started it: the System screen
+    0x0288: 0x80,  # the priority of this process
     0x008B: 0x320F,  # the version of the system
     0x018B: 11,  # the kind of screen
     0x0D8B: 0x8000,  # all memory, in 16s of bytes
@@ -28,6 +25,7 @@ _ANSWERS = {
     0x1B8B: 1,  # the language: English
     0x1F8B: 0,  # the kind of battery
     0x2A8B: 0x322F,  # the version of the ROM
+    0x318B: 0,  # whether a password is on
     0x388B: 0,  # whether it switches off on mains power too
     0x138E: 9,  # the contrast
     0x1B8E: 3,  # the kind of power supply
@@ -43,7 +41,7 @@ _REPORTS = {
     0x228E: (0x303, 0x101, 4, 0, 0, 0, 0, 0, 0, 0, 0),  # more about the supply: all is well
 }
 # These concern other programs, or switching off, and ours is alone on a machine that stays on.
-_WITHOUT_EFFECT = (0x0C88, 0x128B, 0x138B, 0x328B)
+_WITHOUT_EFFECT = (0x128B, 0x138B, 0x328B)
 _SWITCH_OFF_TIMES, _CLOCKS = 0x40A, 0x41C  # in the data of the system
 _MAX_VARIABLES = 200
 
@@ -74,15 +72,6 @@ class SystemServices(Provider):
     @service(*_WITHOUT_EFFECT)
     def _accept(self, registers: Registers) -> None:
         registers.ax = 0
-
-    @service(0x0188)
-    def _find_process(self, registers: Registers) -> None:
-        raise PsionError(Error.NO_SUCH_FILE)
-
-    @service(0x0A88)
-    def _process_name(self, registers: Registers) -> None:
-        require(registers.bx == self._answers[0x0088], Error.NO_SUCH_FILE)
-        self.set_text(registers.di, "SYS$PRGO.$07")
 
     @service(0x068B)
     def _error_text(self, registers: Registers) -> None:
