@@ -1,13 +1,14 @@
 """Describes a Psion file. Its content says what it is; its name says nothing."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from opl_export.language import opo
 from opl_export.language.disassembly import disassemble
 from opl_export.problems import Problem
 from s3a.formats import dbf, flash, fon, pic, ssd, wrd, wve
+from s3a.formats.archive import is_zip, read_zip
 from s3a.formats.sheets import headings
 from s3a.formats.tables import read_table
 from s3a.input import read_bytes
@@ -44,7 +45,7 @@ def _describer(data: bytes) -> Callable[[bytes], Iterable[str]]:
         return _document
     if ssd.is_ssd(data):
         return _disk
-    return _other
+    return _package if is_zip(data) else _other
 
 
 def _picture(data: bytes) -> Iterator[str]:
@@ -74,8 +75,17 @@ def _disk(data: bytes) -> Iterator[str]:
     count = sum(not path.endswith("/") for path in files)
     kind = "Flash" if data.startswith(flash.SIGNATURE) else "RAM"
     yield f"{kind} SSD image of {len(data) // 1024} KB with {_count(count, 'file')}"
-    for path, content in sorted(files.items()):
-        yield f"{len(content):8}  {path}"
+    yield from _listing(files)
+
+
+def _package(data: bytes) -> Iterator[str]:
+    files = read_zip(data)
+    yield f"ZIP of {_count(len(files), 'file')}"
+    yield from _listing(files)
+
+
+def _listing(files: Mapping[str, bytes]) -> Iterator[str]:
+    return (f"{len(content):8}  {path}" for path, content in sorted(files.items()))
 
 
 def _data_file(data: bytes) -> Iterator[str]:

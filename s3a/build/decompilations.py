@@ -7,22 +7,28 @@ from pathlib import Path
 from opl_export.decompiler import decompile
 from opl_export.language.opo import read_module
 from opl_export.problems import Problem
-from s3a.input import read_bytes
+from s3a.build.downloads import stem_of
+from s3a.build.foreign import load_module, split_choice
+from s3a.build.installing import short_stem
 from s3a.output import Outputs, holds
 
 
 def write_decompilation(
-    program: Path, output: Path | None, encoding: str, force: bool
+    given: Path, output: Path | None, encoding: str, force: bool
 ) -> tuple[str, ...]:
-    """With no `output`, it goes beside the program. Returns the decompiler's notes."""
-    module = read_module(read_bytes(program), str(program))
-    path = output or program.with_suffix(".OPL")
+    """With no `output`, it goes beside the program or its package. Returns the notes."""
+    program, choice = split_choice(given)
+    inside, data = load_module(program, choice)
+    module = read_module(data, str(program / inside))
+    stem = short_stem(stem_of(inside)) if inside else program.stem
+    beside = program.parent / f"{stem}.OPL"
+    path = output or beside
     if path.exists() and path.samefile(program):
         raise Problem(f"{path} is the program itself: name another file with -o")
     outputs = Outputs(force)
     if module.app and module.app.icon:
         is_stream = path.exists() and not path.is_file()
-        icon = _icon_path(program if is_stream else path, module.app.icon)
+        icon = _icon_path(beside if is_stream else path, module.app.icon)
         outputs.write(icon, module.app.icon)
         result = decompile(module, icon.name)
     else:

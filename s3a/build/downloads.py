@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from opl_export.language import opo
 from opl_export.problems import Problem
 from s3a.build.mentions import loaded_names
-from s3a.formats.archive import check_amount, is_hidden, read_zip
+from s3a.formats.archive import check_amount, is_hidden, is_zip, read_zip
 from s3a.formats.volumes import fold
 from s3a.host import psion_name
 from s3a.input import read_as, read_bytes
@@ -66,8 +67,11 @@ def choose_program(files: Mapping[str, bytes], choice: str, package: str) -> str
     kinds = programs_in(files)
     if not kinds:
         others = (what for data in files.values() if (what := opo.other_program(data)))
-        instead = next((f": it has {what}" for what in others), "")
+        inner = (f"{path!r}, which you must unpack" for path in files if is_zip(files[path]))
+        instead = next((f": it has {what}" for what in chain(others, inner)), "")
         raise Problem(f"{package} holds no app.toml, and no OPA, OPO, OPL or APP file{instead}")
+    if choice in kinds:  # a whole path may be the end of another
+        return choice
     if choice:
         wanted = "/" + fold(choice.replace("\\", "/"))
         named = [path for path in kinds if _is_named(path, wanted)]
@@ -87,6 +91,12 @@ def choose_program(files: Mapping[str, bytes], choice: str, package: str) -> str
         if path in best or not best
     )
     raise Problem(f"{package} {cause}. Give one of:{''.join(lines)}")
+
+
+def choose_module(files: Mapping[str, bytes], choice: str, package: str) -> str:
+    """As `choose_program`, among those that are translated."""
+    modules = {path: data for path, data in files.items() if not is_source(path)}
+    return choose_program(modules or files, choice, package)
 
 
 def stem_of(path: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from opl_export.language import opo
 from opl_export.problems import Problem
-from s3a.build.downloads import choose_program, is_source, read_download, stem_of
+from s3a.build.downloads import choose_module, choose_program, is_source, read_download, stem_of
 from s3a.build.installing import PROGRAM_FOLDERS, place_loose, short_stem, split_package
 from s3a.build.mentions import loaded_names, mentions
 from s3a.build.program import Program, Source
@@ -33,14 +33,40 @@ def split_choice(given: str | Path) -> tuple[Path, str]:
 
 
 def load_program(path: Path, encoding: str = "utf-8", choice: str = "") -> Program:
-    data = b"" if path.is_dir() else read_bytes(path)
-    if path.is_dir() or path.suffix.upper() == ".ZIP" or is_zip(data):
+    if is_package(path):
         return load_package(path, choice)
-    if path.suffix.upper() == ".SSD" or (is_ssd(data) and not is_source(path.name)):
+    if _is_disk(path):
         return _on_disk(path, choice)
+    refuse_choice(path, choice)
+    return _lone_file(path, read_bytes(path), encoding)
+
+
+def load_module(path: Path, choice: str = "") -> tuple[str, bytes]:
+    """A file as it is, or one program out of many files, with its path among them."""
+    if is_package(path) or _is_disk(path):
+        files = read_download(path) if is_package(path) else read_as(read_ssd, path)
+        inside = choose_module(files, choice, str(path))
+        return inside, files[inside]
+    refuse_choice(path, choice)
+    return "", read_bytes(path)
+
+
+def is_package(path: Path) -> bool:
+    return path.is_dir() or path.suffix.upper() == ".ZIP" or is_zip(_content(path))
+
+
+def _is_disk(path: Path) -> bool:
+    return path.suffix.upper() == ".SSD" or (is_ssd(_content(path)) and not is_source(path.name))
+
+
+def _content(path: Path) -> bytes:
+    """A pipe can be read only once, so it is taken for a single program."""
+    return read_bytes(path) if path.is_file() else b""
+
+
+def refuse_choice(path: Path, choice: str) -> None:
     if choice:
-        raise Problem(f"{path} is one program: only a ZIP, a folder or an SSD takes :{choice}")
-    return _lone_file(path, data, encoding)
+        raise Problem(f"{path} is no ZIP or folder of programs: leave out :{choice}")
 
 
 def load_package(path: Path, choice: str = "") -> Program:
@@ -176,8 +202,7 @@ def _icon_among(files: Mapping[str, bytes], name: str) -> bytes:
 def _on_disk(path: Path, choice: str) -> Program:
     files = read_as(read_ssd, path)
     if choice:
-        modules = {name: data for name, data in files.items() if not is_source(name)}
-        return Program(choose_program(modules, choice, str(path)), files)
+        return Program(choose_module(files, choice, str(path)), files)
     for pattern in (r"APP/[^/]+\.OPA|OPO/[^/]+\.OPO", r"APP/[^/]+\.APP"):
         if programs := sorted(name for name in files if re.fullmatch(pattern, name)):
             return Program(programs[0], files)

@@ -26,12 +26,14 @@ def split_package(
 ) -> tuple[dict[str, bytes], dict[str, bytes]]:
     """The files that have their places, by path; and the loose ones, by name.
 
-    A package is laid out like a disk if its program lies in or below APP, OPL or OPO. Whatever
-    wraps that is dropped, as is a file whose name no Psion could ask for.
+    A package is laid out like a disk if its program lies in or below APP, OPL or OPO, and it has
+    another folder. Whatever wraps that is dropped, as is a file whose name no Psion could ask for.
     """
     folders = fold(program).split("/")[:-1]
     depths = [depth for depth, name in enumerate(folders) if name in PROGRAM_FOLDERS]
     root = "".join(f"{name}/" for name in (folders[: depths[-1]] if depths else folders))
+    used = {fold(path).removeprefix(root).rpartition("/")[0] for path in files} - {""}
+    is_like_a_disk = bool(depths) and len(used) > 1
     placed: dict[str, bytes] = {}
     loose: dict[str, bytes] = {}
     for path in sorted(files, key=lambda path: (not fold(path).startswith(root), path.count("/"))):
@@ -40,7 +42,7 @@ def split_package(
         has_place = "/" in inside and _fits(inside)
         if has_place:
             placed.setdefault(inside, files[path])
-        if not (has_place and depths) and _fits(name := whole.rpartition("/")[2]):
+        if not (has_place and is_like_a_disk) and _fits(name := whole.rpartition("/")[2]):
             loose.setdefault(name, files[path])
     return placed, loose
 

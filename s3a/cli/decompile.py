@@ -25,6 +25,7 @@ def command(program: Path, output: Path | None, encoding: str, force: bool) -> N
     \b
     Example:
       s3a decompile GAME.OPA -o GAME.OPL
+      s3a decompile games.zip:CHESS
     """
     from s3a.build.decompilations import write_decompilation
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from opl_export.language import opo
 from opl_export.problems import Problem
-from s3a.build.foreign import load_package
+from s3a.build.foreign import is_package, load_package, refuse_choice
 from s3a.convert.folders import read_folder, write_folder
 from s3a.convert.planes import Layout
 from s3a.formats import dbf, fon, pic, ssd, wrd, wve
@@ -58,7 +58,7 @@ class Conversion:
     flash: bool = False
     size: int | None = None
     force: bool = False
-    choice: str = ""  # one of a ZIP's programs
+    choice: str = ""  # one of a package's programs
 
     def run(self) -> None:
         kind = self._kind()
@@ -68,6 +68,8 @@ class Conversion:
             raise Problem("--planes, --mask, --dither and --fit are for pictures")
         if (self.flash or self.size) and self._suffix not in _SUFFIXES["disk"]:
             raise Problem("--flash and --size are for making an .SSD")
+        if not is_package(self.sources[0]):
+            refuse_choice(self.sources[0], self.choice)
         self._spare_sources(self.target)
         makers = {"picture": self._picture, "sound": self._sound, "font": self._font}
         makers |= {"disk": self._disk, "table": self._table, "document": self._document}
@@ -185,9 +187,9 @@ class Conversion:
 
     def _disk(self) -> None:
         source = self.sources[0]
-        if source.is_dir():
+        if source.is_dir() and not self.choice:
             volume = read_folder(source, self.target, self.tell)
-        elif is_zip(read_bytes(source)):
+        elif is_package(source):
             volume = Volume(dict(load_package(source, self.choice).files))
         else:
             volume = read_as(ssd.read_volume, source)

@@ -103,6 +103,62 @@ def test_several_programs_are_listed_and_one_can_be_chosen(tmp_path):
     assert "has no program 'draughts'" in s3a("run", f"{package}:draughts").stderr
 
 
+def test_a_path_that_is_the_end_of_another_can_be_chosen(tmp_path):
+    files = {name: opo(f'PRINT "{name}"', app=True) for name in ("de/go.opa", "go.opa")}
+    choices = s3a("run", zipped(tmp_path, files)).stderr.split("\n  ")[1:]
+    assert [s3a("run", each.strip()).stdout.strip() for each in choices] == [*files]
+
+
+def test_a_package_that_is_all_in_app_is_flat(tmp_path):
+    files = {"App/g.opa": opo(r'show:("\dat\a.dat") :show:("\app\a.dat")', True), "App/a.dat": "x"}
+    assert s3a("run", zipped(tmp_path, files | {"read.me": ""})).stdout == "x\nx\n"
+
+
+def test_the_status_of_a_loose_file_is_found(tmp_path):
+    body = r"""LOCAL n$(20),s%(8)
+n$="\"+CHR$(%x)+"\a.dat"+CHR$(0) :PRINT CALL($887,ADDR(n$)+1,ADDR(s%())),s%(3)"""
+    assert s3a("run", zipped(tmp_path, {"G.OPO": opo(body), "A.DAT": "abc"})).stdout == "0 3\n"
+
+
+def test_a_zip_that_unpacks_itself_runs(tmp_path):
+    package = zipped(tmp_path, {"G.OPO": opo("PRINT 1")})
+    (path := tmp_path / "game.exe").write_bytes(b"MZ" + bytes(99) + package.read_bytes())
+    assert s3a("run", path).stdout == "1\n"
+
+
+def test_a_zip_inside_is_named(tmp_path):
+    inner = zipped(tmp_path, {"G.OPO": opo("")}).read_bytes()
+    assert "it has 'in.zip'" in s3a("run", zipped(tmp_path, {"in.zip": inner})).stderr
+
+
+def test_inspect_lists_a_zip(tmp_path):
+    result = s3a("inspect", zipped(tmp_path, {"x/a.dat": "abc"}))
+    assert result.stdout.endswith("ZIP of 1 file\n       3  x/a.dat\n")
+
+
+@pytest.mark.parametrize("pack", [zipped, unpacked])
+def test_a_program_is_decompiled_or_converted_out_of_its_package(tmp_path, pack):
+    files = {f"x/{name}.opa": opo(f'PRINT "{name}"', app=True) for name in ("go", "chess")}
+    package = pack(tmp_path, files)
+    assert s3a("decompile", f"{package}:chess").exit_code == 0
+    assert s3a("run", tmp_path / "CHESS.OPL").stdout == "chess\n"
+    assert s3a("convert", f"{package}:go", disk := tmp_path / "G.SSD").exit_code == 0
+    assert s3a("decompile", f"{disk}:GO").exit_code == 0
+    assert s3a("run", tmp_path / "GO.OPL").stdout == "go\n"
+
+
+def test_only_a_package_takes_a_choice(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Name\n")
+    for command in (["run"], ["decompile"], ["convert", tmp_path / "A.DBF"]):
+        assert "leave out :x" in s3a(command[0], f"{path}:x", *command[1:]).stderr
+
+
+def test_a_file_line_may_start_in_the_rom(tmp_path):
+    body = 'LOCAL n$(128)\nn$="ROM::*.FON" :dINIT :dFILE n$,"File",0 :PRINT DIALOG'
+    (path := tmp_path / "a.opo").write_bytes(opo(body))
+    assert s3a("run", path, "--keys", "Tab Left Esc Esc").stdout == "0\n"
+
+
 def test_a_package_of_sources_starts_the_one_that_no_other_loads(tmp_path):
     files = {
         "main.opl": source('LOADM "\\opo\\lib" :lib:'),

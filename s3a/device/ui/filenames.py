@@ -35,7 +35,7 @@ class FileItem(Item):
         self._machine, self._start = machine, machine.drives.parse(self.value)
         letters = look_of(machine.model).disks
         names = ["Internal" if letter == "M" else letter for letter in letters]
-        self._letters, chosen = letters, self._start.device[0]
+        self._letters, chosen = letters, self._start.device[:1] or "M"  # ROM:: has none
         self._disk = _DiskChoice(self, names, letters.index(chosen if chosen in letters else "M"))
         self._disk.prompt_inset = typeface_of(machine).width(self._gap)
         self._extension = self._start.extension
