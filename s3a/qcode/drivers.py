@@ -196,7 +196,8 @@ class SoundDriver(Driver):
         self._waiting[function] = status
         self.requests.begin(status)
         for voice, seconds in lengths.items():
-            self._playing[voice] = self.requests.complete_after(seconds, self._waiting.pop(voice))
+            status = self._waiting.pop(voice)
+            self._playing[voice] = self.requests.complete_after(seconds, status, is_sound=True)
         return None
 
     def perform(self, function: int, first: int, second: int) -> None:

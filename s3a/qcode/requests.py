@@ -26,6 +26,7 @@ class Requests:
     def __init__(self, machine: Machine, memory: Memory) -> None:
         self._machine, self._memory = machine, memory
         self._timers: dict[Timer, int] = {}  # with their status words
+        self._of_sounds: set[int] = set()  # the status words that sounds have had
         self._reader: _Reader | None = None
         self._read_is_new = False
         self._idle_polls = 0
@@ -38,11 +39,17 @@ class Requests:
         self._memory.set_words(status, result)
         self.signals += 1
 
-    def complete_after(self, seconds: float, status: int) -> Timer:
+    def complete_after(self, seconds: float, status: int, is_sound: bool = False) -> Timer:
         self.begin(status)
         timer: Timer = self._machine.clock.after(seconds, lambda: self._end(timer, 0))
         self._timers[timer] = status
+        if is_sound:
+            self._of_sounds.add(status)
         return timer
+
+    def pending(self, *, sounds: bool) -> list[Timer]:
+        """A timer with a sound's status word is a rest in the music, and counts as a sound."""
+        return [each for each, word in self._timers.items() if (word in self._of_sounds) == sounds]
 
     def is_pending(self, timer: Timer | None) -> bool:
         return timer in self._timers

@@ -62,7 +62,7 @@ def fit_costs(machines: tuple[str, ...], worst: int, mame: Path | None, roms: Pa
             click.echo(
                 f"{probe.error(costs):+6.0%} {probe.microseconds / 1000:8.1f} ms {probe.label}"
             )
-    terms = sorted({term for costs in table.values() for term in costs})
+    terms = sorted({term for costs in table.values() for term in costs if costs[term] >= 0.0005})
     lines = [
         ["term", *MODELS],
         *([t, *(f"{table[m].get(t, 0):.3f}" for m in MODELS)] for t in terms),

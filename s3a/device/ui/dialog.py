@@ -80,17 +80,18 @@ class Dialog:
         if event.code == Key.HELP:
             return 0
         if self.current and event.code in (Key.UP, Key.DOWN, Key.PAGE_UP, Key.PAGE_DOWN):
-            self._move(self.current, event.code)
+            self.current.leave(finishing=False)
+            self.current = self.reached(self.current, event.code)
         elif self.current:
             self.current.press(self._machine, event)
         return None
 
-    def _move(self, current: Item, code: int) -> None:
+    def reached(self, current: Item, code: int) -> Item:
+        """The item that Up, Down, Page Up or Page Down leads to."""
         stops = [item for item in self._items if item.selectable]
         at = stops.index(current)
         targets: dict[int, int] = {Key.UP: at - 1, Key.DOWN: at + 1, Key.PAGE_UP: 0}
-        current.leave(finishing=False)
-        self.current = stops[targets.get(code, -1) % len(stops)]
+        return stops[targets.get(code, -1) % len(stops)]
 
     def _store(self) -> None:
         if self.current:

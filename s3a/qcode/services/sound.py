@@ -25,7 +25,9 @@ class SoundServices(Provider):
         status = signed_word(registers.di)
         try:
             seconds = self._start_sound(registers)
-            self.context.playing = self.context.requests.complete_after(seconds, status)
+            self.context.playing = self.context.requests.complete_after(
+                seconds, status, is_sound=True
+            )
         except PsionError as error:
             self.context.requests.complete(status, error.code)
 

@@ -30,7 +30,7 @@ class Instruments:
     def __init__(self, meter: Meter, keywords: Keywords, program: Mapping[str, Any]) -> None:
         self.meter = meter
         heap = DeviceHeap(meter)
-        calls, self._pulse = Calls(meter, heap), Pulse(meter, keywords.context.machine)
+        calls, self._pulse = Calls(meter, heap), Pulse(meter, keywords.context)
         parts = Parts(meter, keywords, heap, calls, self._pulse)
         self._storage = Storage(parts)
         others = Devices, Drawing, Files, Interface, Tables, Values

@@ -37,7 +37,18 @@ class Devices(Measures):
 
     @before("IOW", "IOA", "IOC")
     def request(self, name: str, handle: int, function: int = 0, *_: int) -> None:
+        if isinstance(self.keywords.group(Channels).open.get(handle), drivers.TimerDriver):
+            self.pulse.beat(self.meter.site)  # earlier work is not this timer's
         self._use(handle, "requests", function)
+
+    @before("IOWAIT", "IOWAITSTAT")
+    def wait(self, name: str, *_: int) -> None:
+        self.pulse.beat(self.meter.site)
+
+    @before("PAUSE")
+    def pause(self, name: str, twentieths: int) -> None:
+        if twentieths > 0:
+            self.pulse.settle_timers(self.meter.site)
 
     @before("CALL")
     def call(self, name: str, number: int, bx: int = 0, cx: int = 0, *_: int) -> None:

@@ -3,6 +3,7 @@
 from opl_export.portable.keys import Key
 from s3a.device.input.events import Event
 from s3a.device.ui.dialog import Dialog
+from s3a.device.ui.item import Item
 from s3a.qcode.keywords.dialogs import Dialogs
 from s3a.qcode.timing.keywords.measures import Measures, after, before
 
@@ -13,6 +14,10 @@ _KEYS: dict[int, str] = {
     Key.ENTER: "", Key.ESC: "",
 }  # fmt: skip
 _FIELDS = {"ChoiceItem": "a choice", "EditItem": "a text"}
+
+
+def _field(item: Item) -> str:
+    return _FIELDS.get(type(item).__name__, "a number")
 
 
 def _letters(arguments: tuple[object, ...]) -> int:
@@ -33,10 +38,11 @@ class Interface(Measures):
         if not kind:
             return
         if self._reader == "DIALOG" and self._dialog and (item := self._dialog.current):
-            self.count("DIALOG", f"keys {kind} in {_FIELDS.get(type(item).__name__, 'a number')}")
-            self.count(
-                "DIALOG", "letters of prompts left", len(item.prompt) * (kind == "up or down")
-            )
+            self.count("DIALOG", f"keys {kind} in {_field(item)}")
+            if kind == "up or down":
+                reached = self._dialog.reached(item, event.code)
+                self.count("DIALOG", f"moves to {_field(reached)}")
+                self.count("DIALOG", "letters of prompts", len(item.prompt) + len(reached.prompt))
         elif self._reader == "MENU":
             self.count("MENU", f"keys {kind}")
             if kind == "sideways":
