@@ -113,6 +113,10 @@ class Emulator(ABC):
     def files(self) -> dict[str, bytes]:
         """Drive A as it is now."""
 
+    def own_files(self) -> dict[str, bytes]:
+        """The drive that has the program and its log. A folder may have taken A."""
+        return self.files()
+
     @abstractmethod
     def close(self) -> None:
         """Stop the program and release whatever ran it. A second call does nothing."""

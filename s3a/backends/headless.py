@@ -68,7 +68,7 @@ def run_headless(
             show(emulator.printed)  # MAME's, which cannot be heard as it comes
             if screenshot:
                 write_atomically(screenshot, png(emulator.frame()))
-            tell_events(emulator.files)
+            tell_events(emulator.own_files)
             return emulator.status is Status.ENDED
     except TimeLimit as limit:
         tell_events(limit.files)

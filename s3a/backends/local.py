@@ -67,6 +67,10 @@ def new_machine(launch: Launch) -> Machine:
     return Machine(launch.model, Drives(disks, launch.loose), rom)
 
 
+def home_files(machine: Machine) -> dict[str, bytes]:
+    return machine.drives.disks[machine.home_drive or "A"].files()
+
+
 class LocalEmulator(Emulator):
     def __init__(
         self, machine: Machine, runner: Runner, timeout: float, is_application: bool = True
@@ -146,6 +150,9 @@ class LocalEmulator(Emulator):
     def files(self) -> dict[str, bytes]:
         return self.machine.drives.disks["A"].files()
 
+    def own_files(self) -> dict[str, bytes]:
+        return home_files(self.machine)
+
     def close(self) -> None:
         self._status, self._closing = Status.ENDED, True
         self._go.release()
@@ -163,7 +170,7 @@ class LocalEmulator(Emulator):
                 where = halted.traceback() if isinstance(halted := self._stops.get(), Halt) else ""
                 stop = TimeLimit(f"{stop}\n{where}".rstrip())
             if isinstance(stop, Fault):
-                stop.screen, stop.files = self.frame(), self.files
+                stop.screen, stop.files = self.frame(), self.own_files
             raise stop
         self._status = stop
 

@@ -11,7 +11,7 @@ from opl_export.portable.console import ERROR, EXIT, OUTPUT, TYPED
 from s3a.backends.base import Emulator, Status, perform
 from s3a.backends.control import log_path
 from s3a.backends.headless import let_finish
-from s3a.backends.local import Halt
+from s3a.backends.local import Halt, home_files
 from s3a.backends.scripts.piped import read_on
 from s3a.backends.scripts.transcript import records
 from s3a.backends.start import Setup, start
@@ -30,7 +30,7 @@ class _Output:
         self.has_exited = False
 
     def listen(self, machine: Machine) -> None:
-        self._disk = machine.drives.disks["A"]
+        self._machine = machine
         machine.console.on_print = (lambda _: None) if self._is_script else self._write
 
     def catch_up(self) -> None:
@@ -38,7 +38,8 @@ class _Output:
         self._write("\n" * self._is_in_line)
 
     def follow(self) -> None:
-        new = self._disk.files().get(self._log, b"")[self._read :] if self._is_script else b""
+        files = home_files(self._machine) if self._is_script else {}
+        new = files.get(self._log, b"")[self._read :]
         self._read += len(new)
         for kind, text in records(new):
             self._write(text if kind in (OUTPUT, ERROR, TYPED) else "")

@@ -216,3 +216,12 @@ def test_format_2_needs_no_icon_and_its_main_module_stands_for_it(script):
 def test_a_symbol_that_the_psion_lacks_is_printed_as_itself(script, on):
     path = script('print("Won — 🎉", input("“Name”? "), end="…")')
     assert run(path, on, answers="Al\n").stdout == "“Name”? Won — 🎉 Al…"
+
+
+@pytest.mark.parametrize("command", [["run"], ["debug", "-c", "continue"]])
+def test_a_script_is_heard_with_a_folder_as_drive_a(script, tmp_path, command):
+    (tmp_path / "data").mkdir()
+    arguments = [*command, str(script("print(6 * 7)")), "--drive", f"A={tmp_path / 'data'}"]
+    result = CliRunner().invoke(main, arguments)
+    assert "42" in result.stdout.splitlines()
+    assert "waits" not in result.output

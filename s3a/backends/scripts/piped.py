@@ -76,7 +76,7 @@ def read_on(emulator: Emulator, name: str) -> None:
     """Turn the console's pages until the script asks for something else, or has ended."""
     seen = b""
     while emulator.status is Status.KEY:
-        seen, before = emulator.files().get(log_path(name), b""), seen
+        seen, before = emulator.own_files().get(log_path(name), b""), seen
         if seen == before or not seen.endswith(bytes([PAUSES]) + b"\r\n"):
             return
         emulator.press(_GO_ON)
@@ -114,7 +114,7 @@ class _Run:
         self._perform(emulator, self._steps)
         is_patient = True
         while True:
-            is_new = self._take(emulator.files())
+            is_new = self._take(emulator.own_files())
             if self.status is not None:
                 return
             if emulator.status is Status.ENDED:
