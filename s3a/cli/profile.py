@@ -1,10 +1,14 @@
 import io
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from opl_export.problems import Problem
 from s3a.cli import _options as options
+
+_PROGRAMS = ".PY", ".TOML", ".OPL", ".OPO", ".OPA", ".SSD", ".ZIP"
 
 
 @click.command()
@@ -13,6 +17,12 @@ from s3a.cli import _options as options
 @click.option("-o", "--output", type=options.PATH, help="Write folded stacks, for a flame graph.")
 @click.option(
     "--top", type=click.IntRange(1), default=10, show_default=True, help="Rows in each table."
+)
+@click.option(
+    "--run",
+    "run_name",
+    metavar="NAME",
+    help="Begin with this screen or trial of app.toml: its files, seed, options and keys.",
 )
 @click.option("--opl", is_flag=True, help="Show an app's procedures and OPL, not its Python.")
 @click.option(
@@ -35,6 +45,7 @@ def command(
     as_json: bool,
     output: Path | None,
     top: int,
+    run_name: str | None,
     opl: bool,
     screenshot: Path | None,
     screen: str | None,
@@ -63,6 +74,7 @@ def command(
     from s3a.formats.pictures import png
     from s3a.keyscript import read_script
     from s3a.output import Outputs
+    from s3a.parity.cases import options_of, scene_named
     from s3a.profiling import report
     from s3a.profiling.run import plan_answers, plan_keys, profile
 
@@ -72,6 +84,12 @@ def command(
     seeded = None if seed is None else {"seed": seed}
     setup = Setup("embedded", model, seeded, mounts=mounts, timeout=timeout, roms=roms)
     target = Target(program, encoding)
+    if output and output.suffix.upper() in _PROGRAMS:
+        raise Problem(f"{output} has the name of a program: -o takes one such as out.folded")
+    if run_name is not None:
+        scene = scene_named(target, run_name)
+        setup = replace(setup, options=options_of(scene) | (seeded or {}), files=scene.files)
+        steps = (*scene.steps, *steps)
     if target.is_script and not steps:
         plan = plan_answers(target, setup, sys.stdin or io.StringIO())
     else:

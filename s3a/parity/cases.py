@@ -23,10 +23,8 @@ def choose_cases(
     listed = [*target.app.batches, *target.app.trials] if target.is_app else []
     if steps or not listed:
         listed = [Scene("keys", tuple(steps), 1 if seed is None else seed)]
-    names = [scene.name for scene in listed]
     for name in only:
-        if name not in names:
-            raise Problem(f"{target.given} has no run {name!r}: choose from {', '.join(names)}")
+        _find(target, listed, name)
     if games is not None and steps:
         raise Problem("--games needs a batch, and --keys runs in place of the batches")
     chosen = [scene for scene in listed if not only or scene.name in only]
@@ -35,6 +33,19 @@ def choose_cases(
         for scene in chosen
         for case in (_split(scene, games, seed) if scene.games else [scene])
     ]
+
+
+def scene_named(target: Target, name: str) -> Scene:
+    """A trial, or else a screen."""
+    return _find(target, [*target.app.trials, *target.app.screens] if target.is_app else [], name)
+
+
+def _find(target: Target, scenes: Sequence[Scene], name: str) -> Scene:
+    for scene in scenes:
+        if scene.name == name:
+            return scene
+    choices = f": choose from {', '.join(scene.name for scene in scenes)}" * bool(scenes)
+    raise Problem(f"{target.given} has no run {name!r}{choices}")
 
 
 def _split(batch: Scene, games: int | None, seed: int | None) -> Iterator[Scene]:

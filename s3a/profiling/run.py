@@ -1,14 +1,16 @@
 """Runs a program with a ledger, and notes the time of each thing that it is given."""
 
 import io
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, TextIO
 
 from PIL import Image
 
 from opl_export.portable.console import PIPED
-from opl_export.problems import Problem
 from s3a.backends.base import Status, perform
 from s3a.backends.headless import let_finish
 from s3a.backends.scripts.piped import Streams, run_piped
@@ -42,11 +44,10 @@ def plan_keys(setup: Setup, steps: Sequence[Step]) -> Plan:
 
 
 def plan_answers(target: Target, setup: Setup, answers: TextIO) -> Plan:
-    """Only its log tells when a script asks for a line, so a first run with one finds the keys."""
-    if setup.mounts:
-        raise Problem(
-            "a script runs twice to take answers, which could change a --drive: use --keys"
-        )
+    """Only its log tells when a script asks for a line, so a first run with one finds the keys.
+
+    That run gets copies of the mounted folders.
+    """
     setup, turns = replace(setup, options=setup.options or {"seed": 1}), [Turn("start", [])]
 
     def note(step: Step, answer: str | None) -> None:
@@ -55,7 +56,13 @@ def plan_answers(target: Target, setup: Setup, answers: TextIO) -> Plan:
         turns[-1].steps.append(step)
 
     errors = io.StringIO()
-    status = run_piped(target, setup, Streams(answers, io.StringIO(), errors), on_step=note)
+    with TemporaryDirectory() as spare:
+        copies = {
+            letter: shutil.copytree(folder, Path(spare, letter), symlinks=True)
+            for letter, folder in setup.mounts.items()
+        }
+        streams = Streams(answers, io.StringIO(), errors)
+        status = run_piped(target, replace(setup, mounts=copies), streams, on_step=note)
     last_error = errors.getvalue().rstrip().rpartition("\n")[2]
     ending = f"ended with status {status}: {last_error}".rstrip(": ") if status else "ended"
     setup = replace(setup, options={**(setup.options or {}), PIPED: 1}, traced=False)

@@ -71,6 +71,10 @@ class _Context(NamedTuple):
     line: Line | None
     frames: tuple[str, ...]  # with the library's procedures
 
+    @property
+    def innermost(self) -> Function:
+        return self.functions[-1] if self.functions else _SYSTEM
+
 
 class _Books:
     def __init__(self, sources: Sources, ledger: Ledger) -> None:
@@ -81,7 +85,7 @@ class _Books:
         self._calls: dict[Call, _Context] = {}
         self._of_users: set[Site] = set()
         self._sites = {ledger.root.entry: _Context((), None, ())}
-        self._book(_Context((_SYSTEM,), None, (_SYSTEM.name,)), ledger.root.entry)
+        self._book(_Context((), None, (_SYSTEM.name,)), ledger.root.entry)
         runs: Counter[tuple[Routine, int]] = Counter()
         for call in ledger.calls:
             self._add(call, runs)
@@ -96,13 +100,11 @@ class _Books:
         routine, outer = call.routine, self._sites[call.site]
         function = self._sources.function(routine)
         named = function or self._sources.procedure(routine)
-        functions = (
-            (*outer.functions, named) if function or not outer.functions else outer.functions
-        )
+        functions = (*outer.functions, function) if function else outer.functions
         context = self._calls[call] = _Context(functions, outer.line, (*outer.frames, named.name))
-        if functions[-1] is named:
-            self.functions[named].calls += call.entry.runs
-            self.functions[named].loads += call.loads
+        if function:
+            self.functions[function].calls += call.entry.runs
+            self.functions[function].loads += call.loads
         self._book(context, call.entry)
         assert isinstance(call.sites, dict)
         for site in call.sites.values():
@@ -118,8 +120,8 @@ class _Books:
 
     def _book(self, context: _Context, site: Site, leaf: tuple[str, ...] = ()) -> None:
         seconds = self._ledger.tariff.seconds(site.spent)
-        self.functions[context.functions[-1]].own += seconds
-        for function in set(context.functions):
+        self.functions[context.innermost].own += seconds
+        for function in {*context.functions, context.innermost}:
             self.functions[function].total += seconds
         if context.line:
             self.lines[context.line].seconds += seconds
@@ -130,8 +132,9 @@ class _Books:
         if isinstance(holder, Site) and is_script and holder not in self._of_users:
             yield _OBJECT_HEAP, size
         elif isinstance(holder, Site):
-            functions, line, _ = self._sites[holder]
-            where = f"{line.file}:{line.line}" if line else functions[-1].name
+            context = self._sites[holder]
+            line = context.line
+            where = f"{line.file}:{line.line}" if line else context.innermost.name
             yield f"allocated at {where}", size
         elif isinstance(holder, Call):
             for name, taken in _large_globals(holder.routine.procedure):

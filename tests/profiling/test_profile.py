@@ -82,3 +82,31 @@ def test_a_scripts_objects_are_booked_to_their_lines_and_garbage_is_not(name):
     assert made[9]["bytes"] >= 300 * (6 + 2)
     assert made[10]["count"] == 2
     assert not [holder for holder in memory["holders"] if holder.startswith("allocated")]
+
+
+def test_a_script_changes_a_drive_only_once():
+    Path("data").mkdir()
+    source = 'with open("LOC::A:\\\\NOTES.TXT", "a") as file:\n    file.write(input())\n'
+    found = profile("notes.py", source, "--drive", "A=data", answers="hi\n")
+    assert (found["ending"], Path("data/NOTES.TXT").read_text()) == ("ended", "hi")
+    assert {each["name"] for each in found["functions"]} == {"<module>", "(starting and ending)"}
+
+
+def test_a_run_of_the_manifest_brings_its_files_and_keys():
+    runner = CliRunner()
+    runner.invoke(main, ["new", "count", "--template", "console"])
+    Path("count/main.py").write_text('input()\nfor line in open("DATA.TXT"):\n    pass\ninput()\n')
+    Path("count/data.in").write_bytes(b"a\r\n" * 77)
+    with Path("count/app.toml").open("a") as manifest:
+        manifest.write('\n[trials.full]\nkeys = "x"\nfiles = { "OPD/DATA.TXT" = "data.in" }\n')
+    result = runner.invoke(main, ["profile", "count", "--json", "--run", "full", "--keys", "Enter"])
+    found = json.loads(result.stdout)
+    assert [key["key"] for key in found["keys"]] == ["x", "Enter"]
+    assert {each["line"]: each["runs"] for each in found["lines"]}[2] in (77, 78)
+    assert "has no run 'ful'" in runner.invoke(main, ["profile", "count", "--run", "ful"]).output
+
+
+def test_the_stacks_do_not_replace_a_program():
+    Path("calls.opl").write_text(CALLS)
+    result = CliRunner().invoke(main, ["profile", "calls.opl", "-o", "calls.opl"])
+    assert (result.exit_code, Path("calls.opl").read_text()) == (1, CALLS)
