@@ -1,0 +1,185 @@
+"""An expenses log: a file of records, a list to scroll, a chart, and a CSV for the accounts."""
+
+import csv
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+from s3a import Align, Key, Psion, PsionError, Records, ScrollingList, Shade, opl, opl_procedure
+
+KINDS = ("Food", "Travel", "Hotel", "Office", "Other")
+VAT_PERCENT = 17.5
+FONT, TOP = 11, 17
+
+
+@dataclass
+class Expense:
+    day: date
+    at: time
+    kind: str
+    what: str
+    amount: float
+    receipt: int
+
+
+@opl_procedure
+def vatin(gross: float, percent: float) -> float: ...  # PROC vatin:(gross,rate) in VAT.OPL
+
+
+def cells(expense: Expense) -> tuple[str, str, str]:
+    return f"{expense.day:%d %b}", expense.what or expense.kind, f"{expense.amount:.2f}"
+
+
+def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
+    psion.dialog(title, 30)
+    what = psion.dialog_edit("What", old.what)
+    amount = psion.dialog_float("Amount", old.amount, 0, 99999)
+    chosen = KINDS.index(old.kind) if old.kind in KINDS else len(KINDS) - 1
+    kind = psion.dialog_choice("Kind", ",".join(KINDS), chosen)
+    day = psion.dialog_date("Day", old.day)
+    at = psion.dialog_time("Time", old.at)
+    receipt = psion.dialog_long("Receipt", old.receipt, 0, 999999999)
+    if not psion.show_dialog():
+        return None
+    return Expense(
+        psion.field_date(day),
+        psion.field_time(at),
+        KINDS[psion.field_number(kind)],
+        psion.field_text(what),
+        round(psion.field_float(amount), 2),
+        psion.field_long(receipt),
+    )
+
+
+def blank() -> Expense:
+    now = datetime.now()
+    return Expense(now.date(), time(now.hour, now.minute), KINDS[0], "", 0.0, 0)
+
+
+def heading(psion: Psion, left: str, right: str) -> None:
+    width = psion.width()
+    psion.font(FONT)
+    psion.fill(0, 0, width, TOP, Shade.WHITE)
+    psion.text(3, 12, left)
+    psion.text(width - 3, 12, right, Shade.BLACK, Align.RIGHT)
+    psion.line(0, TOP - 2, width, TOP - 2)
+
+
+def chart(psion: Psion, log: Records[Expense]) -> None:
+    psion.busy("Adding up")
+    totals = {kind: 0.0 for kind in KINDS}
+    for expense in log:
+        totals[expense.kind if expense.kind in totals else "Other"] += expense.amount
+    psion.busy("")
+    total, most, width = sum(totals.values()), max(totals.values()), psion.width()
+    psion.fill(0, 0, width, 160, Shade.WHITE)
+    heading(psion, f"Total {total:.2f}", f"VAT {vatin(total, VAT_PERCENT):.2f}")
+    for row, (kind, amount) in enumerate(totals.items()):
+        y = TOP + 7 + 27 * row
+        psion.text(3, y + 14, kind)
+        psion.text(width - 3, y + 14, f"{amount:.2f}", Shade.BLACK, Align.RIGHT)
+        if amount > 0:
+            length = 2 + int(amount / most * (width - 122))
+            psion.fill(50, y, length, 19, Shade.GREY)
+            psion.box(50, y, length, 19)
+
+
+def export(psion: Psion, log: Records[Expense]) -> None:
+    psion.dialog("Export as CSV")
+    name = psion.dialog_file("File", psion.document().rpartition(".")[0] + ".CSV", True)
+    if not psion.show_dialog():
+        return
+    psion.busy("Exporting")
+    with open(psion.field_text(name), "w", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerow(["Day", "Time", "Kind", "What", "Amount", "Receipt"])
+        for it in log:
+            rows.writerow([it.day, it.at, it.kind, it.what, f"{it.amount:.2f}", it.receipt])
+    psion.busy("")
+    psion.info("Exported")
+
+
+def ask(psion: Psion, title: str, hidden: bool) -> str:
+    psion.dialog(title)
+    field = psion.dialog_secret("Password") if hidden else psion.dialog_edit("Text", "")
+    return psion.field_text(field) if psion.show_dialog() else ""
+
+
+def lock(psion: Psion) -> None:
+    """Keep the screen from a passer-by. The file itself is not protected."""
+    if password := ask(psion, "Lock the screen", True):
+        psion.fill(0, 0, psion.width(), 160, Shade.GREY)
+        while ask(psion, "Locked", True) != password:
+            pass
+
+
+def confirm(psion: Psion, expense: Expense) -> bool:
+    psion.dialog(f"Delete {expense.amount:.2f} of {expense.day:%d %b}?")
+    psion.dialog_buttons("No", Key.ESC, "Yes", ord("y"))
+    return psion.show_dialog() == ord("y")
+
+
+def menu(psion: Psion) -> int:
+    psion.menu()
+    psion.menu_card("File", "New", ord("n"), "Open", ord("o"), "Export", ord("e"), "Exit", ord("x"))
+    psion.menu_card("Expense", "Add", ord("a"), "Find", ord("f"), "Chart", ord("c"))
+    psion.menu_card("Screen", "Status window", ord("s"), "Lock", ord("l"))
+    return Key.PSION + psion.show_menu()
+
+
+def browse(psion: Psion, log: Records[Expense]) -> bool:
+    """True when another file is wanted, and False at the end."""
+    view = ScrollingList(log, cells, widths=(52, 0, -62), top=TOP, font=FONT)
+    title = psion.document().rpartition("\\")[2].partition(".")[0].capitalize()
+    status = False
+
+    def draw(cursor: int) -> None:
+        heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
+        view.draw(cursor)
+
+    draw(len(log) - 1)
+    while True:
+        key = psion.wait_key()
+        if view.handle(key):
+            continue
+        if key == Key.MENU:
+            key = menu(psion)
+        if key == Key.PSION + ord("c"):
+            chart(psion, log)
+            key = psion.wait_key()
+            draw(view.cursor)
+        hotkey = chr(key - Key.PSION) if 32 < key - Key.PSION < 127 else ""
+        if key in (Key.SWITCH, Key.CLOSE) or hotkey == "x":
+            return key == Key.SWITCH
+        if hotkey in ("n", "o"):
+            if psion.choose_document("New log" if hotkey == "n" else "Open log", hotkey == "n"):
+                return True
+        elif hotkey == "a" and (new := edit(psion, "Add an expense", blank())):
+            log.append(new)
+            draw(len(log) - 1)
+        elif key == Key.ENTER and log and (new := edit(psion, "Change", log[view.cursor])):
+            log.update(view.cursor, new)
+            draw(len(log) - 1)
+        elif key == Key.DELETE and log and confirm(psion, log[view.cursor]):
+            log.erase(view.cursor)
+            draw(view.cursor)
+        elif hotkey == "f" and (text := ask(psion, "Find", False)) and not view.find(text):
+            psion.info("Not found")
+        elif hotkey == "e":
+            export(psion, log)
+        elif hotkey == "s":
+            status = not status
+            psion.status_window(status)
+            draw(view.cursor)
+        elif hotkey == "l":
+            lock(psion)
+            draw(view.cursor)
+
+
+def main(psion: Psion) -> None:
+    try:
+        while True:
+            with Records(Expense, psion.document()) as log:
+                if not browse(psion, log):
+                    return
+    except PsionError as error:
+        psion.alert(opl.ERR_S(error.code))
