@@ -64,6 +64,24 @@ def packed_date(text: str) -> Long:
     return Long(year) * 512 + (month * 32 + day)
 
 
+def packed_time(text: str) -> Long:
+    """As `primitives.plain_time`."""
+    copy = opl.StrVar(8)
+    if len(text) != 8:
+        return -1
+    copy.value = text
+    at = opl.ADDR(copy)
+    first, second = opl.PEEKW(opl.UADD(at, 1)), opl.PEEKW(opl.UADD(at, 4))
+    third = opl.PEEKW(opl.UADD(at, 7))
+    colons = (opl.PEEKB(opl.UADD(at, 3)) - 58) | (opl.PEEKB(opl.UADD(at, 6)) - 58)
+    if _has_others(first, second) | _has_others(third, third) | colons:
+        return -1
+    hour, minute, seconds = _pair(first), _pair(second), _pair(third)
+    if hour > 23 or minute > 59 or seconds > 59:
+        return -1
+    return Long(hour * 60 + minute) * 60 + seconds
+
+
 def short_decimal(text: str) -> float:
     """As `primitives.plain_decimal`."""
     padded = opl.StrVar(8)

@@ -77,6 +77,16 @@ def plain_date(text: str) -> int:
     return day.year * 512 + day.month * 32 + day.day if is_plain else -1
 
 
+def plain_time(text: str) -> int:
+    """The second of the day of a time such as 09:30:00, or -1."""
+    try:
+        moment = datetime.time.fromisoformat(text)
+    except ValueError:
+        return -1
+    is_plain = f"{moment:%H:%M:%S}" == text
+    return moment.hour * 3600 + moment.minute * 60 + moment.second if is_plain else -1
+
+
 def inline(function: Function) -> Function:
     """Has it written out wherever it is called."""
     return function

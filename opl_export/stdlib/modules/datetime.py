@@ -13,6 +13,7 @@ from opl_export.stdlib.primitives import (
     place,
     plain_date,
     plain_number,
+    plain_time,
     stop,
 )
 from opl_export.stdlib.runtime.decimals import digits_of
@@ -403,6 +404,37 @@ def _within(name: str, number: int, highest: int) -> int:
     return number
 
 
+def _second_of_day(hour: int, minute: int, second: int) -> int:
+    minutes = _within("hour", hour, 23) * 60 + _within("minute", minute, 59)
+    return minutes * 60 + _within("second", second, 59)
+
+
+@cold
+def _read_clock(text: str, start: int) -> tuple[int, int, int, int]:
+    """The ISO time from there on."""
+    rest = text[start:]
+    if "+" in rest or "-" in rest or rest[-1:] == "Z":
+        stop("time zones cannot be read")
+    clock, _, fraction = rest.partition(".")
+    step = 3 if clock[2:3] == ":" else 2
+    is_whole = len(clock) in (2, 2 + step, 2 + 2 * step) and (fraction + "0").isdecimal()
+    if not is_whole or (len(clock) == 8 and clock[5] != ":"):
+        raise _not_iso(text)
+    minute = _number(text, start + step, start + step + 2) if len(clock) > 2 else 0
+    second = _number(text, start + 2 * step, start + len(clock)) if len(clock) > 5 else 0
+    return _number(text, start, start + 2), minute, second, _number(fraction + "000000", 0, 6)
+
+
+def _iso_clock(seconds: int, micro: int, timespec: str) -> str:
+    clock = _clock(seconds, micro)
+    if timespec != "auto":
+        units = ("hours", "minutes", "seconds", "milliseconds", "microseconds")
+        if timespec not in units:
+            raise ValueError("Unknown timespec value")
+        clock = (clock + ".000000")[: (2, 5, 8, 12, 15)[units.index(timespec)]]
+    return clock
+
+
 def _only_the_day(moment: date) -> date:
     return date(moment.year, moment.month, moment.day)
 
@@ -419,11 +451,7 @@ class datetime(date):
         microsecond: int = 0,
     ) -> None:
         self._day = _packed(year, month, day)
-        self._seconds = (
-            _within("hour", hour, 23) * 3600
-            + _within("minute", minute, 59) * 60
-            + _within("second", second, 59)
-        )
+        self._seconds = _second_of_day(hour, minute, second)
         self._micro = _within("microsecond", microsecond, 999999)
 
     @classmethod
@@ -445,18 +473,10 @@ class datetime(date):
         size = 10 if text[4:5] == "-" else 8
         year, rest = divmod(_iso_day(text, size), 10000)
         month, day = divmod(rest, 100)
-        clock, _, fraction = text[size + 1 :].partition(".")
         if len(text) == size:
-            clock = "00"
-        if "+" in text[size + 1 :] or "-" in text[size + 1 :] or text[-1] == "Z":
-            stop("time zones cannot be read")
-        digits = clock.replace(":", "")
-        if len(digits) not in (2, 4, 6) or not (digits + fraction).isdecimal():
-            raise _not_iso(text)
-        if ":" in clock and (clock[2::3].strip(":") or len(clock) != len(digits) // 2 * 3 - 1):
-            raise _not_iso(text)
-        hour, minute, second = (_number(digits + "0000", at, at + 2) for at in (0, 2, 4))
-        return cls(year, month, day, hour, minute, second, _number(fraction + "000000", 0, 6))
+            return cls(year, month, day)
+        hour, minute, second, micro = _read_clock(text, size + 1)
+        return cls(year, month, day, hour, minute, second, micro)
 
     @classmethod
     def strptime(cls, text: str, format: str, /) -> Any:
@@ -507,16 +527,7 @@ class datetime(date):
         )
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
-        return super().isoformat() + sep + self._iso_clock(timespec)
-
-    def _iso_clock(self, timespec: str) -> str:
-        clock = _clock(self._seconds, self._micro)
-        if timespec != "auto":
-            units = ("hours", "minutes", "seconds", "milliseconds", "microseconds")
-            if timespec not in units:
-                raise ValueError("Unknown timespec value")
-            clock = (clock + ".000000")[: (2, 5, 8, 12, 15)[units.index(timespec)]]
-        return clock
+        return super().isoformat() + sep + _iso_clock(self._seconds, self._micro, timespec)
 
     def __str__(self) -> str:
         return super().isoformat() + " " + _clock(self._seconds, self._micro)
@@ -568,62 +579,74 @@ class datetime(date):
 
 
 class time(_Ordered):
-    """Kept as that time on the day from which Python formats it."""
-
     def __init__(
         self, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0
     ) -> None:
-        self._moment = datetime(1900, 1, 1, hour, minute, second, microsecond)
+        self._seconds = _second_of_day(hour, minute, second)
+        self._micro = _within("microsecond", microsecond, 999999)
 
     @classmethod
     def fromisoformat(cls, text: str) -> Any:
-        try:
-            t = datetime.fromisoformat("1900-01-01T" + text.removeprefix("T"))
-        except ValueError as error:
-            raise (_not_iso(text) if "1900" in str(error) else error) from None
-        return cls(t.hour, t.minute, t.second, t.microsecond)
+        if cls is time and isinstance(text, str) and (seconds := plain_time(text)) >= 0:
+            made = blank_of(time)
+            made._seconds = seconds
+            made._micro = 0
+            return made
+        return _read_time(cls, text)
 
     @property
     def hour(self) -> int:
-        return self._moment.hour
+        return self._seconds // 3600
 
     @property
     def minute(self) -> int:
-        return self._moment.minute
+        return self._seconds // 60 % 60
 
     @property
     def second(self) -> int:
-        return self._moment.second
+        return self._seconds % 60
 
     @property
     def microsecond(self) -> int:
-        return self._moment.microsecond
+        return self._micro
+
+    def _moment(self) -> datetime:
+        """That time on the day from which Python formats it."""
+        return datetime(1900, 1, 1, self.hour, self.minute, self.second, self._micro)
 
     def replace(
         self, hour: Any = None, minute: Any = None, second: Any = None, microsecond: Any = None
     ) -> Any:
-        return _time_of(self._moment.replace(None, None, None, hour, minute, second, microsecond))
+        return _time_of(self._moment().replace(None, None, None, hour, minute, second, microsecond))
 
     def isoformat(self, timespec: str = "auto") -> str:
-        return self._moment._iso_clock(timespec)
+        return _iso_clock(self._seconds, self._micro, timespec)
 
     def strftime(self, format: str) -> str:
-        return self._moment.strftime(format)
+        return self._moment().strftime(format)
 
     def __format__(self, spec: str) -> str:
         return self.strftime(spec) if spec else str(self)
 
     def __str__(self) -> str:
-        return _clock(self._moment._seconds, self._moment._micro)
+        return _clock(self._seconds, self._micro)
 
     def __repr__(self) -> str:
-        return "datetime.time(" + repr(self._moment)[30:]
+        return "datetime.time(" + repr(self._moment())[30:]
 
     def __hash__(self) -> int:
-        return self._moment._seconds
+        return self._seconds
 
     def _order(self, other: Any) -> Any:
-        return self._moment._order(other._moment) if isinstance(other, time) else None
+        if not isinstance(other, time):
+            return None
+        return self._seconds - other._seconds or self._micro - other._micro
+
+
+@cold
+def _read_time(cls: type[time], text: str) -> time:
+    hour, minute, second, micro = _read_clock(text, 1 if text[:1] == "T" else 0)
+    return cls(hour, minute, second, micro)
 
 
 def _time_of(moment: datetime) -> time:

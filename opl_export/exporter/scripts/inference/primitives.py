@@ -23,7 +23,7 @@ from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is
 from opl_export.exporter.scripts.inference.records import RecordPrimitives
 from opl_export.exporter.scripts.inference.reflection import Reflection
 from opl_export.exporter.scripts.typed import Item, Literal, Value
-from opl_export.portable.digits import eight_digits, four_digits, packed_date, short_decimal
+from opl_export.portable.digits import eight_digits, four_digits, packed_date, packed_time, short_decimal
 from opl_export.stdlib.runtime.layout import LARGEST
 
 
@@ -232,6 +232,9 @@ class Primitives(Reflection, RecordPrimitives, ABC):
 
     def _of_plain_date(self, text: Value) -> Value:
         return self.call(self.literal(Foreign(packed_date)), [Argument(self._of_head(text))])
+
+    def _of_plain_time(self, text: Value) -> Value:
+        return self.call(self.literal(Foreign(packed_time)), [Argument(self._of_head(text))])
 
     def _of_plain_decimal(self, text: Value) -> Value:
         return self.call(self.literal(Foreign(short_decimal)), [Argument(self._of_head(text))])
