@@ -1,6 +1,5 @@
 """An expenses log: a file of records, a list to scroll, a chart, and a CSV for the accounts."""
 
-import csv
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
@@ -8,7 +7,7 @@ from s3a import Align, Key, Psion, PsionError, Records, ScrollingList, Shade, op
 
 KINDS = ("Food", "Travel", "Hotel", "Office", "Other")
 VAT_PERCENT = 17.5
-FONT, TOP = 11, 17
+FONT, TOP, PANEL = 11, 28, 288  # PANEL: where the list ends, on a wide screen
 
 
 @dataclass
@@ -26,15 +25,19 @@ def vatin(gross: float, percent: float) -> float: ...  # PROC vatin:(gross,rate)
 
 
 def cells(expense: Expense) -> tuple[str, str, str]:
-    return f"{expense.day:%d %b}", expense.what or expense.kind, f"{expense.amount:.2f}"
+    day = expense.day
+    return f"{day.day}/{day.month}", expense.what or expense.kind, f"{expense.amount:.2f}"
+
+
+def kind_of(expense: Expense) -> int:
+    return KINDS.index(expense.kind if expense.kind in KINDS else "Other")
 
 
 def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
     psion.dialog(title, 30)
-    what = psion.dialog_edit("What", old.what)
+    what = psion.dialog_edit("What", old.what[:30])
     amount = psion.dialog_float("Amount", old.amount, 0, 99999)
-    chosen = KINDS.index(old.kind) if old.kind in KINDS else len(KINDS) - 1
-    kind = psion.dialog_choice("Kind", ",".join(KINDS), chosen)
+    kind = psion.dialog_choice("Kind", ",".join(KINDS), kind_of(old))
     day = psion.dialog_date("Day", old.day)
     at = psion.dialog_time("Time", old.at)
     receipt = psion.dialog_long("Receipt", old.receipt, 0, 999999999)
@@ -56,31 +59,34 @@ def blank() -> Expense:
 
 
 def heading(psion: Psion, left: str, right: str) -> None:
-    width = psion.width()
+    half = psion.width() // 2
     psion.font(FONT)
-    psion.fill(0, 0, width, TOP, Shade.WHITE)
-    psion.text(3, 12, left)
-    psion.text(width - 3, 12, right, Shade.BLACK, Align.RIGHT)
-    psion.line(0, TOP - 2, width, TOP - 2)
+    psion.text_box(3, 16, half, left)
+    psion.text_box(half, 16, half - 3, right, Align.RIGHT)
+    psion.line(0, TOP - 5, 2 * half, TOP - 5)
 
 
-def chart(psion: Psion, log: Records[Expense]) -> None:
+def chart(psion: Psion, log: Records[Expense]) -> int:
+    """Gives the key that takes it away."""
     psion.busy("Adding up")
-    totals = {kind: 0.0 for kind in KINDS}
+    totals = [0.0] * len(KINDS)
     for expense in log:
-        totals[expense.kind if expense.kind in totals else "Other"] += expense.amount
+        totals[kind_of(expense)] += expense.amount
     psion.busy("")
-    total, most, width = sum(totals.values()), max(totals.values()), psion.width()
-    psion.fill(0, 0, width, 160, Shade.WHITE)
+    total, most, width = sum(totals), max(totals), psion.width()
+    window = psion.create_window(0, 0, width, 160, True)
     heading(psion, f"Total {total:.2f}", f"VAT {vatin(total, VAT_PERCENT):.2f}")
-    for row, (kind, amount) in enumerate(totals.items()):
-        y = TOP + 7 + 27 * row
-        psion.text(3, y + 14, kind)
+    for kind, amount in enumerate(totals):
+        y = TOP + 3 + 26 * kind
+        psion.text(3, y + 14, KINDS[kind])
         psion.text(width - 3, y + 14, f"{amount:.2f}", Shade.BLACK, Align.RIGHT)
         if amount > 0:
             length = 2 + int(amount / most * (width - 122))
             psion.fill(50, y, length, 19, Shade.GREY)
             psion.box(50, y, length, 19)
+    key = psion.wait_key()
+    psion.close_window(window)
+    return key
 
 
 def export(psion: Psion, log: Records[Expense]) -> None:
@@ -89,11 +95,12 @@ def export(psion: Psion, log: Records[Expense]) -> None:
     if not psion.show_dialog():
         return
     psion.busy("Exporting")
-    with open(psion.field_text(name), "w", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(["Day", "Time", "Kind", "What", "Amount", "Receipt"])
-        for it in log:
-            rows.writerow([it.day, it.at, it.kind, it.what, f"{it.amount:.2f}", it.receipt])
+    psion.create_file(psion.field_text(name))
+    psion.write_line("Day,Time,Kind,What,Amount,Receipt")
+    for it in log:
+        what = '"' + it.what.replace('"', '""') + '"'
+        psion.write_line(f"{it.day},{it.at},{it.kind},{what},{it.amount:.2f},{it.receipt}")
+    psion.close_file()
     psion.busy("")
     psion.info("Exported")
 
@@ -107,13 +114,15 @@ def ask(psion: Psion, title: str, hidden: bool) -> str:
 def lock(psion: Psion) -> None:
     """Keep the screen from a passer-by. The file itself is not protected."""
     if password := ask(psion, "Lock the screen", True):
+        cover = psion.create_window(0, 0, psion.width(), 160, True)
         psion.fill(0, 0, psion.width(), 160, Shade.GREY)
         while ask(psion, "Locked", True) != password:
             pass
+        psion.close_window(cover)
 
 
 def confirm(psion: Psion, expense: Expense) -> bool:
-    psion.dialog(f"Delete {expense.amount:.2f} of {expense.day:%d %b}?")
+    psion.dialog(f"Delete {expense.amount:.2f} of {expense.day}?")
     psion.dialog_buttons("No", Key.ESC, "Yes", ord("y"))
     return psion.show_dialog() == ord("y")
 
@@ -128,13 +137,19 @@ def menu(psion: Psion) -> int:
 
 def browse(psion: Psion, log: Records[Expense]) -> bool:
     """True when another file is wanted, and False at the end."""
-    view = ScrollingList(log, cells, widths=(52, 0, -62), top=TOP, font=FONT)
-    title = psion.document().rpartition("\\")[2].partition(".")[0].capitalize()
+    view = ScrollingList(log, cells, widths=(-42, 0, -62), top=TOP, font=FONT, right=PANEL)
+    path = psion.document()
+    title = path[path.rfind("\\") + 1 : -4]
     status = False
 
     def draw(cursor: int) -> None:
         heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
         view.draw(cursor)
+        if psion.width() > PANEL:
+            psion.line(PANEL + 4, TOP - 5, PANEL + 4, 160)
+            psion.font(10)
+            psion.text_box(PANEL + 16, 44, 120, "Enter changes")
+            psion.text_box(PANEL + 16, 59, 120, "Psion+A adds")
 
     draw(len(log) - 1)
     while True:
@@ -143,10 +158,8 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
             continue
         if key == Key.MENU:
             key = menu(psion)
-        if key == Key.PSION + ord("c"):
-            chart(psion, log)
-            key = psion.wait_key()
-            draw(view.cursor)
+        if key == Key.PSION + ord("c") and (key := chart(psion, log)) < Key.PSION:
+            continue
         hotkey = chr(key - Key.PSION) if 32 < key - Key.PSION < 127 else ""
         if key in (Key.SWITCH, Key.CLOSE) or hotkey == "x":
             return key == Key.SWITCH
@@ -172,7 +185,6 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
             draw(view.cursor)
         elif hotkey == "l":
             lock(psion)
-            draw(view.cursor)
 
 
 def main(psion: Psion) -> None:

@@ -22,7 +22,8 @@ def begin() -> None:
     # Each growth of the heap takes 70 ms, so it grows once for the cache and for what follows.
     opl.FREEALLOC(opl.ALLOC(min(facts().cache + _FOLLOWING, _LARGEST_CELL)))
     opl.TRAP_CACHE(facts().cache, facts().cache)
-    opl.DEFAULTWIN(1)
+    if facts().grey:
+        opl.DEFAULTWIN(1)
     opl.gUPDATE_OFF()
     has_codec.value = opl.gWIDTH() > _SIENA_WIDTH
     home.value = opl.LEFT_S(opl.CMD_S(1), 7) + FOLDER

@@ -30,6 +30,8 @@ class AppFacts:
     extension: str = ""
     """Of the files that it owns on the System screen, in capitals."""
     opl: OwnOpl = field(default_factory=OwnOpl)
+    grey: bool = True
+    """Whether the screen has a grey plane."""
 
     @property
     def type(self) -> int:

@@ -38,6 +38,7 @@ def app_facts(app: App) -> AppFacts:
         app.for_debugger,
         app.extension,
         read_own_opl(app.opl),
+        app.grey,
     )
 
 

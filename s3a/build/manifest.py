@@ -71,6 +71,7 @@ class App:
     for_debugger: bool = False  # the optimiser spares the app's functions and variables
     extension: str = ""
     opl: tuple[OplFile, ...] = ()
+    grey: bool = True
 
     @property
     def calls_main(self) -> bool:
@@ -184,6 +185,7 @@ def _app(table: _Table, folder: Path) -> App:
         checks=version > 1 or table.take("checks", bool, True),
         extension=_extension(table.take("extension", str, "")),
         opl=tuple(_opl_file(entry, folder) for entry in table.take("opl", list, [])),
+        grey=table.take("grey", bool, True),
     )
     table.finish()
     _check_names((*app.pictures, *app.sprites))  # load_picture finds both

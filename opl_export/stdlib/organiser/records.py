@@ -1,7 +1,7 @@
 """A list of dataclasses that lies in one of OPL's data files."""
 
 from collections.abc import Iterator
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from opl_export.portable import PsionError, datafiles, opl, streams
 from opl_export.portable.home import folder_of, path_of
@@ -14,7 +14,7 @@ from opl_export.stdlib.organiser.schema import (
     use_records,
     write_record,
 )
-from opl_export.stdlib.primitives import cold, head, joined
+from opl_export.stdlib.primitives import cold, head, inline, joined
 from opl_export.stdlib.runtime.filenames import device_name
 
 Record = TypeVar("Record")
@@ -59,6 +59,7 @@ class Records(Generic[Record]):
         datafiles.hold(logical_of(self._kind), 0)
         opl.CLOSE()
 
+    @inline
     def __len__(self) -> int:
         """It also makes this the file that OPL's keywords act on."""
         if datafiles.holder(logical_of(self._kind)) != self._ticket:
@@ -66,14 +67,16 @@ class Records(Generic[Record]):
         use_records(self._kind)
         return opl.COUNT() & 0xFFFF
 
+    @inline
     def _go_to(self, index: int) -> None:
         size = len(self)
         if index < 0:
             index += size
         if not 0 <= index < size:
-            raise IndexError("record index out of range")
+            _refuse_index()
         opl.POSITION(index + 1)
 
+    @inline
     def __getitem__(self, index: int) -> Record:
         self._go_to(index)
         record: Record = read_record(self._kind)
@@ -125,6 +128,11 @@ class Records(Generic[Record]):
 
     def __exit__(self, kind: object, error: object, trace: object) -> None:
         self.close()
+
+
+@cold
+def _refuse_index() -> NoReturn:
+    raise IndexError("record index out of range")
 
 
 def _framed(kind: int, data: str) -> str:

@@ -1,9 +1,10 @@
 """A list on the screen, with a cursor."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
 from opl_export.portable import Key, opl, rows
+from opl_export.stdlib.primitives import cold, inline
 
 Item = TypeVar("Item")
 Item_co = TypeVar("Item_co", covariant=True)
@@ -13,6 +14,11 @@ class Indexed(Protocol[Item_co]):
     def __len__(self) -> int: ...
 
     def __getitem__(self, index: int, /) -> Item_co: ...
+
+
+@cold
+def _refuse_cells() -> NoReturn:
+    raise ValueError("a row needs one cell for each width")
 
 
 class ScrollingList(Generic[Item]):
@@ -26,6 +32,7 @@ class ScrollingList(Generic[Item]):
         top: int = 0,
         bottom: int = 160,
         font: int = 10,
+        right: int = 480,
     ) -> None:
         self.items = items
         self.cursor = 0
@@ -35,28 +42,32 @@ class ScrollingList(Generic[Item]):
         self._top = top
         self._bottom = bottom
         self._font = font
+        self._right = right
+        self._width = 0
         self._first = 0  # the item in the top row
         self._count = 0  # of the items, as they were drawn
         self._rows = 0
 
     def draw(self, cursor: int | None = None) -> None:
         """Draw every row afresh, in the window in use. `cursor` moves the cursor first."""
-        self._rows = max(rows.lay_out(self._top, self._bottom, self._font), 1)
+        rest = self._width = min(self._right, opl.gWIDTH())
+        rows.lay_out(self._top, self._width, self._font)
+        self._rows = max(rows.clear(self._bottom), 1)
         self._count = len(self.items)
-        rest = opl.gWIDTH()
         for width in self._wanted:
             rest -= abs(width)
         self._widths = [width or max(rest, 1) for width in self._wanted]
         self.cursor = self._within(self.cursor if cursor is None else cursor)
         self._first = max(min(self._showing(self.cursor), self._count - self._rows), 0)
-        rows.clear(self._bottom)
         self._draw_rows(0, self._rows)
         if self._count:
             rows.invert(self.cursor - self._first)
 
+    @inline
     def _within(self, index: int) -> int:
         return max(min(index, self._count - 1), 0)
 
+    @inline
     def _showing(self, index: int) -> int:
         """The top row's item, after the least scrolling that brings this one into sight."""
         return min(max(self._first, index - self._rows + 1), index)
@@ -65,10 +76,10 @@ class ScrollingList(Generic[Item]):
         for row in range(start, min(end, self._count - self._first)):
             cells = self._cells(self.items[self._first + row])
             if isinstance(cells, str):
-                rows.write(row, 0, opl.gWIDTH(), cells)
+                rows.write(row, 0, self._width, cells)
                 continue
             if len(cells) != len(self._widths):
-                raise ValueError("a row needs one cell for each width")
+                _refuse_cells()
             left = 0
             for at in range(len(cells)):
                 left = rows.write(row, left, self._widths[at], cells[at])
@@ -83,7 +94,7 @@ class ScrollingList(Generic[Item]):
             return
         first = self._showing(index)
         by = first - self._first
-        rows.lay_out(self._top, self._bottom, self._font)
+        rows.lay_out(self._top, self._width, self._font)
         rows.invert(self.cursor - self._first)
         self.cursor = index
         self._first = first
