@@ -6,27 +6,34 @@ from datetime import date, datetime, time
 from s3a import Align, Key, Psion, PsionError, Records, ScrollingList, Shade, opl, opl_procedure
 
 KINDS = ("Food", "Travel", "Hotel", "Office", "Other")
-VAT_PERCENT = 17.5
-FONT, TOP, PANEL = 11, 28, 288  # PANEL: where the list ends, on a wide screen
+FONT, TOP, PANEL = 11, 28, 272  # PANEL: where the list ends, on a wide screen
 
 
 @dataclass
 class Expense:
     day: date
     at: time
-    kind: str
-    what: str
-    amount: float
-    receipt: int
+    kind: str = "Food"
+    what: str = ""
+    pence: int = 0
+    receipt: int = 0
 
 
 @opl_procedure
-def vatin(gross: float, percent: float) -> float: ...  # PROC vatin:(gross,rate) in VAT.OPL
+def vatin(pence: int, percent: float) -> int: ...  # PROC vatin&:(pence&,rate) in VAT.OPL
+
+
+def pounds(pence: int) -> str:
+    size = abs(pence)
+    return f"{'-' if pence < 0 else ''}{size // 100}.{size // 10 % 10}{size % 10}"
 
 
 def cells(expense: Expense) -> tuple[str, str, str]:
-    day = expense.day
-    return f"{day.day}/{day.month}", expense.what or expense.kind, f"{expense.amount:.2f}"
+    return (
+        f"{expense.day.day}/{expense.day.month}",
+        expense.what or expense.kind,
+        pounds(expense.pence),
+    )
 
 
 def kind_of(expense: Expense) -> int:
@@ -36,26 +43,22 @@ def kind_of(expense: Expense) -> int:
 def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
     psion.dialog(title, 30)
     what = psion.dialog_edit("What", old.what[:30])
-    amount = psion.dialog_float("Amount", old.amount, 0, 99999)
+    amount = psion.dialog_float("Amount", old.pence / 100, -99999, 99999)
     kind = psion.dialog_choice("Kind", ",".join(KINDS), kind_of(old))
     day = psion.dialog_date("Day", old.day)
     at = psion.dialog_time("Time", old.at)
     receipt = psion.dialog_long("Receipt", old.receipt, 0, 999999999)
     if not psion.show_dialog():
         return None
-    return Expense(
-        psion.field_date(day),
-        psion.field_time(at),
-        KINDS[psion.field_number(kind)],
-        psion.field_text(what),
-        round(psion.field_float(amount), 2),
-        psion.field_long(receipt),
-    )
+    new = Expense(psion.field_date(day), psion.field_time(at), KINDS[psion.field_number(kind)])
+    new.what, new.receipt = psion.field_text(what), psion.field_long(receipt)
+    new.pence = round(psion.field_float(amount) * 100)
+    return new
 
 
 def blank() -> Expense:
     now = datetime.now()
-    return Expense(now.date(), time(now.hour, now.minute), KINDS[0], "", 0.0, 0)
+    return Expense(now.date(), time(now.hour, now.minute))
 
 
 def heading(psion: Psion, left: str, right: str) -> None:
@@ -69,17 +72,17 @@ def heading(psion: Psion, left: str, right: str) -> None:
 def chart(psion: Psion, log: Records[Expense]) -> int:
     """Gives the key that takes it away."""
     psion.busy("Adding up")
-    totals = [0.0] * len(KINDS)
+    totals = [0] * len(KINDS)
     for expense in log:
-        totals[kind_of(expense)] += expense.amount
+        totals[kind_of(expense)] += expense.pence
     psion.busy("")
     total, most, width = sum(totals), max(totals), psion.width()
     window = psion.create_window(0, 0, width, 160, True)
-    heading(psion, f"Total {total:.2f}", f"VAT {vatin(total, VAT_PERCENT):.2f}")
+    heading(psion, f"Total {pounds(total)}", f"VAT {pounds(vatin(total, 17.5))}")
     for kind, amount in enumerate(totals):
         y = TOP + 3 + 26 * kind
         psion.text(3, y + 14, KINDS[kind])
-        psion.text(width - 3, y + 14, f"{amount:.2f}", Shade.BLACK, Align.RIGHT)
+        psion.text(width - 3, y + 14, pounds(amount), Shade.BLACK, Align.RIGHT)
         if amount > 0:
             length = 2 + int(amount / most * (width - 122))
             psion.fill(50, y, length, 19, Shade.GREY)
@@ -99,7 +102,7 @@ def export(psion: Psion, log: Records[Expense]) -> None:
     psion.write_line("Day,Time,Kind,What,Amount,Receipt")
     for it in log:
         what = '"' + it.what.replace('"', '""') + '"'
-        psion.write_line(f"{it.day},{it.at},{it.kind},{what},{it.amount:.2f},{it.receipt}")
+        psion.write_line(f"{it.day},{it.at},{it.kind},{what},{pounds(it.pence)},{it.receipt}")
     psion.close_file()
     psion.busy("")
     psion.info("Exported")
@@ -122,7 +125,7 @@ def lock(psion: Psion) -> None:
 
 
 def confirm(psion: Psion, expense: Expense) -> bool:
-    psion.dialog(f"Delete {expense.amount:.2f} of {expense.day}?")
+    psion.dialog(f"Delete {pounds(expense.pence)} of {expense.day}?")
     psion.dialog_buttons("No", Key.ESC, "Yes", ord("y"))
     return psion.show_dialog() == ord("y")
 
@@ -188,10 +191,12 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
 
 
 def main(psion: Psion) -> None:
-    try:
-        while True:
+    going = True
+    while going:
+        try:
             with Records(Expense, psion.document()) as log:
-                if not browse(psion, log):
-                    return
-    except PsionError as error:
-        psion.alert(opl.ERR_S(error.code))
+                going = browse(psion, log)
+        except PsionError as error:  # a full disk, or a file that is no log
+            psion.busy("")
+            psion.alert(opl.ERR_S(error.code))
+            going = psion.choose_document("Open log", False)
