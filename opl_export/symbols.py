@@ -129,6 +129,8 @@ class Symbols:
     """By module and line: one for each piece that " :" parts the line into."""
     files: set[str] = field(default_factory=set)
     """The app's own Python."""
+    opl: dict[tuple[str, int], Place] = field(default_factory=dict)
+    """By module and line, the lines that come from the app's own OPL files."""
     globals: list[Variable] = field(default_factory=list)
     raised: Variable | None = None
     """A script's last exception."""

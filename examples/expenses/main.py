@@ -18,33 +18,30 @@ class Expense:
     pence: int = 0
     receipt: int = 0
 
+    def rank(self) -> int:
+        return KINDS.index(self.kind if self.kind in KINDS else "Other")
+
 
 @opl_procedure
 def vatin(pence: int, percent: float) -> int: ...  # PROC vatin&:(pence&,rate) in VAT.OPL
 
 
 def pounds(pence: int) -> str:
-    size = abs(pence)
-    return f"{'-' if pence < 0 else ''}{size // 100}.{size // 10 % 10}{size % 10}"
+    if pence >= 0:  # quicker without a float
+        return f"{pence // 100}.{pence // 10 % 10}{pence % 10}"
+    return f"{pence / 100:.2f}"
 
 
 def cells(expense: Expense) -> tuple[str, str, str]:
-    return (
-        f"{expense.day.day}/{expense.day.month}",
-        expense.what or expense.kind,
-        pounds(expense.pence),
-    )
-
-
-def kind_of(expense: Expense) -> int:
-    return KINDS.index(expense.kind if expense.kind in KINDS else "Other")
+    day = expense.day
+    return f"{day.day}/{day.month}", expense.what or expense.kind, pounds(expense.pence)
 
 
 def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
     psion.dialog(title, 30)
     what = psion.dialog_edit("What", old.what[:30])
     amount = psion.dialog_float("Amount", old.pence / 100, -99999, 99999)
-    kind = psion.dialog_choice("Kind", ",".join(KINDS), kind_of(old))
+    kind = psion.dialog_choice("Kind", ",".join(KINDS), old.rank())
     day = psion.dialog_date("Day", old.day)
     at = psion.dialog_time("Time", old.at)
     receipt = psion.dialog_long("Receipt", old.receipt, 0, 999999999)
@@ -70,11 +67,10 @@ def heading(psion: Psion, left: str, right: str) -> None:
 
 
 def chart(psion: Psion, log: Records[Expense]) -> int:
-    """Gives the key that takes it away."""
     psion.busy("Adding up")
     totals = [0] * len(KINDS)
     for expense in log:
-        totals[kind_of(expense)] += expense.pence
+        totals[expense.rank()] += expense.pence
     psion.busy("")
     total, most, width = sum(totals), max(totals), psion.width()
     window = psion.create_window(0, 0, width, 160, True)
@@ -114,14 +110,12 @@ def ask(psion: Psion, title: str, hidden: bool) -> str:
     return psion.field_text(field) if psion.show_dialog() else ""
 
 
-def lock(psion: Psion) -> None:
-    """Keep the screen from a passer-by. The file itself is not protected."""
-    if password := ask(psion, "Lock the screen", True):
-        cover = psion.create_window(0, 0, psion.width(), 160, True)
-        psion.fill(0, 0, psion.width(), 160, Shade.GREY)
-        while ask(psion, "Locked", True) != password:
-            pass
-        psion.close_window(cover)
+def lock(psion: Psion, password: str) -> None:
+    cover = psion.create_window(0, 0, psion.width(), 160, True)
+    psion.fill(0, 0, psion.width(), 160, Shade.GREY)
+    while ask(psion, "Locked", True) != password:
+        pass
+    psion.close_window(cover)
 
 
 def confirm(psion: Psion, expense: Expense) -> bool:
@@ -141,9 +135,8 @@ def menu(psion: Psion) -> int:
 def browse(psion: Psion, log: Records[Expense]) -> bool:
     """True when another file is wanted, and False at the end."""
     view = ScrollingList(log, cells, widths=(-42, 0, -62), top=TOP, font=FONT, right=PANEL)
-    path = psion.document()
+    path, status = psion.document(), False
     title = path[path.rfind("\\") + 1 : -4]
-    status = False
 
     def draw(cursor: int) -> None:
         heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
@@ -186,8 +179,8 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
             status = not status
             psion.status_window(status)
             draw(view.cursor)
-        elif hotkey == "l":
-            lock(psion)
+        elif hotkey == "l" and (password := ask(psion, "Lock the screen", True)):
+            lock(psion, password)
 
 
 def main(psion: Psion) -> None:

@@ -5,17 +5,21 @@ from datetime import date, time
 from opl_export.portable import dialogs
 
 _FIRST_DAY = 693596  # 1 January 1900, from which OPL counts
-_LAST_DAY = 787097  # 31 December 2155
+_LAST_DAY = 786732  # 31 December 2154
 
 
 class Dates:
     def dialog_date(
         self, prompt: str, day: date, earliest: date | None = None, latest: date | None = None
     ) -> int:
-        """Add a date to edit, from 1900 to 2155. Gives its field."""
-        low = (_FIRST_DAY if earliest is None else earliest.toordinal()) - _FIRST_DAY
-        high = (_LAST_DAY if latest is None else latest.toordinal()) - _FIRST_DAY
-        return dialogs.add_wide(dialogs.DATE, prompt, day.toordinal() - _FIRST_DAY, low, high)
+        """Add a date to edit, from 1900 to 2154; another raises `ValueError`. Gives its field."""
+        value = day.toordinal()
+        low = _FIRST_DAY if earliest is None else max(earliest.toordinal(), _FIRST_DAY)
+        high = _LAST_DAY if latest is None else min(latest.toordinal(), _LAST_DAY)
+        if value < _FIRST_DAY or value > _LAST_DAY or low > high:
+            raise ValueError("a dialog takes dates from 1900 to 2154, and the earliest first")
+        value = min(max(value, low), high) - _FIRST_DAY  # the ROM would move only its year
+        return dialogs.add_wide(dialogs.DATE, prompt, value, low - _FIRST_DAY, high - _FIRST_DAY)
 
     def dialog_time(self, prompt: str, moment: time, seconds: bool = False) -> int:
         """Add a time of day to edit, with or without its seconds. Gives its field."""

@@ -19,13 +19,13 @@ def opl_procedure(declaration: _Function) -> _Function:
     """Makes a function stand for the OPL procedure of its name. Its body never runs."""
 
     @wraps(declaration)
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: Any, **named: Any) -> Any:
         host = current()
         try:
             procedure = declared_by(declaration, host.facts.opl)
         except TypeError as error:
             raise Problem(str(error)) from None
-        inspect.signature(declaration).bind(*arguments)
+        arguments = inspect.signature(declaration).bind(*arguments, **named).args
         values = map(device_value, procedure.parameters, arguments)
         result = host.call("procedure", [procedure.name, *values])
         if gives_nothing(declaration):

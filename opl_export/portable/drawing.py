@@ -119,7 +119,7 @@ class Drawing:
         """Paint a rectangle."""
         opl.gAT(x, y)
         if shade < Shade.WHITE:
-            opl.gGREY(1 - shade)
+            opl.gGREY(1 - shade if facts().grey else _BOTH_PLANES)
             opl.gFILL(width, height, Mode.CLEAR)
         opl.gGREY(shade)
         opl.gFILL(width, height, shade // 2)

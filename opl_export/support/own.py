@@ -43,8 +43,14 @@ class OwnOpl:
             self._guard(each) for each in self.procedures if f"{self._guard_name(each)}:" in code
         ]
 
+    def spare_name(self, index: int) -> str:
+        """One of the names that none of its procedures has."""
+        taken = {each.name.rstrip("%&$") for each in self.procedures}
+        names = (f"OWN{number}" for number in range(index + len(taken) + 1))
+        return [name for name in names if name not in taken][index]
+
     def _guard_name(self, procedure: OwnProcedure) -> str:
-        return f"OWN{self.procedures.index(procedure)}{SUFFIXES[procedure.result]}"
+        return self.spare_name(self.procedures.index(procedure)) + SUFFIXES[procedure.result]
 
     def _guard(self, procedure: OwnProcedure) -> str:
         names = [f"s3a{at}{SUFFIXES[kind]}" for at, kind in enumerate(procedure.parameters)]

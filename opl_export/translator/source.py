@@ -11,15 +11,16 @@ from opl_export.text import without_end_mark
 
 LARGEST_SOURCE = 4 * 1024 * 1024
 LARGEST_ICON = 0x7FFF
+_CURE = "use --encoding cp850"
 
 
-def read_source(path: Path, encoding: str = "utf-8") -> str:
+def read_source(path: Path, encoding: str = "utf-8", cure: str = _CURE) -> str:
     """The text of an OPL file. `encoding` is "cp850" for one that came from a Psion."""
     with path.open("rb") as file:
-        return decode_source(file.read(LARGEST_SOURCE + 1), str(path), encoding)
+        return decode_source(file.read(LARGEST_SOURCE + 1), str(path), encoding, cure)
 
 
-def decode_source(data: bytes, path: str, encoding: str) -> str:
+def decode_source(data: bytes, path: str, encoding: str, cure: str = _CURE) -> str:
     if len(data) > LARGEST_SOURCE:
         raise Problem(f"{path}: a source can have 4 MB at most")
     if what := "already translated" if data.startswith(SIGNATURE) else other_program(data):
@@ -31,8 +32,7 @@ def decode_source(data: bytes, path: str, encoding: str) -> str:
     except UnicodeDecodeError as error:
         line = len(data[: error.start + 1].splitlines())
         raise Problem(
-            f"{path}:{line}: not {encoding.upper()} text; if it came from a Psion, "
-            "use --encoding cp850"
+            f"{path}:{line}: not {encoding.upper()} text; if it came from a Psion, {cure}"
         ) from None
 
 

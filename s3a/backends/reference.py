@@ -27,7 +27,10 @@ from s3a.qcode.keywords.binding import BINDINGS
 from s3a.qcode.linker import Loaded
 from s3a.qcode.memory import STACK_SIZE
 from s3a.qcode.process import Process, unsupported
+from s3a.qcode.stack import Call
+from s3a.stacks.frames import Frame
 
+_OWN_MODULE = "OWN"
 _PARAMETERS = {"i": "%", "a": "%", "l": "&", "f": "", "s": "$"}
 
 
@@ -102,20 +105,30 @@ class ReferenceHost:
     def _own_opl(self) -> Callable[..., Any]:
         """Load the app's own OPL, give it its globals, and give what calls a procedure of it."""
         process, own = self._process, self.facts.opl
-        lines = ["PROC OWN:", *(f"GLOBAL {each}" for each in own.globals), "ENDP"]
-        lines += [line.text for procedure in own.procedures for line in procedure.lines]
-        loaded = Loaded("", translate("\n".join(lines), file="").module, 0)
+        head = [f"PROC {own.spare_name(0)}:", *(f"GLOBAL {each}" for each in own.globals), "ENDP"]
+        places = [line for procedure in own.procedures for line in procedure.lines]
+        translation = translate("\n".join([*head, *(place.text for place in places)]), file="")
+        loaded = Loaded(_OWN_MODULE, translation.module, 0)
         process.linker.modules.append(loaded)
         process.names["enter"](compile_procedure(loaded.module.procedures[0], False), 0)
 
+        def frame(call: Call) -> Frame:
+            line, _ = translation.position_of(call.procedure, call.offset)
+            return Frame(places[line - 1 - len(head)], f"{call.procedure.lower()}:")
+
         def call(name: str, *arguments: Any) -> Any:
-            function = process.linker.function("", loaded.procedures[name])
+            function = process.linker.function(_OWN_MODULE, loaded.procedures[name])
             try:
                 return function(STACK_SIZE, 0, *arguments)
             except Exception as error:
                 if not process.caught(error):
                     raise
-                raise PsionError(min(self._context.error, -1)) from None
+                failure = PsionError(min(self._context.error, -1))
+                calls = [
+                    each for each in process.stacks.of(error).calls if each.module == _OWN_MODULE
+                ]
+                vars(failure)["opl_frames"] = [*map(frame, reversed(calls))]
+                raise failure from None
 
         return call
 

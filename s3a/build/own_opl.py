@@ -49,7 +49,8 @@ def _procedures(file: OplFile) -> Iterator[tuple[Procedure, tuple[Place, ...]]]:
     from opl_export.translator import read_source, translate  # few apps need it this early
     from opl_export.translator.source import split_lines
 
-    text, name = read_source(file.path, file.encoding), str(file.path)
+    cure = 'list it as { file = "...", encoding = "cp850" }'
+    text, name = read_source(file.path, file.encoding, cure), str(file.path)
     procedures = translate(text, file=name, read_icon=lambda _: b"").module.procedures
     lines = [Place(name, number, 1, line) for number, line in enumerate(split_lines(text), 1)]
     ends = [*(procedure.line for procedure in procedures[1:]), len(lines)]

@@ -51,6 +51,13 @@ timeout = click.option(
 drive = click.option(
     "--drive", "drives", multiple=True, metavar="A=DIR", help="Mount a folder as drive A, B or M."
 )
+file = click.option(
+    "--file",
+    "files",
+    multiple=True,
+    metavar="PATH=FILE",
+    help="Put a copy of FILE on the program's disk first, as in OPD/GAME.SAV=old.sav.",
+)
 force = click.option(
     "--force", is_flag=True, help="Replace files that s3a did not write, or that were changed."
 )
@@ -65,6 +72,19 @@ mame = click.option(
 roms = click.option(
     "--roms", type=PATH, envvar="S3A_ROMS", show_envvar=True, help="The folder of your ROMs."
 )
+
+
+def chosen_files(files: tuple[str, ...]) -> dict[str, bytes]:
+    from s3a.formats.volumes import disk_path
+    from s3a.input import read_bytes
+
+    chosen = {}
+    for each in files:
+        path, _, source = each.partition("=")
+        if not path or not source:
+            raise Problem(f"--file {each}: write PATH=FILE, such as OPD/GAME.SAV=old.sav")
+        chosen[disk_path(path)] = read_bytes(Path(source))
+    return chosen
 
 
 def chosen_mounts(drives: tuple[str, ...]) -> dict[str, Path]:

@@ -37,6 +37,7 @@ _PROGRAMS = ".PY", ".TOML", ".OPL", ".OPO", ".OPA", ".SSD", ".ZIP"
 @options.keys
 @options.seed
 @options.drive
+@options.file
 @options.encoding
 @options.timeout
 @options.roms
@@ -53,6 +54,7 @@ def command(
     keys: str,
     seed: int | None,
     drives: tuple[str, ...],
+    files: tuple[str, ...],
     encoding: str,
     timeout: float,
     roms: Path | None,
@@ -82,7 +84,9 @@ def command(
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
     steps, seed = read_script(keys, seed=seed)
     seeded = None if seed is None else {"seed": seed}
-    setup = Setup("embedded", model, seeded, mounts=mounts, timeout=timeout, roms=roms)
+    setup = Setup(
+        "embedded", model, seeded, options.chosen_files(files), mounts, timeout=timeout, roms=roms
+    )
     target = Target(program, encoding)
     if output and output.suffix.upper() in _PROGRAMS:
         raise Problem(f"{output} has the name of a program: -o takes one such as out.folded")

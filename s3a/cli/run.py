@@ -24,6 +24,7 @@ from s3a.cli import _options as options
 @options.keys
 @options.seed
 @options.drive
+@options.file
 @options.encoding
 @options.timeout
 @options.mame
@@ -38,6 +39,7 @@ def command(
     keys: str,
     seed: int | None,
     drives: tuple[str, ...],
+    files: tuple[str, ...],
     encoding: str,
     timeout: float,
     mame: Path | None,
@@ -63,7 +65,16 @@ def command(
     model, mounts = choose_model(screen, machine), options.chosen_mounts(drives)
     steps, seed = read_script(keys, seed=seed)
     seeded = None if seed is None else {"seed": seed}
-    setup = Setup(on, model, seeded, mounts=mounts, timeout=timeout, mame=mame, roms=roms)
+    setup = Setup(
+        on,
+        model,
+        seeded,
+        options.chosen_files(files),
+        mounts,
+        timeout=timeout,
+        mame=mame,
+        roms=roms,
+    )
     target = Target(program, encoding)
     tell = (lambda event: click.echo(f"trace: {event}", err=True)) if trace else None
     if target.is_script:

@@ -118,11 +118,13 @@ class Stacks:
         identity = code, own
         if stack.calls:
             first = stack.calls[0]
-            is_variable, reads_err = _raising(first.compiled, first.offset)
+            is_variable, is_of_err, reads_err = _raising(first.compiled, first.offset)
             # A handler may leave it to a procedure to raise ERR again.
             raisers = [call.frame for call in stack.calls[: 1 + reads_err]]
             for earlier in self._caught if own or is_variable else ():
-                if earlier.identity == identity and earlier.catcher in raisers:
+                is_last = earlier is self._caught[0] and earlier.catcher is first.frame
+                is_changed = is_of_err and is_last and not own  # as by RAISE MIN(ERR,-1)
+                if is_changed or (earlier.identity == identity and earlier.catcher in raisers):
                     stack = earlier.origin
                     break
         self._caught.appendleft(_Caught(identity, error.__traceback__.tb_frame, stack))
@@ -130,10 +132,10 @@ class Stacks:
 
 
 @lru_cache(maxsize=256)
-def _raising(compiled: Compiled, offset: int) -> tuple[bool, bool]:
-    """Whether a statement raises a number that is no constant, and whether its code uses ERR."""
+def _raising(compiled: Compiled, offset: int) -> tuple[bool, bool, bool]:
+    """Whether a statement raises no constant; whether it uses ERR; whether its procedure does."""
     code = list(decode(compiled.procedure.code))
     end = next((each for each in compiled.statements if each > offset), offset)
     names = [i.name for i in takewhile(lambda i: i.offset < end, code) if i.offset >= offset]
     is_variable = names[-1:] == ["RAISE"] and names[0] != "constant"
-    return is_variable, any(each.name == "ERR" for each in code)
+    return is_variable, "ERR" in names, any(each.name == "ERR" for each in code)

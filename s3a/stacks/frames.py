@@ -54,6 +54,14 @@ class Framer:
         pieces = self.symbols.statements.get((stem, line))
         return pieces[text[:column].count(" :")] if pieces else None
 
+    def _own_opl(self, call: Call) -> Place | None:
+        """The line, if the procedure is from one of an app's own OPL files."""
+        stem = PureWindowsPath(call.module).stem
+        if not (source := self.modules.get(stem)) or call.procedure not in source.translation.lines:
+            return None
+        line, _ = source.translation.position_of(call.procedure, call.offset)
+        return self.symbols.opl.get((stem, line))
+
     def starts(self, module: str, procedure: str) -> list[int]:
         """The offsets of the statements that the source has."""
         source = self.modules.get(PureWindowsPath(module).stem)
@@ -74,6 +82,8 @@ class Framer:
             statement = self.statement(call.module, call.procedure, call.offset)
             if not self.in_python:
                 frames.append(self._opl_frame(stack, depth, statement))
+            elif place := self._own_opl(call):
+                frames.append(self._opl_frame(stack, depth, Statement(place)))
             elif statement:
                 reader = self.reader(stack, depth)
                 frames += [self._frame(at, statement, reader) for at in self.places(statement)]

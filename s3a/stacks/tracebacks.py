@@ -44,7 +44,7 @@ def _entry(frame: Frame) -> str:
 
 
 def python_frames(error: BaseException, folder: Path) -> list[Frame]:
-    """Those of an app's own code, when it runs as Python."""
+    """Those of an app's own code, when it runs as Python, and then of its own OPL."""
     frames = []
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = Path(frame.f_code.co_filename)
@@ -52,4 +52,4 @@ def python_frames(error: BaseException, folder: Path) -> list[Frame]:
             linecache.checkcache(str(file))
             place = Place(str(file), line, 1, linecache.getline(str(file), line))
             frames.append(Frame(place, frame.f_code.co_qualname.replace("<locals>.", "")))
-    return frames
+    return [*frames, *vars(error).get("opl_frames", ())]

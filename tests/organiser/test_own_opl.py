@@ -53,3 +53,30 @@ def test_what_does_not_match_is_refused(app, on, declared, opl, message):
     folder = app("twice(1)", f"@opl_procedure\ndef {declared}: ...", opl=opl, format=1)
     with pytest.raises(Problem, match=message):
         start(folder, on=on)
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+@pytest.mark.parametrize("fault", ["RETURN 1/n%", "RAISE 7"])
+def test_an_error_names_its_line(app, on, fault):
+    opl = "APP Old\nENDA\n\nPROC own0%:(n%)\n\n\tinner:(n%)\nENDP\n"
+    opl += f"PROC inner:(n%)\n\t{fault}\nENDP\n"
+    declared = "@opl_procedure\ndef own0(n: int) -> int: ..."
+    folder = app("own0(0)", declared, opl="PROC a:\nENDP", format=1)
+    (folder / "own.opl").write_bytes(opl.replace("\n", "\r\n").encode())
+    lines = rf'(?s)main.py", line 6.*own.opl", line 6, in own0%:.*line 9, in inner:\n    {fault}'
+    with pytest.raises(Problem, match=lines):
+        start(folder, on=on)
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+def test_a_script_may_name_the_arguments(app, on):
+    declared = "@opl_procedure\ndef twice(n: int) -> int: ..."
+    with start(app("psion.trace(str(twice(n=2)))", declared, opl=OPL), on=on) as psion:
+        assert psion.events == ["8", "end"]
+
+
+def test_a_file_from_a_psion_needs_its_encoding(app):
+    folder = app("pass", opl=OPL)
+    (folder / "own.opl").write_bytes(b"REM caf\x82")
+    with pytest.raises(Problem, match=r'own.opl:1: not UTF-8 .* encoding = "cp850"'):
+        start(folder)

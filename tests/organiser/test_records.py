@@ -1,8 +1,10 @@
 from itertools import groupby
 
 import pytest
+from click.testing import CliRunner
 
 from opl_export.problems import Problem
+from s3a.cli import main
 from s3a.device.storage.disks import MemoryDisk
 from s3a.formats.tables import read_table
 from s3a.testing import start
@@ -147,3 +149,40 @@ def test_a_field_that_a_file_cannot_hold_is_refused(app, on):
     folder = app('Records(Note, "N.ODB")', NOTE + "    tags: list = None\n")
     with pytest.raises(Problem, match="Note: a record's field cannot be list: tags must be one of"):
         start(folder, on=on)
+
+
+@pytest.mark.parametrize("on", BOTH)
+def test_files_of_others(app, on, tmp_path):
+    kind = """
+        from datetime import date, time
+        @dataclass
+        class Friend:
+            name: str
+            born: date | None
+            call: time | None
+    """
+    body = """
+        with Records(Friend, "A:\\\\DAT\\\\DATA.DBF") as friends:
+            psion.trace(" ".join(f"{each.name}/{each.born}/{each.call}" for each in friends))
+            friends.update(0, Friend("Al", None, time(9)))
+        for name in "JUNK.ODB", "EMPTY.ODB", "LOC::Z:\\\\NEW.ODB":
+            try:
+                Records(Friend, name)
+            except PsionError as error:
+                psion.trace(str(error.code))
+    """
+    (tmp_path / "in.csv").write_text("Name,Born,Call,Town\nAnn,1960-02-29,,York\n,,18:05,\n")
+    CliRunner().invoke(main, ["convert", str(tmp_path / "in.csv"), str(tmp_path / "out.dbf")])
+    others = {"OPD/JUNK.ODB": b"junk" * 20, "OPD/EMPTY.ODB": b""}
+    files = {"DAT/DATA.DBF": (tmp_path / "out.dbf").read_bytes(), **others}
+    with start(app(body, kind), on=on, files=files) as psion:
+        assert psion.events == ["Ann/1960-02-29/None /None/18:05:00", "-69", "-69", "-41", "end"]
+        assert others.items() <= psion.files.items()
+        *_, changed = read_table(psion.files["DAT/DATA.DBF"]).rows.values()
+        assert changed == ["Al", "", "09:00:00", "York"]
+
+
+def test_a_static_app_is_told_to_change_its_format(app):
+    folder = app('Records(Note, "N.ODB")', "from s3a import Records\n" + NOTE, format=1)
+    with pytest.raises(Problem, match="Records is only for apps of format 2"):
+        start(folder)

@@ -82,3 +82,50 @@ def test_the_pages_example(tmp_path):
     with start(tmp_path / "trips.py") as psion:
         psion.keys('Enter Down "Leeds" Down "12.5" Enter')
         assert "03 Jun Leeds 12.5" in psion.text
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+def test_dates_out_of_range(app, on):
+    body = """
+        early, late = date(1995, 3, 4), date(9999, 1, 1)
+        for day, earliest in (date(1850, 1, 1), None), (late, None), (date(1990, 9, 9), early):
+            try:
+                psion.dialog("When")
+                field = psion.dialog_date("Day", day, earliest, late)
+                psion.show_dialog()
+                psion.trace(str(psion.field_date(field)))
+            except ValueError as error:
+                psion.trace(str(error)[:38])
+    """
+    with start(app(body, "from datetime import date"), on=on) as psion:
+        psion.press("Enter")
+        assert psion.events == [
+            *["a dialog takes dates from 1900 to 2154"] * 2,
+            "1995-03-04",
+            "end",
+        ]
+
+
+@pytest.mark.parametrize("days", ["&0-1,&0,&9", "&5,&0-1,&9", "&5,&0,&16D3E"])
+def test_ddate_overflows_as_the_roms_does(tmp_path, days):
+    value, limits = days.split(",", 1)
+    source = f'PROC a:\nLOCAL d&\nd&={value} :dINIT :dDATE d&,"",{limits} :DIALOG\nENDP'
+    (tmp_path / "a.opl").write_text(source)
+    with pytest.raises(Problem, match="Overflow"):
+        start(tmp_path / "a.opl")
+
+
+def test_a_list_keeps_to_its_part_of_a_screen_without_grey(app):
+    body = """
+        psion.fill(0, 0, 240, 160)
+        view = ScrollingList(range(50), str, right=100)
+        view.draw()
+        while view.handle(psion.wait_key()):
+            pass
+    """
+    with start(app(body, settings="grey = false"), on="reference") as psion:
+        before = psion.screen.crop((100, 0, 240, 160))
+        psion.keys("Psion+Down Down Psion+Right")
+        assert "49" in psion.text
+        assert psion.screen.crop((100, 0, 240, 160)) == before
+        assert before.getcolors() == [(140 * 160, 2)]

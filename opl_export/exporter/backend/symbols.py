@@ -87,6 +87,8 @@ def symbols_of(
         for number, line in enumerate(lines, 1):
             if any(found := tuple(map(statement, line.stmts))):
                 symbols.statements[name, number] = found
+            elif line.place and line.place.text == line.text and not line.stmts:
+                symbols.opl[name, number] = line.place
     describer.complete(symbols)
     return symbols
 

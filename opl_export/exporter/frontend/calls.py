@@ -144,6 +144,8 @@ def _unexportable(f: Frame, function: Any) -> SourceProblem:
     name = getattr(function, "__name__", type(function).__name__)
     owner = getattr(function, "__self__", function)
     module = getattr(owner, "__module__", None) or getattr(owner, "__name__", "")
+    if module.startswith("opl_export.stdlib.organiser"):
+        return f.refusal(f"{name} is only for apps of format 2", "write `format = 2` in app.toml")
     if function is super:
         return f.refusal("super() cannot be exported", "name the class, as in Hand.greet(self)")
     if any(function is builtin for builtin in OF_NODES):

@@ -46,6 +46,22 @@ def keep_time(value: Any) -> str:
     return head(value.isoformat())
 
 
+def keep_date_or_none(value: Any) -> str:
+    return "" if value is None else keep_date(value)
+
+
+def keep_time_or_none(value: Any) -> str:
+    return "" if value is None else keep_time(value)
+
+
+def restore_date_or_none(kept: str) -> date | None:
+    return date.fromisoformat(kept) if kept else None
+
+
+def restore_time_or_none(kept: str) -> time | None:
+    return time.fromisoformat(kept) if kept else None
+
+
 @inline
 def restore_str(kept: str) -> str:
     return kept

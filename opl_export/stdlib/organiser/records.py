@@ -30,7 +30,7 @@ class Records(Generic[Record]):
 
     def __init__(self, kind: type[Record], name: str) -> None:
         self._kind = kind
-        self._path = path_of(name if name[3:5] == "::" else device_name(name))
+        self._path = name if name[3:5] == "::" else _full_name(name)
         if not opl.LOC(opl.RIGHT_S(self._path, 4), "."):
             self._path += ".ODB"  # as OPEN would take it
         self._has_gaps = False
@@ -131,6 +131,11 @@ class Records(Generic[Record]):
 
 
 @cold
+def _full_name(name: str) -> str:
+    return "LOC::" + name if name[1:3] == ":\\" else path_of(device_name(name))
+
+
+@cold
 def _refuse_index() -> NoReturn:
     raise IndexError("record index out of range")
 
@@ -149,6 +154,6 @@ def _create(path: str, types: str, labels: str) -> None:
     error = streams.create(draft)
     for at in range(0, len(data), streams.LONGEST):
         error = error or streams.append(draft, data[at : at + streams.LONGEST])
-    error = datafiles.put_in_place(draft, path, len(data)) or error
-    if error:
-        raise PsionError(error)
+    later_error = datafiles.put_in_place(draft, path, len(data))
+    if later_error:
+        raise PsionError(error or later_error)

@@ -19,7 +19,7 @@ from opl_export.stdlib.organiser import columns
 _LOGICAL_NAMES = "DCBA"  # from the end, since an app's own OPL will start with A
 _MOST_COLUMNS, _LONGEST_LABELS = 32, 255
 _FIELDS: dict[str, Any] = {"int": opl.LongField, "float": opl.FloatField, "bool": opl.IntField}
-_FIELDS |= dict.fromkeys(("str", "date", "time"), opl.StrField)
+_FIELDS |= dict.fromkeys(("str", "date", "time", "date | None", "time | None"), opl.StrField)
 
 
 class Column(NamedTuple):
@@ -43,7 +43,8 @@ class Schema:
                     f"a record's field cannot be {annotation}: {name} must be one of "
                     f"{', '.join(_FIELDS)}"
                 )
-            self.columns.append(Column(name, kind, _FIELDS[kind](self.logical, f"f{at}")))
+            field = _FIELDS[kind](self.logical, f"f{at}")
+            self.columns.append(Column(name, kind.replace(" | None", "_or_none"), field))
         self.fields = [column.field for column in self.columns]
         self.types = "".join(str(int(field.kind)) for field in self.fields)
         self.labels = ",".join(name.replace("_", " ").strip().capitalize() for name in annotations)

@@ -17,6 +17,7 @@ from s3a.device.ui.panel import Panel, typed_character, typeface_of
 WITH_SECONDS, DURATION = 1, 2  # dTIME's kinds
 _OUT_OF_RANGE = "Out of range - reset to limit"
 _MOST_DAYS = (LAST_DAY - FIRST_DAY).days
+_END_OF_2155 = 93501
 _HOUR = 3600
 _NUDGES = {".": 1, ">": 1, ",": -1, "<": -1}
 
@@ -147,7 +148,9 @@ class DateItem(_Fields):
     """Values are days since 1 January 1900."""
 
     def __init__(self, prompt: str, value: int, low: int, high: int) -> None:
-        low, high = (min(max(days, 0), _MOST_DAYS) for days in (low, high))
+        if not all(0 <= days <= _END_OF_2155 for days in (value, low, high)):
+            raise PsionError(Error.OVERFLOW)
+        low, high = (min(days, _MOST_DAYS) for days in (low, high))
         years = (self._split(days)[2] for days in (low, high))
         fields = [_Field(2, 1, 31), _Field(2, 1, 12, "/"), _Field(4, next(years), next(years), "/")]
         super().__init__(prompt, value, low, high, fields)

@@ -23,7 +23,13 @@ from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is
 from opl_export.exporter.scripts.inference.records import RecordPrimitives
 from opl_export.exporter.scripts.inference.reflection import Reflection
 from opl_export.exporter.scripts.typed import Item, Literal, Value
-from opl_export.portable.digits import eight_digits, four_digits, packed_date, packed_time, short_decimal
+from opl_export.portable.digits import (
+    eight_digits,
+    four_digits,
+    packed_date,
+    packed_time,
+    short_decimal,
+)
 from opl_export.stdlib.runtime.layout import LARGEST
 
 
