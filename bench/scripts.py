@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
+from statistics import median
 
 import click
 
@@ -13,9 +14,12 @@ from s3a.backends.start import Setup, launch_of
 from s3a.backends.target import Target
 from s3a.cli import _options as options
 from s3a.device.models import PSION_3A
+from s3a.formats.sheets import read_csv
+from s3a.formats.tables import write_table
 from s3a.keyscript import load_script
 
 PROGRAMS = Path(__file__).with_name("programs")
+EXAMPLE = Path(__file__).resolve().parents[1] / "examples/expenses"
 _NOTES = ("Train to Leeds", "Shell garage", "Café crème", "Stamps", "Birthday present")
 _CATEGORIES = ("Food", "Fuel", "Travel", "Home", "Fun", "Other")
 
@@ -29,8 +33,20 @@ def expenses(count: int) -> dict[str, bytes]:
     return {"OPD/EXPENSES.TXT": "".join(lines).encode("cp850")}
 
 
+def records(count: int) -> dict[str, bytes]:
+    lines = (
+        f"{date(1994, 1, 1) + timedelta(at)},09:30:00,{_CATEGORIES[at % 6]},{_NOTES[at % 5]},"
+        f"{at * 7919 % 50000},{100000 + at}\n"
+        for at in range(count)
+    )
+    text = "Day,At,Kind,What,Pence (long),Receipt (long)\n" + "".join(lines)
+    return {"EXP/EXPENSES.EXP": write_table(read_csv(text, typed=True), for_data=False)}
+
+
 @contextmanager
-def _running(name: str, roms: Path | None, files: Mapping[str, bytes]) -> Iterator[MameEmulator]:
+def _running(
+    name: str | Path, roms: Path | None, files: Mapping[str, bytes]
+) -> Iterator[MameEmulator]:
     target = Target(PROGRAMS / name)
     setup = Setup("mame", PSION_3A, None, files, timeout=3600, roms=roms)  # as it is shipped
     with MameEmulator(launch_of(target, setup)) as emulator:
@@ -55,6 +71,14 @@ def main(minutes: int, roms: Path | None) -> None:
             start, (down,) = emulator.elapsed, _answers(emulator, "Down")
             assert emulator.status is Status.KEY
             click.echo(f"expenses with {count}: starts in {start:.2f} s, moves in {down:.1f} s")
+    with _running(EXAMPLE, roms, records(1000)) as emulator:
+        start, moves = emulator.elapsed, _answers(emulator, "Up*207")
+        within, scrolling = moves[:7], sorted(moves[7:])  # it shows 8 rows, and starts in the last
+        click.echo(f"1,000 records: starts in {start:.2f} s, moves in {median(within):.2f} s")
+        click.echo(
+            f"  200 moves that scroll: median {median(scrolling):.2f} s, longest "
+            f"{scrolling[-1]:.2f} s, {sum(each > 0.2 for each in scrolling)} over 0.2 s"
+        )
     if minutes:
         with _running("churn.py", roms, {}) as emulator:
             spare = []

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from s3a import Align, Key, Psion, PsionError, Records, ScrollingList, Shade, opl, opl_procedure
 
 KINDS = ("Food", "Travel", "Hotel", "Office", "Other")
-FONT, TOP, PANEL = 11, 28, 272  # PANEL: where the list ends, on a wide screen
+FONT, TOP, PANEL = 11, 28, 256  # PANEL: where the list ends, on a wide screen
 
 
 @dataclass
@@ -27,9 +27,9 @@ def vatin(pence: int, percent: float) -> int: ...  # PROC vatin&:(pence&,rate) i
 
 
 def pounds(pence: int) -> str:
-    if pence >= 0:  # quicker without a float
-        return f"{pence // 100}.{pence // 10 % 10}{pence % 10}"
-    return f"{pence / 100:.2f}"
+    if pence < 0:
+        return f"-{-pence // 100}.{-pence // 10 % 10}{-pence % 10}"
+    return f"{pence // 100}.{pence // 10 % 10}{pence % 10}"
 
 
 def cells(expense: Expense) -> tuple[str, str, str]:

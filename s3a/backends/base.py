@@ -105,6 +105,11 @@ class Emulator(ABC):
         """A new picture of the screen, as `s3a.formats.shades` describes it."""
 
     @property
+    def status_width(self) -> int:
+        """Of the status window, at the right of the screen; 0 if there is none, or MAME runs."""
+        return 0
+
+    @property
     def shows_stand_ins(self) -> bool:
         """Whether the screen has text in our own fonts, for want of the ROM's."""
         return False

@@ -144,6 +144,10 @@ class LocalEmulator(Emulator):
         return self.machine.frame()
 
     @property
+    def status_width(self) -> int:
+        return self.machine.model.width - self.machine.console.free_area[2]
+
+    @property
     def shows_stand_ins(self) -> bool:
         return any(caption.is_stand_in for caption in self.machine.screen.captions())
 

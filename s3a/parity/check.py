@@ -126,6 +126,7 @@ class Check:
         return run_case(self._target, embedded, case) if self._is_new_build else None
 
     def _compare_untraced(self, case: Scene, traced: Run, untraced: Run) -> None:
+        untraced.blank_status_window(traced)
         comparison = Comparison(traced, untraced, case.steps, self._screens(), is_app=True)
         if difference := comparison.visible_difference():
             difference = replace(difference, cause=f"without tracing, {difference.cause}")
@@ -133,6 +134,8 @@ class Check:
 
     def _comparison(self, case: Scene, setup: Setup, theirs: Run) -> Comparison:
         ours = run_case(self._target, setup, case)
+        for run in (ours, theirs) if self._target.is_app else ():
+            run.blank_status_window(ours)
         return Comparison(ours, theirs, case.steps, self._screens(), self._target.is_app)
 
     def _screens(self) -> frozenset[Status]:

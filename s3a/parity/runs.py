@@ -35,19 +35,25 @@ class Frame:
     size: tuple[int, int] = (0, 0)
     packed: bytes = b""  # a run keeps thousands, and looks at one only if it differs
     has_stand_ins: bool = False
+    status_width: int = 0
 
     @classmethod
     def of(cls, emulator: Emulator) -> "Frame":
-        picture = emulator.frame()
+        blank = cls(emulator.status, "", has_stand_ins=emulator.shows_stand_ins)
+        return blank._showing(emulator.frame(), emulator.status_width)
+
+    def _showing(self, picture: Image.Image, status_width: int) -> "Frame":
         pixels = picture.tobytes()
-        digest = hashlib.sha256(pixels).hexdigest()[:16]
-        return cls(
-            emulator.status,
-            digest,
-            picture.size,
-            zlib.compress(pixels, 1),
-            emulator.shows_stand_ins,
-        )
+        digest, packed = hashlib.sha256(pixels).hexdigest()[:16], zlib.compress(pixels, 1)
+        size = picture.size
+        return replace(self, digest=digest, size=size, packed=packed, status_width=status_width)
+
+    def without_status_window(self, width: int) -> "Frame":
+        """On the ROM, its clock and the lamps of its disks change with the time that work takes."""
+        if not (width and (picture := self.picture)):
+            return self
+        picture.paste(0, (picture.width - width, 0, *picture.size))
+        return self._showing(picture, width)
 
     @property
     def picture(self) -> Image.Image | None:
@@ -60,6 +66,11 @@ class Run:
     events: list[str] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)  # at the start, and after each step
     failure: ProgramError | TimeLimit | None = None
+
+    def blank_status_window(self, guide: "Run") -> None:
+        """Where the guide, which ran the same keys, shows one."""
+        for at, frame in enumerate(guide.frames[: len(self.frames)]):
+            self.frames[at] = self.frames[at].without_status_window(frame.status_width)
 
 
 def is_trial(target: Target, case: Scene) -> bool:

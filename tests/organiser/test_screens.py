@@ -4,11 +4,13 @@ import random
 import re
 
 import pytest
+from click.testing import CliRunner
 
 from opl_export.problems import Problem
 from s3a.backends import start as starting
 from s3a.backends.base import Status
 from s3a.backends.target import Target
+from s3a.cli import main
 from s3a.device.input.keys import KeyPress
 from s3a.device.storage import files
 from s3a.testing import start
@@ -129,3 +131,13 @@ def test_a_list_keeps_to_its_part_of_a_screen_without_grey(app):
         assert "49" in psion.text
         assert psion.screen.crop((100, 0, 240, 160)) == before
         assert before.getcolors() == [(140 * 160, 2)]
+
+
+def test_run_puts_a_file_on_the_disk(tmp_path):
+    (tmp_path / "show.py").write_text('print(open("notes.txt").read())')
+    (tmp_path / "mine").write_text("Hello")
+    command = ["run", str(tmp_path / "show.py"), "--file"]
+    result = CliRunner().invoke(main, [*command, f"opd/notes.txt={tmp_path / 'mine'}"])
+    assert result.output == "Hello\n"
+    result = CliRunner().invoke(main, [*command, "mine"])
+    assert (result.exit_code, "write PATH=FILE" in result.output) == (1, True)
