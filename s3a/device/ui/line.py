@@ -3,6 +3,7 @@
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
 from opl_export.portable.keys import Key
+from s3a.device.input.events import Event
 from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
 from s3a.device.ui.panel import cursor_hidden, next_key, typed_character
@@ -47,6 +48,11 @@ def edit_line(machine: Machine, text: str, capacity: int, escapable: bool) -> st
                     text = text[:cursor] + text[cursor + 1 :]
                 case Key.DELETE if cursor:
                     text, cursor = text[: cursor - 1] + text[cursor:], cursor - 1
-                case _ if (character := typed_character(event)) and len(text) < capacity:
+                case _ if (character := _character(event)) and len(text) < capacity:
                     text, cursor = text[:cursor] + character + text[cursor:], cursor + 1
     return text
+
+
+def _character(event: Event) -> str:
+    """The ROM looks only at a key's low byte here, so Menu types a quotation mark."""
+    return typed_character(event._replace(code=event.code & 0xFF))
