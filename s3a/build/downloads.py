@@ -96,7 +96,9 @@ def choose_program(files: Mapping[str, bytes], choice: str, package: str) -> str
 def choose_module(files: Mapping[str, bytes], choice: str, package: str) -> str:
     """As `choose_program`, among those that are translated."""
     modules = {path: data for path, data in files.items() if not is_source(path)}
-    return choose_program(modules or files, choice, package)
+    if not programs_in(modules) and (sources := programs_in(files)):
+        raise Problem(f"{package} holds no OPA or OPO, only source: {', '.join(sources)}")
+    return choose_program(modules, choice, package)
 
 
 def stem_of(path: str) -> str:

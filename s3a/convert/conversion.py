@@ -39,6 +39,7 @@ _CHOICES = {
     "table": ".CSV",
     "document": ".TXT",
 }
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".numbers")  # which are ZIPs
 _PSION_SUFFIXES = (".pic", ".wve", ".fon", ".dbf", ".odb", *_SUFFIXES["disk"])
 _SIGNATURES = {
     "picture": (pic.SIGNATURE, opo.SIGNATURE),
@@ -84,6 +85,8 @@ class Conversion:
         wanted = wanted or ("picture" if picture_format(self._suffix) else None)
         for source in self.sources:
             found = _kind_of(source)
+            if found == "disk" and wanted == "table" and source.suffix.lower() in _WORKBOOKS:
+                raise Problem(f"{source} is a spreadsheet's own file: save it as CSV, in UTF-8")
             if found == "disk" and not wanted and not source.is_dir():
                 wanted = found  # the target is a folder
             if found and (found != wanted or (found == "table" and self._suffix != ".csv")):

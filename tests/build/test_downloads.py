@@ -147,6 +147,16 @@ def test_a_program_is_decompiled_or_converted_out_of_its_package(tmp_path, pack)
     assert s3a("run", tmp_path / "GO.OPL").stdout == "go\n"
 
 
+def test_a_package_of_sources_needs_no_decompiling(tmp_path):
+    package = zipped(tmp_path, {"a.opl": source(""), "a.txt": ""})
+    assert "only source: a.opl" in s3a("decompile", package).stderr
+
+
+def test_a_workbook_is_not_taken_for_a_package(tmp_path):
+    book = zipped(tmp_path, {"xl/workbook.xml": ""}).rename(tmp_path / "a.xlsx")
+    assert "save it as CSV" in s3a("convert", book, tmp_path / "A.DBF").stderr
+
+
 def test_only_a_package_takes_a_choice(tmp_path):
     (path := tmp_path / "a.csv").write_text("Name\n")
     for command in (["run"], ["decompile"], ["convert", tmp_path / "A.DBF"]):
