@@ -35,11 +35,11 @@ def expenses(count: int) -> dict[str, bytes]:
 
 def records(count: int) -> dict[str, bytes]:
     lines = (
-        f"{date(1994, 1, 1) + timedelta(at)},09:30:00,{_CATEGORIES[at % 6]},{_NOTES[at % 5]},"
+        f"{date(1994, 1, 1) + timedelta(at)},{at % 1440},{at % 5},{_NOTES[at % 5]},"
         f"{at * 7919 % 50000},{100000 + at}\n"
         for at in range(count)
     )
-    text = "Day,At,Kind,What,Pence (long),Receipt (long)\n" + "".join(lines)
+    text = "Day,Minute (long),Kind (long),What,Pence (long),Receipt (long)\n" + "".join(lines)
     return {"EXP/EXPENSES.EXP": write_table(read_csv(text, typed=True), for_data=False)}
 
 
@@ -72,8 +72,8 @@ def main(minutes: int, roms: Path | None) -> None:
             assert emulator.status is Status.KEY
             click.echo(f"expenses with {count}: starts in {start:.2f} s, moves in {down:.1f} s")
     with _running(EXAMPLE, roms, records(1000)) as emulator:
-        start, moves = emulator.elapsed, _answers(emulator, "Up*207")
-        within, scrolling = moves[:7], sorted(moves[7:])  # it shows 8 rows, and starts in the last
+        start, moves = emulator.elapsed, _answers(emulator, "Up*208")
+        within, scrolling = moves[:8], sorted(moves[8:])  # it shows 9 rows, and starts in the last
         click.echo(f"1,000 records: starts in {start:.2f} s, moves in {median(within):.2f} s")
         click.echo(
             f"  200 moves that scroll: median {median(scrolling):.2f} s, longest "

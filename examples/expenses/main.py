@@ -6,20 +6,20 @@ from datetime import date, datetime, time
 from s3a import Align, Key, Psion, PsionError, Records, ScrollingList, Shade, opl, opl_procedure
 
 KINDS = ("Food", "Travel", "Hotel", "Office", "Other")
-FONT, TOP, PANEL = 11, 28, 256  # PANEL: where the list ends, on a wide screen
+TOP, BOTTOM, PANEL = 32, 152, 240  # of the list; a wide screen has a panel beside it
 
 
 @dataclass
 class Expense:
     day: date
-    at: time
-    kind: str = "Food"
+    minute: int  # of the day: it is read sooner than a time
+    kind: int = 0  # in KINDS
     what: str = ""
     pence: int = 0
     receipt: int = 0
 
-    def rank(self) -> int:
-        return KINDS.index(self.kind if self.kind in KINDS else "Other")
+    def at(self) -> time:
+        return time(self.minute // 60, self.minute % 60)
 
 
 @opl_procedure
@@ -34,20 +34,21 @@ def pounds(pence: int) -> str:
 
 def cells(expense: Expense) -> tuple[str, str, str]:
     day = expense.day
-    return f"{day.day}/{day.month}", expense.what or expense.kind, pounds(expense.pence)
+    return f"{day.day}/{day.month}", expense.what or KINDS[expense.kind], pounds(expense.pence)
 
 
 def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
     psion.dialog(title, 30)
     what = psion.dialog_edit("What", old.what[:30])
     amount = psion.dialog_float("Amount", old.pence / 100, -99999, 99999)
-    kind = psion.dialog_choice("Kind", ",".join(KINDS), old.rank())
+    kind = psion.dialog_choice("Kind", ",".join(KINDS), old.kind)
     day = psion.dialog_date("Day", old.day)
-    at = psion.dialog_time("Time", old.at)
+    at = psion.dialog_time("Time", old.at())
     receipt = psion.dialog_long("Receipt", old.receipt, 0, 999999999)
     if not psion.show_dialog():
         return None
-    new = Expense(psion.field_date(day), psion.field_time(at), KINDS[psion.field_number(kind)])
+    moment = psion.field_time(at)
+    new = Expense(psion.field_date(day), moment.hour * 60 + moment.minute, psion.field_number(kind))
     new.what, new.receipt = psion.field_text(what), psion.field_long(receipt)
     new.pence = round(psion.field_float(amount) * 100)
     return new
@@ -55,28 +56,28 @@ def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
 
 def blank() -> Expense:
     now = datetime.now()
-    return Expense(now.date(), time(now.hour, now.minute))
+    return Expense(now.date(), now.hour * 60 + now.minute)
 
 
 def heading(psion: Psion, left: str, right: str) -> None:
     half = psion.width() // 2
-    psion.font(FONT)
+    psion.font(11)
     psion.text_box(3, 16, half, left)
     psion.text_box(half, 16, half - 3, right, Align.RIGHT)
-    psion.line(0, TOP - 5, 2 * half, TOP - 5)
+    psion.line(0, TOP - 8, 2 * half, TOP - 8)
 
 
 def chart(psion: Psion, log: Records[Expense]) -> int:
     psion.busy("Adding up")
     totals = [0] * len(KINDS)
     for expense in log:
-        totals[expense.rank()] += expense.pence
+        totals[expense.kind] += expense.pence
     psion.busy("")
     total, most, width = sum(totals), max(totals), psion.width()
     window = psion.create_window(0, 0, width, 160, True)
     heading(psion, f"Total {pounds(total)}", f"VAT {pounds(vatin(total, 17.5))}")
     for kind, amount in enumerate(totals):
-        y = TOP + 3 + 26 * kind
+        y = TOP + 26 * kind
         psion.text(3, y + 14, KINDS[kind])
         psion.text(width - 3, y + 14, pounds(amount), Shade.BLACK, Align.RIGHT)
         if amount > 0:
@@ -98,7 +99,9 @@ def export(psion: Psion, log: Records[Expense]) -> None:
     psion.write_line("Day,Time,Kind,What,Amount,Receipt")
     for it in log:
         what = '"' + it.what.replace('"', '""') + '"'
-        psion.write_line(f"{it.day},{it.at},{it.kind},{what},{pounds(it.pence)},{it.receipt}")
+        psion.write_line(
+            f"{it.day},{it.at()},{KINDS[it.kind]},{what},{pounds(it.pence)},{it.receipt}"
+        )
     psion.close_file()
     psion.busy("")
     psion.info("Exported")
@@ -134,7 +137,7 @@ def menu(psion: Psion) -> int:
 
 def browse(psion: Psion, log: Records[Expense]) -> bool:
     """True when another file is wanted, and False at the end."""
-    view = ScrollingList(log, cells, widths=(-42, 0, -62), top=TOP, font=FONT, right=PANEL)
+    view = ScrollingList(log, cells, widths=(-38, 0, -58), top=TOP, bottom=BOTTOM, right=PANEL)
     path, status = psion.document(), False
     title = path[path.rfind("\\") + 1 : -4]
 
@@ -142,10 +145,9 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
         heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
         view.draw(cursor)
         if psion.width() > PANEL:
-            psion.line(PANEL + 4, TOP - 5, PANEL + 4, 160)
-            psion.font(10)
-            psion.text_box(PANEL + 16, 44, 120, "Enter changes")
-            psion.text_box(PANEL + 16, 59, 120, "Psion+A adds")
+            psion.line(PANEL + 4, TOP - 8, PANEL + 4, 160)
+            psion.text_box(PANEL + 16, 42, 120, "Enter changes")
+            psion.text_box(PANEL + 16, 55, 120, "Psion+A adds")
 
     draw(len(log) - 1)
     while True:

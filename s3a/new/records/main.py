@@ -19,7 +19,7 @@ def cells(item: Item) -> tuple[str, str, str]:
 
 def edit(psion: Psion, title: str, item: Item) -> Item | None:
     psion.dialog(title)
-    name = psion.dialog_edit("Name", item.name)
+    name = psion.dialog_edit("Name", item.name[:20])  # the box holds no more
     due = psion.dialog_date("Due", item.due)
     count = psion.dialog_number("Count", item.count, 1, 999)
     if not psion.show_dialog():
