@@ -28,7 +28,7 @@ _TABLES = load("sunshine")
 _PLANS: OnDisk[bytes] = OnDisk(_TABLES["plans"])
 _MAPS: OnDisk[bytes] = OnDisk(_TABLES["maps"])
 _REACH: OnDisk[bytes] = OnDisk(_TABLES["reach"])
-_HOLD_BASES = tuple(HOLDS.index((face, face)) - face for face in range(7))
+_HOLD_OF = tuple(HOLDS.index((min(a, b), max(a, b))) for a in range(7) for b in range(7))
 _HOLD_DIGITS = tuple(100 * higher + 10 * lower for lower, higher in HOLDS)
 _NO_HOLD = -1
 
@@ -145,11 +145,12 @@ def _holds(turn: Turn) -> Holds:
             first = 1 if turned & BIT[0] else first
             second = 1 if turned & BIT[1] else second
         elif move & aside == aside and (move < ALL_DICE or move & sixes == turned):
-            one = first if move & BIT[0] else 0
-            two = second if move & BIT[1] else 0
-            three = third if move & BIT[2] else 0
-            higher = max(one, two, three)
-            hold = _HOLD_BASES[one + two + three - higher] + higher
+            held = first if move & BIT[0] else 0  # at most two faces, as digits in base 7
+            if move & BIT[1]:
+                held = 7 * held + second
+            if move & BIT[2]:
+                held = 7 * held + third
+            hold = _HOLD_OF[held]
         holds.append(hold)
     return holds
 

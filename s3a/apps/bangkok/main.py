@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.bangkok.game import HIGHEST_END_SCORE, LOWEST_END_SCORE, MOST_PLAYERS
 from rules.levels import Level
-from s3a import Key, Psion, Store
+from s3a import Key, Psion, Store, Trouble
 from s3a.apps.bangkok import dialogs
 from s3a.apps.bangkok.dialogs import Hotkey
 from s3a.apps.bangkok.layout import LARGE, SMALL
@@ -68,11 +68,12 @@ class App:
         psion = self.psion
         memory = self.memory
         psion.show_picture(f"title{psion.width()}", 0, 0)
-        self._exchange(saving=False)
+        memory.load_settings()
         if memory.playing:  # a saved game brings its own dice
             self.table.offer_saved_game()
         else:
             memory.dice.seed(psion.seed())
+        self._report(memory.load_rest())
         psion.set_timer(IDLE)
         while self.running:
             if not self.at_table or self.show.referee.awaits_human or psion.pause(0):
@@ -80,10 +81,10 @@ class App:
             else:
                 self.show.step()
                 if not memory.playing:
-                    self._exchange(saving=True)
+                    self._report(memory.save())
 
-    def _exchange(self, saving: bool) -> None:
-        if trouble := self.memory.exchange(saving):
+    def _report(self, trouble: Trouble) -> None:
+        if trouble:
             self.psion.alert(TROUBLES[trouble], CONSEQUENCES[trouble])
 
     def _obey(self, key: int) -> None:
@@ -145,7 +146,7 @@ class App:
             self._begin()
 
     def _leave(self) -> None:
-        trouble = self.memory.exchange(saving=True)
+        trouble = self.memory.save()
         self.running = bool(trouble) and not dialogs.ask(
             self.psion, TROUBLES[trouble], "Leave without saving?"
         )

@@ -60,14 +60,22 @@ class Memory:
         self.records[0].games = games + 1
         self.records[0].losses = losses + lost
 
-    def exchange(self, saving: bool) -> Trouble:
-        """Save everything, or load it."""
-        store = self.store
-        if store.begin_save() if saving else store.begin_load():
+    def load_settings(self) -> None:
+        """As much as the title needs, so that it can be drawn before `load_rest`."""
+        if self.store.begin_load():
+            self._exchange_settings()
+
+    def load_rest(self) -> Trouble:
+        if self.playing:
+            self._exchange_game()
+        return self.store.finish()
+
+    def save(self) -> Trouble:
+        if self.store.begin_save():
             self._exchange_settings()
             if self.playing:
                 self._exchange_game()
-        return store.finish()
+        return self.store.finish()
 
     def _exchange_settings(self) -> None:
         store = self.store

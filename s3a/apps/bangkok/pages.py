@@ -12,6 +12,7 @@ from s3a.apps.bangkok.texts import HALVES, PAGE_COUNT, TITLES
 
 PAGE_WIDTH = 240
 MARGIN = 9
+COLUMN = 80  # the second of a page
 
 
 @dataclass
@@ -42,15 +43,13 @@ class Pages:
         y = 30
         for half in range(2):
             rest = HALVES[2 * page + half]
-            while rest:
-                cut = rest.find("~")
-                bar = rest.find("|")
-                if 0 <= bar < cut:
-                    psion.text(x + MARGIN, y, rest[:bar])
-                    psion.text(x + 80, y, rest[bar + 1 : cut])
-                elif cut:
-                    psion.text(x + MARGIN, y, rest[:cut])
-                rest = rest[cut + 1 :]
+            while (cut := rest.find("~")) >= 0:
+                line, rest = rest[:cut], rest[cut + 1 :]
+                if (bar := line.find("|")) >= 0:
+                    psion.text_box(x + MARGIN, y, COLUMN - MARGIN, line[:bar])
+                    psion.text_box(x + COLUMN, y, PAGE_WIDTH - COLUMN - 1, line[bar + 1 :])
+                elif line:
+                    psion.text_box(x + MARGIN, y, PAGE_WIDTH - MARGIN - 1, line)
                 y += 12
 
     def show_hint(self) -> None:
@@ -65,8 +64,8 @@ class Pages:
             total = TARGET
             title += " on balance"
         right = self._card(title)
-        psion.text(MARGIN, 29, "Keep")
-        self._right(right, 29, f"Best chance of {total} or more")
+        psion.text_box(MARGIN, 29, 30, "Keep")
+        psion.text_box(right - 180, 29, 180, f"Best chance of {total} or more", Align.RIGHT)
         faces = game.turn.ranked()
         for row, chance in enumerate(odds(game, total)):
             y = 35 + 18 * row
@@ -118,12 +117,12 @@ class Pages:
 
     def _frame(self, x: int, width: int, title: str, footer: str) -> None:
         psion = self.psion
-        psion.fill(x, 0, width, 16)
-        psion.fill(x, HEIGHT - 15, width, 15, Shade.GREY)
-        psion.box(x, 0, width, HEIGHT)
         psion.font(self.table.font)
-        psion.text(x + MARGIN, 12, title, Shade.WHITE)
-        self._right(x + width - MARGIN, HEIGHT - 4, footer)
+        psion.text_box(x + MARGIN, 12, width - 2 * MARGIN, title)
+        psion.invert(x, 0, width, 16)
+        psion.fill(x, HEIGHT - 15, width, 15, Shade.GREY)
+        psion.text_box(x + MARGIN, HEIGHT - 4, width - 2 * MARGIN, footer, Align.RIGHT)
+        psion.box(x, 0, width, HEIGHT)
 
     def _open(self, x: int, width: int) -> None:
         """Draw on a hidden card, which is twice as quick. The one before stays meanwhile."""

@@ -38,12 +38,13 @@ class Table:
     def offer_saved_game(self) -> None:
         """In place of the keys at the foot of the title."""
         psion = self.psion
-        middle = psion.width() // 2
-        psion.fill(0, HEIGHT - 26, 2 * middle, 26)
+        width = psion.width()
+        psion.fill(0, HEIGHT - 26, width, 26, Shade.WHITE)
         psion.font(self.font)
-        psion.text(middle, HEIGHT - 15, "Unfinished game", Shade.WHITE, Align.CENTRE)
-        keys = "Enter: go on   Psion+N: new game"
-        psion.text(middle, HEIGHT - 3, keys, Shade.WHITE, Align.CENTRE)
+        psion.text_box(0, HEIGHT - 15, width, "Unfinished game", Align.CENTRE)
+        psion.text_box(0, HEIGHT - 3, width, "Enter: go on   Psion+N: new game", Align.CENTRE)
+        psion.invert(0, HEIGHT - 26, width, 26)  # white letters would take three times as long
+        psion.pause(0)
 
     def load(self) -> None:
         if not self.picture:

@@ -3,7 +3,7 @@
 from rules.sunshine.match import GameMode
 from s3a import Align, Key, Shade, Style
 from s3a.apps.sunshine import sprites
-from s3a.apps.sunshine.catalogue import KEYBOARD
+from s3a.apps.sunshine.catalogue import BREAK, KEYBOARD
 from s3a.apps.sunshine.commands import OPTIONS_KEY, wait_key
 from s3a.apps.sunshine.game import Game
 from s3a.apps.sunshine.menus import Topic
@@ -27,13 +27,18 @@ def show_menu(game: Game, topic: Topic, cursor: int) -> None:
         psion.fill(screen.left + menu.width - 1, TOP, 1, ROOM)
     elif screen.wide:
         screen.beach(screen.left + menu.width)
-    for index in range(menu.count):
+    captions = screen.captions(topic)
+    index = 0
+    while (cut := captions.find(BREAK)) >= 0:
         menu.move(screen, index)
-        draw_entry(game)
+        draw_entry(game, captions[:cut] or caption(game))
+        captions = captions[cut + 1 :]
+        index += 1
     menu.move(screen, cursor)
 
 
-def draw_entry(game: Game) -> None:
+def draw_entry(game: Game, text: str) -> None:
+    """The one at the cursor, with `text` as its caption."""
     psion = game.psion
     screen = game.screen
     menu = game.menu
@@ -42,17 +47,16 @@ def draw_entry(game: Game) -> None:
     roomy = menu.pitch > 12
     leads_on = entry >= Entry.GO_ON or entry == Entry.VERSION
     psion.font(menu.font, Style.BOLD if leads_on and roomy else Style.NORMAL)
-    psion.text_box(menu.x + 7, menu.baseline, menu.width - 14, caption(game))
+    psion.text_box(menu.x + 7, menu.baseline, menu.width - 14, text)
     if menu.y > TOP and roomy:
-        psion.fill(menu.x + 4, menu.y, menu.width - 9, 1, Shade.GREY)
+        psion.line(menu.x + 4, menu.y, right - 5, menu.y, Shade.GREY)
     if entry < SETTINGS:
+        screen.blit(sprites.ARROWS, right - 74, menu.baseline - 7)
         draw_value(game)
     elif entry <= Entry.NAME:
         psion.text(right - 8, menu.baseline, entry_text(game) or "...", align=Align.RIGHT)
-    if entry < SETTINGS or entry == Entry.AGAIN:
-        screen.blit(sprites.ARROW, right - (12 if leads_on else 74), menu.baseline - 7)
-    if entry < SETTINGS or entry == Entry.GO_ON:
-        screen.blit(sprites.ARROW, right - 12, menu.baseline - 7, 1)
+    elif entry in (Entry.GO_ON, Entry.AGAIN):
+        screen.blit(sprites.ARROW, right - 12, menu.baseline - 7, int(entry == Entry.GO_ON))
 
 
 def draw_value(game: Game) -> None:
@@ -132,7 +136,7 @@ def browse(game: Game, explained: bool = False) -> int:
         elif sideways and (menu.entry == Entry.GO_ON or menu.entry == Entry.AGAIN):
             menu.again = key == Key.RIGHT
             menu.move(game.screen, menu.cursor)
-            draw_entry(game)
+            draw_entry(game, caption(game))
 
 
 def change(game: Game, by: int) -> None:
@@ -141,7 +145,7 @@ def change(game: Game, by: int) -> None:
     if not fixed(game):
         game.settings.step(entry, by)
     if entry == Entry.LANGUAGE:
-        game.screen.forget_labels()
+        game.screen.read_labels()
         show_menu(game, menu.topic, menu.cursor)
         return
     game.psion.font(menu.font)

@@ -4,17 +4,20 @@ Lines are broken here, for the small font on the small screen, since the device 
 """
 
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 from s3a import OnDisk
 from s3a.apps.kit.names import NAME_LETTERS
-from s3a.apps.sunshine.words import Entry, Label, Line, Page
+from s3a.apps.sunshine.words import MENUS, Entry, Label, Line, Page
 from s3a.formats.bdf import read_bdf
 
 LANGUAGES = ("en", "de", "fr")
 BREAK = "|"
 SPEECH_WIDTH = 200
 PAGE_WIDTH = 228
+COMMON_LABELS = Label.KEY_GOES_BACK  # those before it stay in memory, once read from the disk
+RUN = 12  # so many of them are read at once
 
 _WIDEST_NAME = "W" * NAME_LETTERS
 _HERE = Path(__file__).parent
@@ -59,8 +62,25 @@ def _spoken(text: str) -> str:
     return text[:at] + BREAK + text[at + 1 :]
 
 
+def _joined(texts: Iterable[str]) -> str:
+    """Several texts for one look-up, which takes as long as a dozen letters on the screen."""
+    return "".join(text + BREAK for text in texts)
+
+
 LABELS: OnDisk[str] = OnDisk(
     texts["labels"][label.name.lower()] for texts in _CATALOGUES for label in Label
+)
+_RUN_STARTS = range(0, COMMON_LABELS, RUN)
+RUN_COUNT = len(_RUN_STARTS)
+LABEL_RUNS = OnDisk(
+    _joined(texts["labels"][label.name.lower()] for label in [*Label][:COMMON_LABELS][first:][:RUN])
+    for texts in _CATALOGUES
+    for first in _RUN_STARTS
+)
+CAPTIONS = OnDisk(
+    _joined(texts["entries"][entry.name.lower()][0] for entry in menu)
+    for texts in _CATALOGUES
+    for menu in MENUS
 )
 LINES = OnDisk(_spoken(texts["lines"][line.name.lower()]) for texts in _CATALOGUES for line in Line)
 ENTRIES = OnDisk(
@@ -79,6 +99,7 @@ LABEL_COUNT = len(Label)
 LINE_COUNT = len(Line)
 ENTRY_COUNT = len(Entry)
 PAGE_COUNT = len(Page)
+MENU_COUNT = len(MENUS)
 
 TYPED = "".join(
     letter if letter in _WIDTHS and letter not in "%#|\xa0" else "#"

@@ -108,11 +108,21 @@ def ask_to_leave(game: Game) -> None:
 
 def ask(game: Game, question: Label, first: Label, answers: int) -> int:
     """Offer the labels from `first` on. Gives the number of the answer, and 0 for Esc."""
+    pose(game, question, first, answers)
+    return await_answer(game, answers)
+
+
+def buttons(width: int, answers: int) -> tuple[int, int]:
+    """Where the first answer begins in a question of that width, and the step to the next."""
+    pitch = (width - 14) // 3
+    return (width - answers * pitch) // 2 + 2, pitch
+
+
+def pose(game: Game, question: Label, first: Label, answers: int) -> None:
     psion = game.psion
     screen = game.screen
     width = 290 if screen.wide else 224
-    pitch = (width - 14) // 3
-    x = (width - answers * pitch) // 2 + 2
+    x, pitch = buttons(width, answers)
     y = 74 if screen.on_title else 46  # not across the presenter's face
     screen.light_bar(True)
     screen.open_sheet((screen.width + screen.left - width) // 2, y, width, QUESTION_HEIGHT)
@@ -124,15 +134,19 @@ def ask(game: Game, question: Label, first: Label, answers: int) -> int:
     psion.font(screen.body)
     for answer in range(answers):
         screen.button(x + answer * pitch, 32, pitch - 4, screen.label(first + answer))
+    screen.press(x, 32, pitch - 4)
+    screen.reveal()
+
+
+def await_answer(game: Game, answers: int) -> int:
+    screen = game.screen
+    game.psion.use(screen.sheets[-1])
+    x, pitch = buttons(game.psion.width(), answers)
     chosen = 0
-    key = 0
-    while key != Key.ENTER and key != Key.ESC:
-        screen.press(x + chosen * pitch, 32, pitch - 4)
-        key = game.read_key()
-        screen.press(x + chosen * pitch, 32, pitch - 4)
-        if key == Key.RIGHT:
-            chosen = (chosen + 1) % answers
-        elif key == Key.LEFT:
-            chosen = (chosen + answers - 1) % answers
+    while (key := game.read_key()) not in (Key.ENTER, Key.ESC):
+        if key in (Key.RIGHT, Key.LEFT):
+            screen.press(x + chosen * pitch, 32, pitch - 4)
+            chosen = (chosen + (1 if key == Key.RIGHT else answers - 1)) % answers
+            screen.press(x + chosen * pitch, 32, pitch - 4)
     screen.close_sheet()
     return chosen if key == Key.ENTER else 0

@@ -171,23 +171,25 @@ class Felt:
         screen.button(self.x + 3, BUTTON_Y, self.width - 7, text)
         screen.press(self.x + 3, BUTTON_Y, self.width - 7)
 
-    def edge(self, button: int) -> int:
-        return self.x + BUTTON_EDGES[button + (5 if self.game.screen.wide else 0)]
+    def span(self, button: int) -> tuple[int, int]:
+        """Where it begins, and its width."""
+        at = button + (5 if self.game.screen.wide else 0)
+        return self.x + BUTTON_EDGES[at], BUTTON_EDGES[at + 1] - BUTTON_EDGES[at] - 2
 
     def button(self, button: int, is_legal: bool) -> None:
         screen = self.game.screen
-        x = self.edge(button)
+        x, width = self.span(button)
         ground = Shade.WHITE if is_legal else Shade.GREY
         text = screen.label(Label.THROW + button)
         screen.psion.font(screen.body)
-        screen.button(x, BUTTON_Y, self.edge(button + 1) - x - 2, text, ground)
+        screen.button(x, BUTTON_Y, width, text, ground)
 
     def point(self, place: int, shown: bool) -> None:
         """Show or hide the cursor. The places are the dice, and then the buttons."""
         screen = self.game.screen
         if place >= DICE:
-            x = self.edge(place - DICE)
-            screen.press(x, BUTTON_Y, self.edge(place - DICE + 1) - x - 2)
+            x, width = self.span(place - DICE)
+            screen.press(x, BUTTON_Y, width)
             return
         x = self.dice_x + place * self.pitch + self.size // 2 - 6
         y = self.loose_y + self.size + 3

@@ -66,13 +66,11 @@ class Game:
         humans = self.humans()
         return seat if seat < humans else SEATS + seat - humans
 
-    def seat_players(self) -> None:
-        """Give everyone in the match a name of their own."""
-        self.seated.clear()
-        for seat in range(self.match.players):
-            self.seated.append(distinct(self.given_name(seat), self.seated))
-
     def name(self, seat: int) -> str:
+        """Everyone in the match gets one of their own, when the first is needed."""
+        if not self.seated:
+            for player in range(self.match.players):
+                self.seated.append(distinct(self.given_name(player), self.seated))
         return self.seated[seat]
 
     def given_name(self, seat: int) -> str:

@@ -18,9 +18,11 @@ def ranked(found: Prospects, best: Move) -> Prospects:
     for prospect in found:
         if all(row.kept != prospect.kept for row in rows):
             at = len(rows)
+            rows.append(prospect)
             while at > 1 and rows[at - 1].chance < prospect.chance:
+                rows[at] = rows[at - 1]
                 at -= 1
-            rows.insert(at, prospect)
+            rows[at] = prospect
     return rows
 
 
@@ -38,7 +40,7 @@ def show_hint(game: Game, x: int) -> Move | None:
     screen.open_sheet(x, TOP, width, ROOM)
     psion.fill(0, 0, width, 13, Shade.GREY)
     psion.font(screen.body)
-    psion.text(width // 2, 10, f"{screen.label(Label.ODDS)} {hand.digits}", align=Align.CENTRE)
+    psion.text_box(0, 10, width, f"{screen.label(Label.ODDS)} {hand.digits}", Align.CENTRE)
     point = screen.label(Label.DECIMAL_POINT)
     throw = screen.label(Label.THROW)
     count = min(len(rows), MOST_SHOWN)

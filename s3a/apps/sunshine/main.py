@@ -3,7 +3,7 @@
 from rules.levels import Level
 from s3a import Psion, Store
 from s3a.apps.sunshine import memory, setup
-from s3a.apps.sunshine.commands import ask
+from s3a.apps.sunshine.commands import await_answer, pose
 from s3a.apps.sunshine.felt import Felt
 from s3a.apps.sunshine.game import Game, NewGame, Quit
 from s3a.apps.sunshine.referee import Referee
@@ -66,8 +66,12 @@ def host(show: Show) -> None:
 def welcome(show: Show) -> None:
     game = show.game
     setup.title(game)
-    if game.under_way and ask(game, Label.ASK_RESUME, Label.PLAY_ON, 2) == 1:
-        raise NewGame
+    if game.under_way:
+        pose(game, Label.ASK_RESUME, Label.PLAY_ON, 2)
+        if game.in_round:
+            show.lay_table()  # while the player reads the question
+        if await_answer(game, 2) == 1:
+            raise NewGame
     game.screen.leave_title()
     if game.under_way:
         game.speaker.play(Tune.GAME)

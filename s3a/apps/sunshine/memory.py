@@ -39,7 +39,6 @@ class Memory:
             self._exchange_rest(game)
         if self.store.trouble != Trouble.NONE:  # half a file is worse than none
             game.under_way = False
-            game.screen.forget_labels()
             for entry in range(SETTINGS):
                 game.settings.values[entry] = USUAL[entry]
         self._finish(game)
@@ -121,7 +120,14 @@ class Memory:
             self._next_line()
 
     def _tallies(self, game: Game, first: int, owners: int) -> None:
+        """Most have one letter, and are read here, since a call would take three times as long."""
         for index in range(first * TALLIES, (first + owners) * TALLIES):
+            if not self.store.saving and 0 <= (read := self.read) < len(self.line):
+                letter = self.line.encode("cp850")[read]
+                if letter < FURTHER_DIGIT:
+                    game.tallies[index] = letter - LAST_DIGIT - 1
+                    self.read += 1
+                    continue
             game.tallies[index] = self._number(game.tallies[index])
 
     def _match(self, match: Match) -> None:

@@ -1,12 +1,11 @@
-"""What the menus hold, and where one lies on the screen."""
+"""Where a menu lies on the screen."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate
 
-from rules.sunshine.table import SEATS
 from s3a.apps.sunshine.screen import ROOM, TOP, Screen
-from s3a.apps.sunshine.words import Entry
+from s3a.apps.sunshine.words import MENUS, Entry
 
 
 class Topic(IntEnum):
@@ -17,15 +16,8 @@ class Topic(IntEnum):
     OPTIONS = 4
 
 
-_MENUS = (
-    (Entry.LANGUAGE, Entry.VOICE, Entry.OWNER, Entry.KEY, Entry.VERSION),
-    (Entry.MODE, Entry.PLAYERS, Entry.HUMANS, Entry.REALMODE, Entry.DEMO, Entry.QUIT, Entry.GO_ON),
-    (Entry.COMPUTERS, Entry.LEVEL, Entry.NAMES, Entry.ROUNDS, Entry.RULES, Entry.START),
-    (*[Entry.NAME] * SEATS, Entry.BACK),
-    (*range(Entry.SOUND, Entry.AUTOMATIC + 1), Entry.NEW_GAME, Entry.QUIT, Entry.BACK),
-)
-ENTRIES = tuple(int(entry) for menu in _MENUS for entry in menu)
-STARTS = tuple(accumulate(map(len, _MENUS), initial=0))
+ENTRIES = tuple(int(entry) for menu in MENUS for entry in menu)
+STARTS = tuple(accumulate(map(len, MENUS), initial=0))
 
 
 @dataclass

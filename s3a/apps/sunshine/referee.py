@@ -49,6 +49,7 @@ class Referee:
         game.match.begin(GameMode(values[Entry.MODE]), players, values[Entry.ROUNDS], starter)
         for index in range(SEATS * TALLIES):
             game.tallies[index] = 0
+        game.seated.clear()
         game.under_way = True
         game.in_round = False
         game.psion.trace(f"match {values[Entry.MODE]} players {players} starter {starter}")

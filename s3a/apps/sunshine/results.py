@@ -185,16 +185,16 @@ def draw_statistics(game: Game, all_matches: bool) -> None:
             # A last digit stays, to tell Player 1 from Player 2.
             name = name[:-2] + name[-1] if name[-1] in "0123456789" else name[:-1]
         psion.text(x + column * width + width // 2, TOP + 9, name, align=Align.CENTRE)
-        psion.fill(x + column * width, TOP + 12, 1, ROOM - 12, Shade.GREY)
+        psion.line(x + column * width, TOP + 12, x + column * width, BOTTOM, Shade.GREY)
     psion.font(screen.body)
     for row in range(9):
         tally = 5 - row if row <= 5 else row
         if tally == Tally.ROUNDS_LOST and all_matches:
             tally = Tally.MATCHES_WON
         y = TOP + 12 * row + 22
-        psion.text(screen.left + 4, y, screen.label(Label.NUMBER + tally))
+        psion.text_box(screen.left + 4, y, x - screen.left - 4, screen.label(Label.NUMBER + tally))
         rule = Shade.BLACK if row == Tally.HIGH else Shade.GREY
-        psion.fill(x, y - 10, screen.width - x, 1, rule)
+        psion.line(x, y - 10, screen.width, y - 10, rule)
         for column in range(columns):
             count = game.tallies[(first + column) * TALLIES + tally]
             if count > 0:

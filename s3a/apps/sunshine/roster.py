@@ -71,7 +71,7 @@ class Roster:
         for seat in range(match.players):
             if match.standings[seat].active:
                 if y > TOP:
-                    game.psion.fill(x, y - 1, screen.width - x, 1, Shade.GREY)
+                    game.psion.line(x, y - 1, screen.width, y - 1, Shade.GREY)
                 self.tops[seat] = y + (pitch - 1 - ROWS[self.layout].height) // 2
                 y += pitch
                 game.psion.font(self.font)

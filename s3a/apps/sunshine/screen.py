@@ -6,10 +6,10 @@ from typing import Annotated
 
 from s3a import SCREEN, Align, Capacity, Psion, Shade, Style
 from s3a.apps.sunshine import catalogue, sprites
-from s3a.apps.sunshine.catalogue import BREAK
+from s3a.apps.sunshine.catalogue import BREAK, COMMON_LABELS
 from s3a.apps.sunshine.settings import Settings
 from s3a.apps.sunshine.sprites import Sprite
-from s3a.apps.sunshine.words import Entry, Label
+from s3a.apps.sunshine.words import Entry
 
 HEIGHT = 160
 TOP = 14  # of the room between the title bar and the speech bubble
@@ -18,7 +18,6 @@ ROOM = BOTTOM - TOP
 PALMS_FROM = 352  # on the wide title
 MOST_SHEETS = 4
 LONGEST_SPEECH = 100
-COMMON_LABELS = Label.KEY_GOES_BACK  # those before it stay in memory, once read from the disk
 
 ShortLabel = Annotated[str, Capacity(18)]
 
@@ -55,34 +54,48 @@ class Screen:
     hidden: bool = False  # the top sheet is still being drawn
     speech: Annotated[str, Capacity(LONGEST_SPEECH)] = ""  # in that bubble
     mood: Mood = Mood.SMILING  # of her face, while there is a speech
-    common_labels: list[ShortLabel] = field(default_factory=lambda: [""] * COMMON_LABELS)
+    common_labels: Annotated[list[ShortLabel], Capacity(COMMON_LABELS)] = field(
+        default_factory=list
+    )
     sheets: Annotated[list[int], Capacity(MOST_SHEETS)] = field(default_factory=list)
 
     def load(self) -> None:
-        """Load the picture and fonts, and show the cover as soon as it is there."""
+        """Load what the title needs, and show the cover as soon as it is there."""
         self.width = self.psion.width()
         self.wide = self.width > 240
         self.left = sprites.PRESENTER_WIDTH if self.wide else 0
         self.sprites = self.psion.load_picture("sprites")
         self.show_cover()
         self.psion.pause(0)
-        self.large = self.psion.load_font("sunlarge")
-        self.small = self.psion.load_font("sunsmall")
-        self.body = self.large if self.wide else self.small
+        self.body = self.psion.load_font("sunlarge" if self.wide else "sunsmall")
+
+    def load_rest(self) -> None:
+        other = self.psion.load_font("sunsmall" if self.wide else "sunlarge")
+        self.large = self.body if self.wide else other
+        self.small = other if self.wide else self.body
 
     def label(self, label: int) -> str:
-        if label < COMMON_LABELS and self.common_labels[label]:
-            return self.common_labels[label]
-        language = self.settings.values[Entry.LANGUAGE]
-        text = catalogue.LABELS[language * catalogue.LABEL_COUNT + label]
-        if label < COMMON_LABELS:
-            self.common_labels[label] = text
-        return text
+        if label >= COMMON_LABELS:
+            language = self.settings.values[Entry.LANGUAGE]
+            return catalogue.LABELS[language * catalogue.LABEL_COUNT + label]
+        if not self.common_labels:
+            self.read_labels()
+        return self.common_labels[label]
 
-    def forget_labels(self) -> None:
-        """When the language changes."""
-        for label in range(COMMON_LABELS):
-            self.common_labels[label] = ""
+    def read_labels(self) -> None:
+        """Keep the common labels of the present language in memory."""
+        first = self.settings.values[Entry.LANGUAGE] * catalogue.RUN_COUNT
+        self.common_labels.clear()
+        for run in range(catalogue.RUN_COUNT):
+            rest = catalogue.LABEL_RUNS[first + run]
+            while (cut := rest.find(BREAK)) >= 0:
+                self.common_labels.append(rest[:cut])
+                rest = rest[cut + 1 :]
+
+    def captions(self, topic: int) -> str:
+        """Those of a whole menu, each with a BREAK after it."""
+        language = self.settings.values[Entry.LANGUAGE]
+        return catalogue.CAPTIONS[language * catalogue.MENU_COUNT + topic]
 
     def line(self, line: int) -> str:
         language = self.settings.values[Entry.LANGUAGE]
@@ -119,6 +132,18 @@ class Screen:
             self.dress()
             self.psion.use(SCREEN)
 
+    def go_backstage(self) -> None:
+        """Draw on the hidden page, in half the time, what `bring_forward` is to show."""
+        self.prepare_page()
+        self.psion.use(self.page_sheet)
+
+    def bring_forward(self) -> None:
+        """Show the title bar and the room that were drawn backstage."""
+        self.psion.use(SCREEN)
+        left = self.left
+        self.psion.copy(self.page_sheet, left, 0, self.width - left, BOTTOM, left, 0)
+        self.bar_lit = False
+
     def cover_up(self) -> None:
         """Open a sheet as large as the screen."""
         self.light_bar(True)
@@ -126,8 +151,7 @@ class Screen:
             self.open_sheet(0, 0, self.width, HEIGHT)
             self.dress()
         else:
-            self.prepare_page()
-            self.psion.use(self.page_sheet)
+            self.go_backstage()
             self.sheets.append(self.page_sheet)
             self.hidden = True
         self.speech = ""
@@ -183,14 +207,15 @@ class Screen:
     def frame(self, title: str, detail: str = "") -> None:
         """Begin a screen with an empty room."""
         psion = self.psion
-        psion.fill(self.left, 0, self.width - self.left, TOP)
-        psion.font(self.large, Style.BOLD)
-        psion.text(self.left + 4, 11, title, Shade.WHITE)
+        psion.fill(self.left, 0, self.width - self.left, BOTTOM, Shade.WHITE)
+        if title:
+            psion.font(self.large, Style.BOLD)
+            psion.text(self.left + 4, 11, title)
         psion.font(self.body)
-        psion.text(self.width - 4, 11, detail, Shade.WHITE, Align.RIGHT)
+        psion.text(self.width - 4, 11, detail, align=Align.RIGHT)
+        psion.invert(self.left, 0, self.width, TOP)  # white letters would take twice as long
         if not self.hidden:
             psion.pause(0)  # so that a key is seen to be answered, while the rest is drawn
-        psion.fill(self.left, TOP, self.width - self.left, ROOM, Shade.WHITE)
 
     def leave_title(self) -> None:
         if self.on_title:
@@ -220,7 +245,7 @@ class Screen:
         self.blit(sprites.BUBBLE_TAIL, x - 6, BOTTOM + 10)
         if self.wide:
             psion.fill(0, BOTTOM, self.left, HEIGHT - BOTTOM)
-            psion.font(self.large, Style.BOLD_ITALIC)
+            psion.font(self.body, Style.BOLD_ITALIC)
             psion.text(self.left // 2, BOTTOM + 17, "Sunny", Shade.WHITE, Align.CENTRE)
 
     def say(self, line: int, mood: Mood = Mood.SMILING) -> None:
@@ -251,8 +276,7 @@ class Screen:
     ) -> int:
         """Write from the baseline `y` down, and give the next free baseline."""
         rest = lines + BREAK
-        while rest:
-            cut = rest.find(BREAK)
+        while (cut := rest.find(BREAK)) >= 0:
             self.psion.text_box(x, y, width, rest[:cut], align)
             rest = rest[cut + 1 :]
             y += pitch

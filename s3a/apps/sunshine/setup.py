@@ -8,6 +8,7 @@ from s3a.apps.sunshine.browse import (
     LAST_ENTRY,
     WANTS_OPTIONS,
     browse,
+    caption,
     draw_entry,
     edit,
     show_menu,
@@ -34,14 +35,16 @@ def draw_title(game: Game) -> None:
         psion.fill(2, BOTTOM + 3, 31, 21, Shade.WHITE)
         screen.blit(sprites.DICE_16, 10, BOTTOM + 6, 1)
         screen.blit(sprites.RISING_TAIL, 39, BOTTOM - 4)
+    screen.say(Line.HELLO, Mood.TALKING)
+    psion.pause(0)
+    screen.load_rest()
     if game.settings.registered():
         psion.font(screen.small)
         owner = f"{screen.label(Label.REGISTERED_TO)} {game.settings.owner}"
         width = psion.text_width(owner) + 7
         psion.fill(screen.width - width, BOTTOM - 11, width, 11)
         psion.text(screen.width - 3, BOTTOM - 2, owner, Shade.WHITE, Align.RIGHT)
-    screen.say(Line.HELLO, Mood.TALKING)
-    psion.pause(0)
+        psion.pause(0)
 
 
 def title(game: Game) -> None:
@@ -51,6 +54,7 @@ def title(game: Game) -> None:
     key = wait_key(game, 1)  # sound slows everything down, so it begins after the title is up
     if key == Key.TIMER:
         screen.prepare_page()
+        screen.read_labels()
         game.speaker.play(Tune.TITLE)
         game.speaker.call(Call.WELCOME)
         key = 0
@@ -103,7 +107,7 @@ def register(game: Game) -> None:
             settings.owner = edit(game, OWNER_LETTERS)
         else:
             settings.key = edit(game, KEY_DIGITS)
-        draw_entry(game)
+        draw_entry(game, caption(game))
         judged = entry != ESCAPED and settings.key != ""
         if judged and settings.registered():
             game.screen.say(Line.GOOD_KEY, Mood.WINKING)
@@ -146,4 +150,4 @@ def name_players(game: Game) -> None:
         name = edit(game, NAME_LETTERS)
         if name != game.given_name(seat):
             game.settings.names[game.name_slot(seat)] = name
-        draw_entry(game)
+        draw_entry(game, caption(game))

@@ -33,14 +33,13 @@ class Show:
     at_risk: int = 0
 
     def play(self) -> None:
-        """Play the match to its end, from wherever it stands."""
+        """Play the match to its end. In the middle of a round, `lay_table` must come first."""
         game = self.game
-        game.seat_players()
         game.skipping = False
         if self.referee.due == Step.ENTER:
             self.begin_draw()
         elif game.in_round:
-            self.table()
+            game.screen.bring_forward()
         while game.under_way:
             if game.skipping:
                 self.skip()
@@ -113,8 +112,14 @@ class Show:
             self.results(NOBODY)
 
     def table(self) -> None:
+        self.game.screen.light_bar(True)
+        self.lay_table()
+        self.game.screen.bring_forward()
+
+    def lay_table(self) -> None:
         game = self.game
         table = game.match.table
+        game.screen.go_backstage()
         game.screen.frame("", results.stage(game))
         self.at_risk = -1
         self.stake()

@@ -28,6 +28,7 @@ HIGH = Sprite(112, 56, 7, 7)
 LOW = Sprite(112, 64, 7, 7)
 TRIES = Sprite(120, 56, 4, 11)  # one, two, three
 ARROW = Sprite(133, 56, 5, 7)  # left, right
+ARROWS = Sprite(88, 135, 67, 7)  # both, with room for a setting between them
 POINTER = Sprite(194, 2, 13, 7)
 BUBBLE_TAIL = Sprite(210, 2, 7, 7)
 RISING_TAIL = Sprite(220, 2, 9, 7)

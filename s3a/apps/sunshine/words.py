@@ -5,6 +5,8 @@ Members that follow the order of another enum are found by adding to the first o
 
 from enum import IntEnum, auto
 
+from rules.sunshine.table import SEATS
+
 
 class Label(IntEnum):
     """A word or two."""
@@ -213,6 +215,16 @@ class Entry(IntEnum):
     AGAIN = auto()
     START = auto()
     BACK = auto()
+
+
+MENUS = (
+    (Entry.LANGUAGE, Entry.VOICE, Entry.OWNER, Entry.KEY, Entry.VERSION),
+    (Entry.MODE, Entry.PLAYERS, Entry.HUMANS, Entry.REALMODE, Entry.DEMO, Entry.QUIT, Entry.GO_ON),
+    (Entry.COMPUTERS, Entry.LEVEL, Entry.NAMES, Entry.ROUNDS, Entry.RULES, Entry.START),
+    (*[Entry.NAME] * SEATS, Entry.BACK),
+    (*map(Entry, range(Entry.SOUND, Entry.AUTOMATIC + 1)), Entry.NEW_GAME, Entry.QUIT, Entry.BACK),
+)
+"""What each menu holds, by Topic."""
 
 
 class Page(IntEnum):

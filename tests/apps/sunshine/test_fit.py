@@ -133,7 +133,6 @@ def draw_speech(game):
 def draw_menus(game):
     values, menu = game.settings.values, game.menu
     for topic in Topic:
-        menu.again = not menu.again
         browse.show_menu(game, topic, 0)
         for index in range(menu.count):
             menu.move(game.screen, index)
@@ -142,11 +141,14 @@ def draw_menus(game):
                 before = values[entry]
                 for value in range(RANGES[entry].lowest, RANGES[entry].highest + 1):
                     values[entry] = value
-                    browse.draw_entry(game)
+                    browse.draw_entry(game, browse.caption(game))
                 values[entry] = before
             elif entry in (Entry.OWNER, Entry.NAME):
                 browse.edit(game, OWNER_LETTERS if entry == Entry.OWNER else NAME_LETTERS)
-    browse.show_menu(game, Topic.MATCH, 0)
+    browse.show_menu(game, Topic.MATCH, browse.LAST_ENTRY)
+    menu.again = True
+    menu.move(game.screen, menu.cursor)
+    browse.draw_entry(game, browse.caption(game))
 
 
 def draw_match(show, mode, players):
@@ -193,6 +195,7 @@ def test_all_text_fits_with_the_widest_names(sunshine, monkeypatch, language, sc
         game = show.game
         settings = game.settings
         settings.values[Entry.LANGUAGE] = LANGUAGES.index(language)
+        game.screen.read_labels()
         settings.names[:] = ["W" * NAME_LETTERS] * len(settings.names)
         settings.owner = "W" * OWNER_LETTERS
         settings.key = owner_key(settings.owner)

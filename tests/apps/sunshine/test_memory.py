@@ -64,3 +64,21 @@ def test_a_full_disk_is_reported(sunshine, monkeypatch):
     assert "The disk is full" in game.text
     game.keys("Esc")
     assert not game.running
+
+
+@pytest.mark.parametrize("key", ["Psion+t", "Psion+i"])
+def test_the_title_has_the_standings_and_statistics_of_a_saved_match(sunshine, key):
+    saved = sunshine(f"{AT_THE_TABLE} Close").files[SAVE]
+    game = sunshine(key, files={SAVE: saved})
+    assert "Stella" in game.text
+
+
+def test_the_saved_table_stays_unseen_until_play_goes_on(sunshine):
+    playing = sunshine(AT_THE_TABLE)
+    table = playing.screen
+    playing.keys("Close")
+    game = sunshine("Enter", files={SAVE: playing.files[SAVE]})
+    assert "not finished" in game.text
+    assert "Stella" not in game.text
+    game.keys("Right Left Enter")
+    assert game.screen == table
