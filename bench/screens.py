@@ -32,7 +32,8 @@ TOURS = {
         ("statistics", "Esc", "Psion+t"),
     ],
     "sunshine": [
-        ("table", "3s Enter", "Enter"),
+        ("question", "3s", "Enter"),
+        ("table", "", "Enter"),
         ("move: cursor", "", "Right"),
         ("move: set aside", "", "1"),
         ("move: to a button", "", "Down"),
@@ -81,7 +82,8 @@ def main(machine: str, roms: Path | None) -> None:
                 list(perform(emulator, load_script(before)))
                 pressed = emulator._machine.now
                 list(perform(emulator, load_script(key)))
-                click.echo(f"{game:<10}{name:<20}{watch.changed - pressed:6.2f}")
+                whole = watch.changed - pressed
+                click.echo(f"{game:<10}{name:<20}{whole:6.2f}, ready at {emulator.reaction:.2f}")
             click.echo(f"{game:<10}{emulator.spare_memory:,} bytes to spare")
 
 

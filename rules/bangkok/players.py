@@ -15,7 +15,7 @@ _TABLES = load("bangkok")
 _PLANS: OnDisk[bytes] = OnDisk(_TABLES["plans"])
 _MAPS: OnDisk[bytes] = OnDisk(_TABLES["maps"])
 _REACH: OnDisk[int] = OnDisk(_TABLES["reach"])
-_SHIFTS = OnDisk(HIGHEST_AIM - total for total in AIMS)
+_SHIFTS = tuple(HIGHEST_AIM - total for total in AIMS)
 
 
 def choose(level: Level, game: Game) -> int:

@@ -91,7 +91,6 @@ class Show:
     def _keep(self, die: int) -> None:
         self.referee.keep(die)
         count = len(self.memory.game.turn.aside)
-        self.table.lift_finger()
         self.table.slot(count - 1)
         self.table.total(count)
 

@@ -152,14 +152,18 @@ class Table:
         self.part(DICE_ROW, column, self.layout.die, self.die_x(die), self.layout.dice_y)
 
     def slot(self, slot: int) -> None:
-        """One place of the scoring area; its die leaves the felt."""
+        """One place of the scoring area; its die leaves the felt, with the finger if it is there."""
         layout = self.layout
         turn = self.memory.game.turn
         x = layout.kept_x + slot % 2 * (layout.kept + 1)
         y = layout.kept_y + slot // 2 * (layout.kept + 1)
         if slot < len(turn.aside):
             die = turn.aside[slot]
-            self.restore(self.die_x(die), layout.dice_y, layout.die, layout.die)
+            height = layout.die
+            if die == self.finger:  # one copy takes both away
+                height += layout.finger
+                self.finger = LIFTED
+            self.restore(self.die_x(die), layout.dice_y, layout.die, height)
             self.part(KEPT_ROW, turn.faces[die] - 1, layout.kept, x, y)
         else:
             self.restore(x, y, layout.kept, layout.kept)

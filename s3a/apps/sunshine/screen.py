@@ -53,6 +53,8 @@ class Screen:
     page_sheet: int = 0  # kept hidden between uses, with the presenter on it
     hidden: bool = False  # the top sheet is still being drawn
     speech: Annotated[str, Capacity(LONGEST_SPEECH)] = ""  # in that bubble
+    last_line: Annotated[str, Capacity(LONGEST_SPEECH)] = ""  # most keys want it again
+    last_at: int = -1
     mood: Mood = Mood.SMILING  # of her face, while there is a speech
     common_labels: Annotated[list[ShortLabel], Capacity(COMMON_LABELS)] = field(
         default_factory=list
@@ -98,8 +100,11 @@ class Screen:
         return catalogue.CAPTIONS[language * catalogue.MENU_COUNT + topic]
 
     def line(self, line: int) -> str:
-        language = self.settings.values[Entry.LANGUAGE]
-        return catalogue.LINES[language * catalogue.LINE_COUNT + line]
+        at = self.settings.values[Entry.LANGUAGE] * catalogue.LINE_COUNT + line
+        if at != self.last_at:
+            self.last_at = at
+            self.last_line = catalogue.LINES[at]
+        return self.last_line
 
     def entry(self, entry: int, part: int = 0) -> str:
         """A menu entry's label, or as part 1 what the presenter says about it."""
