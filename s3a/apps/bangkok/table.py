@@ -152,7 +152,7 @@ class Table:
         self.part(DICE_ROW, column, self.layout.die, self.die_x(die), self.layout.dice_y)
 
     def slot(self, slot: int) -> None:
-        """One place of the scoring area; its die leaves the felt, with the finger if it is there."""
+        """One place of the scoring area; its die leaves the felt, and so does a finger at it."""
         layout = self.layout
         turn = self.memory.game.turn
         x = layout.kept_x + slot % 2 * (layout.kept + 1)
