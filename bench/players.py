@@ -134,7 +134,7 @@ def timed_events(game: str, setup: Setup) -> list[tuple[float, str]]:
             return answer
         words = answer.split()
         for record in words[3:]:
-            microseconds, _, vector, ax, *_, at_cx, _ = record.split(",")
+            microseconds, _, _, vector, ax, *_, at_cx, _ = record.split(",")
             if (int(vector), int(ax) >> 8) == (IO_VECTOR, WRITE):
                 events.append((int(microseconds) / 1e6, bytes.fromhex(at_cx).decode("cp850")))
                 words.remove(record)
