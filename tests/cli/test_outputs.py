@@ -310,6 +310,7 @@ def test_a_missing_asset_gets_a_warning_at_its_line():
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
 def test_no_worker_outlives_a_build(name):
     edit("stars/main.py", "CELL = 16", "import os, time\nos.write(1, b'.')\ntime.sleep(100)")
+    edit("stars/app.toml", "format = 2", "format = 1")  # whose top level runs at export
     command = [sys.executable, "-c", "from s3a.cli import main; main()", "build", "stars", "stars"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as build:

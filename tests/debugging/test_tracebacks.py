@@ -190,6 +190,13 @@ def test_an_exception_keeps_its_lines_through_handlers(write, on):
 
 
 @pytest.mark.parametrize(
+    ("code", "line"), [("while True:\n    input()", 2), ("print(1)\n\nraise KeyError(1)", 3)]
+)
+def test_a_script_that_can_only_fail_has_its_traceback(write, code, line):
+    assert calls(s3a("run", write("s.py", code)).stderr) == [(line, "<module>")]
+
+
+@pytest.mark.parametrize(
     ("last", "cause"),
     [("print(chr(n))", "code page 850"), ("while True: kept.append([n])", "memory")],
 )

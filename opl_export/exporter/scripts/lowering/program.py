@@ -10,7 +10,7 @@ from opl_export.exporter.scripts.inference.solver import Solver
 from opl_export.exporter.scripts.inference.types import Cell
 from opl_export.exporter.scripts.lowering import collection
 from opl_export.exporter.scripts.lowering.procedures import ProcedureWriter
-from opl_export.exporter.scripts.lowering.shapes import Shapes
+from opl_export.exporter.scripts.lowering.shapes import Shapes, is_finish
 from opl_export.exporter.scripts.lowering.storage import Layout, shared_storage, variable
 from opl_export.exporter.scripts.typed import Context
 from opl_export.language.keywords import INT
@@ -61,6 +61,9 @@ class Lowering:
             Do(place, Call(self.procedure(start))),
             self.library.entry_points(place),
         ]
+        for proc in filter(is_finish, reached([top])):
+            for status in proc.parameters:
+                status.is_kept = True  # it is a constant in a script that can only fail
         collect, budget = self.helper("collector.collect"), self._heap_variable("chunks.budget")
         collection.add_polls(
             reached([top]), self.procedure(self._helpers["chunks.small_cell"]), collect, budget

@@ -39,6 +39,11 @@ _FINISH = Path(console.__file__), console.finish.__name__
 _COMPARED_DEPTH = 4
 
 
+def is_finish(proc: Proc) -> bool:
+    """Whether a script calls it last. Our emulator reads the exit status from that call."""
+    return (Path(proc.place.file), proc.name) == _FINISH
+
+
 class Held(NamedTuple):
     """The type of a variable, and how it is kept."""
 
@@ -84,7 +89,7 @@ class Shapes:
                     symbols.globals.append(found)
         symbols.raised = self._global(self._script.runtime("errors.raised"), Place("", 0, 0, ""))
         for proc, name in self._names.items():
-            if isinstance(proc, Proc) and (Path(proc.place.file), proc.name) == _FINISH:
+            if isinstance(proc, Proc) and is_finish(proc):
                 symbols.finish = name.upper()
 
     def _global(self, variable: Global, place: Place) -> Variable | None:
