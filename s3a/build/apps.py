@@ -13,7 +13,7 @@ from s3a.build.fingerprint import Fingerprint
 from s3a.build.loading import import_main
 from s3a.build.manifest import App
 from s3a.build.program import Program, Source
-from s3a.build.scripts import module_files
+from s3a.build.scripts import module_files, works_at_export
 from s3a.build.sizes import measure, refuse_excess
 from s3a.build.workers import side_by_side
 
@@ -32,6 +32,7 @@ def build_app(app: App, cached: bool = False) -> Program:
         raise Problem(f"an app cannot be called {app.name}, a keyword of OPL: change its name")
     main, icon = None if app.is_script else import_main(app), assets[icon_path(app)]
     make = partial(_fitting_code, app, main, icon)
+    cached = cached and not (app.is_script and works_at_export(app.main))
     code = remembered(fingerprint_of(app, main, icon), make) if cached else make()
     return replace(code, files={**assets, **code.files})
 

@@ -87,6 +87,13 @@ def module_files(script: Path) -> list[Path]:
     return [*paths, *(path for package in packages for path in sorted(package.rglob("*.py")))]
 
 
+def works_at_export(script: Path) -> bool:
+    """Whether it has an `@at_export` function, of which there is no telling what files it reads."""
+    nodes = (node for _, tree in _modules(script) for node in ast.walk(tree))
+    named = (node for node in nodes if isinstance(node, ast.alias | ast.Attribute | ast.Name))
+    return any("at_export" in vars(node).values() for node in named)
+
+
 def _strings(script: Path) -> Iterator[str]:
     for _, tree in _modules(script):
         for node in ast.walk(tree):

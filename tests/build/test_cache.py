@@ -193,3 +193,15 @@ def test_only_the_last_exports_are_kept(tmp_path, monkeypatch):
         taken.add(number)
         cache.remembered(taken, int)
     assert sorted(path.suffix for path in tmp_path.iterdir()) == [".export", ".export", ".txt"]
+
+
+@pytest.mark.parametrize("imported", ["from s3a import at_export as table", "import s3a"])
+def test_a_table_reads_its_file_again(tmp_path, exports, imported):
+    (script := tmp_path / "words.py").write_text(
+        f"{imported}\n@{'table' if 'table' in imported else 's3a.at_export'}\n"
+        "def words():\n    return open(f'level{1}.txt').read().split()\nprint(words[0])"
+    )
+    for word in ("one", "two"):
+        (tmp_path / "level1.txt").write_text(word)
+        with start(script) as psion:
+            assert psion.printed == f"{word}\n"
