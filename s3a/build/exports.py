@@ -26,6 +26,8 @@ _RECORD_VERSION = 1
 def export_app(app: App, target: Path, force: bool = False) -> list[Path]:
     if target.suffix.upper() != ".OPL":
         raise Problem(f"{target}: the name of an export ends in .OPL")
+    if target.exists() and any(target.samefile(own.path) for own in app.opl):
+        raise Problem(f"{target} is a source of the app itself: name another file with -o")
     program = build_app(app)
     main, *modules = (source.file for source in program.sources.values())
     beside = {

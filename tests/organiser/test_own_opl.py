@@ -2,6 +2,7 @@ import pytest
 
 from opl_export.problems import Problem
 from s3a.testing import start
+from tests.commands import s3a
 
 OPL = """
     PROC main:
@@ -80,3 +81,10 @@ def test_a_file_from_a_psion_needs_its_encoding(app):
     (folder / "own.opl").write_bytes(b"REM caf\x82")
     with pytest.raises(Problem, match=r'own.opl:1: not UTF-8 .* encoding = "cp850"'):
         start(folder)
+
+
+def test_an_export_does_not_replace_it(app):
+    source = "PROC own:\nENDP\n"
+    folder = app("pass", opl=source, format=1)
+    result = s3a("export", folder, "-o", folder / "own.opl")
+    assert (result.exit_code, (folder / "own.opl").read_text()) == (1, source)
