@@ -35,6 +35,7 @@ class Watcher:
         else:
             self.folder = app.folder
             assets = (*app.pictures, *app.sprites, *app.fonts, *app.sounds, *app.tunes)
+            self._files |= {own.path for own in app.opl}
             self._files |= {app.folder / MANIFEST, app.main, app.icon, *(a.path for a in assets)}
             with suppress(Problem, OSError):
                 self._files |= {*module_files(app.main), *data_paths(app.main).values()}

@@ -13,6 +13,7 @@ from pathlib import Path
 from opl_export.problems import Problem
 from s3a.backends.start import Setup
 from s3a.backends.target import Target
+from s3a.build.foreign import split_choice
 from s3a.build.watching import Watcher, forget_bundled
 from s3a.device.machine import Machine
 from s3a.device.storage.drives import Drives
@@ -38,7 +39,7 @@ class WatchingDesktop(Desktop):
         scale: int | None,
         switches: Switches,
     ) -> None:
-        self._load, given = partial(Target, program, encoding), Path(program)
+        self._load, given = partial(Target, program, encoding), split_choice(program)[0]
         if not given.exists():  # one of our games, or a wrong name that no save would mend
             target = self._load()
             given = target.app.folder if target.is_app else Path(target.program.entry)

@@ -104,3 +104,25 @@ def test_modules_and_assets_are_watched(watch, on):
 def test_a_wrong_name_opens_no_window():
     result = s3a("play", "nothing.py", "--watch")
     assert (result.exit_code, result.stderr) == (1, "there is no file nothing.py\n")
+
+
+def test_an_apps_own_opl_is_watched(watch):
+    Path("app.toml").write_text('format = 2\nname = "Test"\nopl = ["own.opl"]\n')
+    Path("main.py").write_text(
+        "from s3a import opl_procedure\n@opl_procedure\ndef word() -> str: ...\ninput(word())"
+    )
+    Path("own.opl").write_text('PROC word$:\nRETURN "one"\nENDP')
+    author = watch(".", on="reference")
+    author.sees("one")
+    Path("own.opl").write_text('PROC word$:\nRETURN "second"\nENDP')
+    author.sees("second")
+
+
+def test_a_chosen_program_of_a_package_is_watched(watch):
+    Path("pack").mkdir()
+    for name in ("a", "b"):
+        Path(f"pack/{name}.opl").write_text('PROC m:\nPRINT "one" :GET\nENDP')
+    author = watch("pack:b")
+    author.sees("one")
+    Path("pack/b.opl").write_text('PROC m:\nPRINT "second" :GET\nENDP')
+    author.sees("second")
