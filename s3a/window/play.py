@@ -16,7 +16,7 @@ from s3a.backends.target import Target
 from s3a.device.machine import Machine
 from s3a.device.storage.disks import MemoryDisk
 from s3a.device.storage.drives import NEW_MACHINE
-from s3a.keyscript import SEEDS, Close, Press, Step, read_script
+from s3a.keyscript import SEEDS, Close, NewFile, Press, Step, read_script
 from s3a.output import write_atomically
 from s3a.qcode.timing.meter import Meter
 from s3a.window.live import LiveRun
@@ -39,7 +39,7 @@ class Play:
         replay: Sequence[Step] | None = None,
     ) -> None:
         for step in replay or ():
-            if isinstance(step, Close) or (isinstance(step, Press) and step.hold):
+            if isinstance(step, Close | NewFile) or (isinstance(step, Press) and step.hold):
                 raise Problem(f"a window can replay presses and waits, but not {step}")
         repeats = bool(record) or replay is not None
         if repeats and seed is None and target.is_app:

@@ -106,6 +106,13 @@ def test_the_window_takes_the_keys(write, monkeypatch):
     assert result.stops == [3, 4] and "120" in result.said
 
 
+@pytest.mark.parametrize("step", ["Close", "New=TWO", "a:1s"])
+def test_the_window_refuses_a_step_that_it_cannot_take(write, step):
+    write("p.opl", "PROC a:\nGET\nENDP")
+    result = CliRunner().invoke(main, ["debug", "p.opl", "--window", "--keys", step, "-c", "q"])
+    assert result.stderr == f"a window can replay presses and waits, but not {step}\n"
+
+
 def test_the_page_is_true(write):
     for language, file, text in blocks("debugging.md"):
         if file:
