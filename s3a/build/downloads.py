@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from opl_export.language import opo
 from opl_export.problems import Problem
+from s3a.build.manifest import MANIFEST
 from s3a.build.mentions import loaded_names
 from s3a.formats.archive import check_amount, is_hidden, is_zip, read_zip
 from s3a.formats.volumes import fold
@@ -66,6 +67,10 @@ def choose_program(files: Mapping[str, bytes], choice: str, package: str) -> str
     """`choice` is the end of a program's path, with or without its extension, or else empty."""
     kinds = programs_in(files)
     if not kinds:
+        if manifest := next((p for p in files if PurePosixPath(p).name == MANIFEST), None):
+            raise Problem(
+                f"{package} holds an app in Python, {manifest!r}: give its own folder, unpacked"
+            )
         others = (what for data in files.values() if (what := opo.other_program(data)))
         inner = (f"{path!r}, which you must unpack" for path in files if is_zip(files[path]))
         instead = next((f": it has {what}" for what in chain(others, inner)), "")

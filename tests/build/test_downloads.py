@@ -262,3 +262,8 @@ def test_drawing_beyond_the_siena_gets_one_note(tmp_path, caplog, body, notes):
     s3a("run", path)
     s3a("run", path, "--screen", "480x160")
     assert caplog.text.count("--screen 480x160") == notes
+
+
+def test_a_zip_of_an_app_in_python_is_named(tmp_path):
+    result = s3a("run", zipped(tmp_path, {"stars/app.toml": b"", "stars/main.py": b""}))
+    assert "holds an app in Python, 'stars/app.toml'" in result.stderr
