@@ -92,7 +92,8 @@ def command(
         raise Problem(f"{output} has the name of a program: -o takes one such as out.folded")
     if run_name is not None:
         scene = scene_named(target, run_name)
-        setup = replace(setup, options=options_of(scene) | (seeded or {}), files=scene.files)
+        numbers = options_of(scene) | (seeded or {})
+        setup = replace(setup, options=numbers, files={**scene.files, **setup.files})
         steps = (*scene.steps, *steps)
     if target.is_script and not steps:
         plan = plan_answers(target, setup, sys.stdin or io.StringIO())

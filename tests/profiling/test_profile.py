@@ -103,6 +103,10 @@ def test_a_run_of_the_manifest_brings_its_files_and_keys():
     found = json.loads(result.stdout)
     assert [key["key"] for key in found["keys"]] == ["x", "Enter"]
     assert {each["line"]: each["runs"] for each in found["lines"]}[2] in (77, 78)
+    Path("few.in").write_bytes(b"a\r\n" * 9)
+    given = ["--run", "full", "--keys", "Enter", "--file", "OPD/DATA.TXT=few.in"]
+    found = json.loads(runner.invoke(main, ["profile", "count", "--json", *given]).stdout)
+    assert {each["line"]: each["runs"] for each in found["lines"]}[2] in (9, 10)
     assert "has no run 'ful'" in runner.invoke(main, ["profile", "count", "--run", "ful"]).output
 
 
