@@ -99,7 +99,7 @@ def command(
         plan = plan_answers(target, setup, sys.stdin or io.StringIO())
     else:
         plan = plan_keys(setup, steps)
-    result, last_screen = profile(target, plan, opl)
+    result, last_screen, fault = profile(target, plan, opl)
     outputs = Outputs()
     if output:
         outputs.write(output, report.as_stacks(result).encode())
@@ -107,3 +107,5 @@ def command(
         outputs.write(screenshot, png(last_screen))
     outputs.commit()
     click.echo(report.as_json(result) if as_json else report.as_text(result, top))
+    if fault:
+        raise fault

@@ -11,11 +11,12 @@ from typing import NamedTuple, TextIO
 from PIL import Image
 
 from opl_export.portable.console import PIPED
-from s3a.backends.base import Status, perform
+from s3a.backends.base import Fault, Status, TimeLimit, perform
 from s3a.backends.headless import let_finish
 from s3a.backends.scripts.piped import Streams, run_piped
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
+from s3a.device.machine import Machine
 from s3a.keyscript import Step
 from s3a.profiling.census import Census
 from s3a.profiling.ledger import Ledger
@@ -36,6 +37,13 @@ class Plan(NamedTuple):
     setup: Setup
     turns: list[Turn]
     ending: str = ""  # if it is known beforehand
+    fault: Fault | None = None  # likewise
+
+
+class Outcome(NamedTuple):
+    profile: Profile
+    last_screen: Image.Image
+    fault: Fault | None  # the profile is of the work up to it
 
 
 def plan_keys(setup: Setup, steps: Sequence[Step]) -> Plan:
@@ -55,41 +63,55 @@ def plan_answers(target: Target, setup: Setup, answers: TextIO) -> Plan:
             turns.append(Turn(repr(answer.rstrip("\r\n")) if answer else "end of input", []))
         turns[-1].steps.append(step)
 
-    errors = io.StringIO()
+    errors, status, fault = io.StringIO(), None, None
     with TemporaryDirectory() as spare:
         copies = {
             letter: shutil.copytree(folder, Path(spare, letter), symlinks=True)
             for letter, folder in setup.mounts.items()
         }
         streams = Streams(answers, io.StringIO(), errors)
-        status = run_piped(target, replace(setup, mounts=copies), streams, on_step=note)
+        try:
+            status = run_piped(target, replace(setup, mounts=copies), streams, on_step=note)
+        except Fault as met:
+            fault = met
     last_error = errors.getvalue().rstrip().rpartition("\n")[2]
     ending = f"ended with status {status}: {last_error}".rstrip(": ") if status else "ended"
     setup = replace(setup, options={**(setup.options or {}), PIPED: 1}, traced=False)
-    return Plan(setup, turns, "" if status is None else ending)
+    return Plan(setup, turns, "" if status is None else ending, fault)
 
 
-def profile(target: Target, plan: Plan, in_opl: bool = False) -> tuple[Profile, Image.Image]:
-    """With the last screen."""
+def profile(target: Target, plan: Plan, in_opl: bool = False) -> Outcome:
     model, sources = plan.setup.model, Sources(target.program, in_opl)
     ledger, laps = (Census if target.is_script else Ledger)(model), list[Lap]()
-    worked = waited = 0.0
-    with start(target, replace(plan.setup, meter=ledger)) as emulator:
+    machines = list[Machine]()  # a fault at the start leaves no emulator to ask
+    label, worked, waited = plan.turns[0].label, 0.0, 0.0
 
-        def note(label: str) -> None:
-            nonlocal worked, waited
-            ledger.take_stock()
-            laps.append(Lap(label, ledger.seconds - worked, emulator.elapsed - waited))
-            worked, waited = ledger.seconds, emulator.elapsed
+    def end_lap() -> None:
+        nonlocal worked, waited
+        ledger.take_stock()
+        elapsed = machines[0].clock.elapsed
+        laps.append(Lap(label, ledger.seconds - worked, elapsed - waited))
+        worked, waited = ledger.seconds, elapsed
 
-        for label, steps in plan.turns:
-            if list(perform(emulator, steps)) or not laps:
-                note(label)
-        ending = "ended" if emulator.status is Status.ENDED else "waits for a key"
-        result = summarise(sources, model, ledger, laps, plan.ending or ending)
-        if emulator.may_go_on and not plan.ending:
-            let_finish(emulator)  # which counts only if it does finish
-            if emulator.status is Status.ENDED:
-                note("the rest")
-                result = summarise(sources, model, ledger, laps, "ended")
-        return result, emulator.frame()
+    try:
+        with start(target, replace(plan.setup, meter=ledger), machines.append) as emulator:
+            for turn in plan.turns:
+                label = turn.label
+                if list(perform(emulator, turn.steps)) or not laps:
+                    end_lap()
+            ending = "ended" if emulator.status is Status.ENDED else "waits for a key"
+            result = summarise(sources, model, ledger, laps, plan.ending or ending)
+            if emulator.may_go_on and not plan.ending:
+                label = "the rest"
+                let_finish(emulator)  # which counts only if it does finish
+                if emulator.status is Status.ENDED:
+                    end_lap()
+                    result = summarise(sources, model, ledger, laps, "ended")
+            return Outcome(result, emulator.frame(), plan.fault)
+    except Fault as fault:
+        if not (fault.screen and ledger.seconds):
+            raise
+        end_lap()
+        ending = "was stopped" if isinstance(fault, TimeLimit) else "failed"
+        result = summarise(sources, model, ledger, laps, ending)
+        return Outcome(result, fault.screen, plan.fault or fault)

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from s3a.cli import main
 from s3a.testing import start
+from tests.commands import s3a
 
 CALLS = """PROC main:
 LOCAL n%
@@ -114,3 +115,31 @@ def test_the_stacks_do_not_replace_a_program():
     Path("calls.opl").write_text(CALLS)
     result = CliRunner().invoke(main, ["profile", "calls.opl", "-o", "calls.opl"])
     assert (result.exit_code, Path("calls.opl").read_text()) == (1, CALLS)
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "ending", "keys", "cause"),
+    [
+        ("RAISE -2", [], "failed", [], "Invalid argument"),
+        ("GET :RAISE -2", ["--keys", "a b"], "failed", ["a"], "Invalid argument"),
+        ("PAUSE -20 :RAISE -2", [], "failed", ["the rest"], "Invalid argument"),
+        ("DO :UNTIL 0", ["--timeout", "1"], "was stopped", [], "still busy"),
+    ],
+)
+def test_a_fault_follows_the_profile_of_the_work_up_to_it(body, options, ending, keys, cause):
+    Path("bad.opl").write_text(f"PROC m:\n{body}\nENDP\n")
+    result = s3a("profile", "bad.opl", "--json", "--screenshot", "last.png", *options)
+    found = json.loads(result.stdout)
+    assert (result.exit_code, found["ending"]) == (1, ending) and cause in result.stderr
+    assert [key["key"] for key in found["keys"]] == keys
+    assert found["lines"][0]["line"] == 2 and Path("last.png").is_file()
+
+
+def test_a_script_that_runs_out_of_memory_shows_what_holds_it():
+    Path("full.py").write_text("kept = [[len(input())]]\nwhile kept:\n    kept.append([1] * 500)\n")
+    result = CliRunner().invoke(main, ["profile", "full.py", "--json"], input="go\n")
+    found = json.loads(result.stdout)
+    assert (result.exit_code, found["ending"]) == (1, "failed")
+    assert "full.py:3: the program failed: No system memory" in result.stderr
+    most = found["memory"]["objects"][0]
+    assert most["line"] == 3 and most["bytes"] > 20_000

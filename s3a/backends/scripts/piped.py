@@ -137,9 +137,11 @@ class _Run:
     def _perform(
         self, emulator: Emulator, steps: Sequence[Step], answer: str | None = None
     ) -> None:
-        for step in perform(emulator, steps):
-            self.on_step(step, answer)
-            answer = None
+        for step in steps:
+            if emulator.status is not Status.ENDED:
+                self.on_step(step, answer)  # beforehand, as the step may end in a fault
+                answer = None
+                list(perform(emulator, [step]))
 
     def _take(self, files: dict[str, bytes]) -> bool:
         """Pass on what is new in the log, and say whether there was any."""
