@@ -78,6 +78,15 @@ def test_an_app_without_files_cannot_be_given_one(app):
         assert "Give it an extension" in psion.text
 
 
+@pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
+def test_a_new_file_needs_a_new_name(on):
+    with start(ORGANISER, on=on) as psion:
+        psion.keys("New=two")
+        for name in ("TWO", "ORGAN"):
+            with pytest.raises(Problem, match=f"ORG/{name}.ORG is there already"):
+                psion.keys(f"New={name}")
+
+
 def test_the_pages_example(tmp_path):
     page = (ROOT / "docs/organiser.md").read_text("utf-8")
     (tmp_path / "trips.py").write_text(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0])

@@ -115,7 +115,7 @@ class MameEmulator(Emulator):
             self.to_foreground()
 
     def ask_for_new_file(self, name: str) -> None:
-        new_file_path(self._session.app, name, ())
+        new_file_path(self._session.app, name, self.files())
         start = self._begin()
         self._show_system_screen()
         shell.name_new_file(self._machine, name)
