@@ -92,13 +92,14 @@ def command(
         raise Problem(f"{output} has the name of a program: -o takes one such as out.folded")
     if run_name is not None:
         scene = scene_named(target, run_name)
-        setup = replace(setup, options=options_of(scene) | (seeded or {}), files=scene.files)
+        numbers = options_of(scene) | (seeded or {})
+        setup = replace(setup, options=numbers, files={**scene.files, **setup.files})
         steps = (*scene.steps, *steps)
     if target.is_script and not steps:
         plan = plan_answers(target, setup, sys.stdin or io.StringIO())
     else:
         plan = plan_keys(setup, steps)
-    result, last_screen = profile(target, plan, opl)
+    result, last_screen, fault = profile(target, plan, opl)
     outputs = Outputs()
     if output:
         outputs.write(output, report.as_stacks(result).encode())
@@ -106,3 +107,5 @@ def command(
         outputs.write(screenshot, png(last_screen))
     outputs.commit()
     click.echo(report.as_json(result) if as_json else report.as_text(result, top))
+    if fault:
+        raise fault
