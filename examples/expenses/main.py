@@ -74,6 +74,7 @@ def chart(psion: Psion, log: Records[Expense]) -> int:
         totals[expense.kind] += expense.pence
     psion.busy("")
     total, most, width = sum(totals), max(totals), psion.width()
+    psion.trace(f"total {total}, most {most}")
     window = psion.create_window(0, 0, width, 160, True)
     heading(psion, f"Total {pounds(total)}", f"VAT {pounds(vatin(total, 17.5))}")
     for kind, amount in enumerate(totals):
@@ -144,6 +145,7 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
     def draw(cursor: int) -> None:
         heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
         view.draw(cursor)
+        psion.trace(f"{title}: {view.cursor + 1} of {len(log)}")
         if psion.width() > PANEL:
             psion.line(PANEL + 4, TOP - 8, PANEL + 4, 160)
             psion.text_box(PANEL + 16, 42, 120, "Enter changes")

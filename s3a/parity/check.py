@@ -29,6 +29,7 @@ MAMES_FAULT = (
     "The only cause is MAME's multiplication of 16-bit integers, which is wrong for negative "
     "and overflowing products. Our emulator follows the real machine."
 )
+NEEDS_FONTS = "Screens in a system font need the ROM: give --roms, or call psion.trace"
 NEW_BUILD = "The ROM has not seen this build: it ran on the embedded emulator"
 
 
@@ -77,7 +78,8 @@ class Check:
         if self._whole and self._target.is_app and rom_saw_it:
             self._compare_translations()
         if not (self.events or self.frames):
-            raise Mismatch(f"{self.title}: there was no event and no frame to compare")
+            advice = "" if Status.SYSTEM in self._screens() else f". {NEEDS_FONTS}"
+            raise Mismatch(f"{self.title}: there was no event and no frame to compare{advice}")
 
     def summary(self) -> str:
         counts = {

@@ -161,6 +161,13 @@ def test_another_build_is_itself_held_to_the_recording(tmp_path):
         checked(miscompiled, tmp_path, "recorded")
 
 
+def test_a_check_that_compared_nothing_fails_and_says_why(tmp_path):
+    check = Check(Target(TOUR), Setup("recorded", SIENA), Choice(), tmp_path, False)
+    check.cases, check._whole = [], False
+    with pytest.raises(Mismatch, match=r"no event and no frame.*system font need the ROM"):
+        list(check.run())
+
+
 def test_a_recording_serves_its_own_keys_only(tmp_path):
     app = copy_of_tour(tmp_path, "app.toml", "f f Close", "f Close")
     with pytest.raises(Problem, match="lacks files as it is now"):
