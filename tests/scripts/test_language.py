@@ -14,6 +14,7 @@ from opl_export.problems import Problem
 from s3a.backends.scripts.piped import Streams, run_piped
 from s3a.backends.start import Setup
 from s3a.backends.target import Target
+from s3a.qcode.memory import HEAP_END
 from tools.compare_random_scripts import compare
 
 ROOT = Path(__file__).parents[2]
@@ -53,6 +54,14 @@ def table(heading):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("fixtures/scripts/*.py")), ids=lambda p: p.stem)
 def test_a_script_prints_what_python_prints(path, on):
     assert on_device(Target(path), on) == (on_python(path), "")
+
+
+def test_garbage_leaves_room_for_calls_however_large_the_heap_is(monkeypatch):
+    path = ROOT / "fixtures/scripts/garbage.py"
+    target = Target(path)
+    for less in (2000, 4000, 8000):
+        monkeypatch.setattr("s3a.qcode.memory.HEAP_END", HEAP_END - less)
+        assert on_device(target, "embedded") == (on_python(path), "")
 
 
 @on_each

@@ -12,11 +12,13 @@ from opl_export.stdlib.runtime.layout import MARK, SMALL, TAG
 
 END = MARK
 """As if a marked cell had no size."""
-_CHUNK = 6000
+_CHUNK, _LEAST_CHUNK = 6000, 1000
 _RUN = 400  # a longer one would make a pause, and be late to ask for a collection
 
 budget = 11000
 """The bytes that may still be handed out before a collection is due."""
+_spare = 17000
+"""Likewise, the bytes that may be taken from OPL's heap, where procedures need room too."""
 total = 0
 large = 0
 """The newest large object's cell, which starts with the address of the one before."""
@@ -32,9 +34,17 @@ def claim(size: int) -> int:
     return cell
 
 
+@inline
+def _spend(size: int) -> None:
+    global _spare, budget
+    _spare -= size
+    if _spare < 0:
+        budget = -1
+
+
 def _new_chunk() -> int:
     global total
-    size = _CHUNK
+    size = count(max(min(_spare, _CHUNK), _LEAST_CHUNK)) & -2
     while (chunk := opl.ALLOC(size + 4)) == 0:
         size = count(size >> 1) & -2
         if size < SMALL:
@@ -43,6 +53,7 @@ def _new_chunk() -> int:
     opl.POKEW(opl.UADD(chunk, 2), size)
     opl.POKEW(opl.UADD(chunk, size + 2), END)
     total += size
+    _spend(size)
     return chunk
 
 
@@ -99,6 +110,7 @@ def large_cell(size: int, header: int) -> int:
     opl.POKEW(outer, large)
     large = outer
     budget -= size
+    _spend(size)
     opl.POKEW(opl.UADD(outer, 2), 0)
     opl.POKEW(opl.UADD(outer, 2 + TAG), header)
     return opl.UADD(outer, 2)
@@ -141,9 +153,9 @@ def sweep_large() -> None:
         outer = older
 
 
-def allow(size: int) -> None:
-    global budget
-    budget = size
+def allow(size: int, from_opl: int) -> None:
+    global budget, _spare
+    budget, _spare = size, from_opl
 
 
 def _first_chunk() -> int:

@@ -8,6 +8,7 @@ from opl_export.stdlib.runtime.layout import ARRAY, FIELDS, ITEMS, LOWEST_ADDRES
 _STACK_SIZE = 256
 _LEAST_GARBAGE = 7000
 _SOON = 1500
+_LEAST_HOLE = 400  # a smaller one serves few procedures
 _FOR_CALLS = 5000  # bytes of OPL's heap that garbage should leave to procedures
 
 roots = opl.UADD(0, 0)  # a plain 0 would be a constant, as only the compiler's code changes it
@@ -80,13 +81,19 @@ def _mark_roots() -> None:
 
 
 def _room_for(size: int) -> int:
-    """As much of it as OPL's heap could give in one piece."""
-    while size > 0:
-        if gap := opl.ALLOC(size):
-            opl.FREEALLOC(gap)
-            return size
-        size -= 2000
-    return 0
+    """As much of it as OPL's heap could give. The pieces are chained while they are counted."""
+    missing, piece, held = size, size, 0
+    while piece >= _LEAST_HOLE:
+        if gap := opl.ALLOC(piece):
+            opl.POKEW(gap, held)
+            held, missing = gap, count(missing - piece)
+            piece = min(piece, missing)
+        else:
+            piece >>= 1
+    while held:
+        gap, held = held, opl.PEEKW(held)
+        opl.FREEALLOC(gap)
+    return size - missing
 
 
 def collect() -> None:
@@ -102,8 +109,9 @@ def collect() -> None:
     chunks.sweep_large()
     free = chunks.total - _live
     wanted = min(_live + _LEAST_GARBAGE, 24000)
-    more = _room_for(max(wanted - free, 0) + _FOR_CALLS) - _FOR_CALLS
-    chunks.allow(max(free - 1000 + more, free >> 2))
+    spare = _room_for(wanted + _FOR_CALLS) - _FOR_CALLS  # large objects cannot use what is free
+    more = min(max(wanted - free, 0), spare)
+    chunks.allow(max(free - 1000 + more, free >> 2), max(spare, _SOON))
 
 
 def idle() -> None:
