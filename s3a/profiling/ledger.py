@@ -1,10 +1,10 @@
 """A meter that books each price to its statement, in its chain of calls."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Hashable
 
 from s3a.device.models import Model
-from s3a.qcode.timing.meter import Meter
+from s3a.qcode.timing.meter import MOST_TRIES, Meter
 from s3a.qcode.timing.routines import Call, Routine, Site
 from s3a.qcode.timing.tariff import ItemisedTariff, costs_of, kind_of
 
@@ -38,7 +38,7 @@ class Ledger(Meter):
         self._in_use = self.most_in_use = 0
         self._at_peak: Counter[Hashable] | None = None  # None while the peak is now
         # What was in use, the most, and its holders.
-        self._before_gain: tuple[int, int, Counter[Hashable] | None] = 0, 0, None
+        self._before_gains = deque[tuple[int, int, Counter[Hashable] | None]](maxlen=MOST_TRIES)
 
     def tick(self, site: Site) -> bool:
         site.runs += 1
@@ -73,7 +73,7 @@ class Ledger(Meter):
         if change < 0 and self._at_peak is None:
             self._at_peak = self._held.copy()
         if change > 0:
-            self._before_gain = self._in_use, self.most_in_use, self._at_peak
+            self._before_gains.append((self._in_use, self.most_in_use, self._at_peak))
         self._held[holder] += change
         if not self._held[holder]:
             del self._held[holder]
@@ -82,8 +82,8 @@ class Ledger(Meter):
             self.most_in_use, self._at_peak = self._in_use, None
 
     def discount(self) -> None:
-        if self._before_gain[0] == self._in_use:
-            _, self.most_in_use, self._at_peak = self._before_gain
+        if self._before_gains and self._before_gains[-1][0] == self._in_use:
+            _, self.most_in_use, self._at_peak = self._before_gains.pop()
 
     def take_stock(self) -> None:
         """The program stands still."""

@@ -67,9 +67,18 @@ def test_every_table_adds_up_to_what_a_session_counts():
     assert [key["waits"] for key in found["keys"]] == [5, 0]
 
 
-@pytest.mark.parametrize(("use", "counts"), [("", False), ("POKEW c%,7", True), ("other:", True)])
+@pytest.mark.parametrize(
+    ("use", "counts"),
+    [
+        ("", False),
+        ("d%=ALLOC(900) :POKEW d%,c% :FREEALLOC d%", False),
+        ("d%=ALLOC(900) :POKEW d%,7 :FREEALLOC d%", True),
+        ("POKEW c%,7", True),
+        ("other:", True),
+    ],
+)
 def test_a_cell_that_only_tries_for_room_is_no_peak(use, counts):
-    body = f"LOCAL c%\nc%=ALLOC(20000)\n{use}\nFREEALLOC c%"
+    body = f"LOCAL c%,d%\nc%=ALLOC(20000)\n{use}\nFREEALLOC c%"
     memory = profile("room.opl", f"PROC m:\n{body}\nENDP\nPROC other:\nENDP\n")["memory"]
     assert (memory["peak"] > 20_000) == counts
     assert sum(memory["holders"].values()) == memory["peak"]

@@ -9,6 +9,8 @@ from s3a.qcode.context import Context
 from s3a.qcode.timing.routines import Call, Routine, Site
 from s3a.qcode.timing.tariff import Tariff, costs_of
 
+MOST_TRIES = 128  # cells in a row that `discount` can take back
+
 _Value = TypeVar("_Value")
 _SYSTEM = Procedure("", 0, 0, 0, (), (), (), (), (), (), b"")
 _MOST_CALLS = 100_000  # chains that are remembered at once
@@ -72,7 +74,7 @@ class Meter:
         """A `Call`'s frame, a `Site`'s cells or what a text names has gained bytes of the heap."""
 
     def discount(self) -> None:
-        """The cell that has just been freed was the last to be made, and was never used."""
+        """The cell that has just been freed was the newest, and was never used."""
 
     def watch(
         self, context: Context, names: Mapping[str, Any]

@@ -1,22 +1,29 @@
 """The heap, modules and the cache."""
 
+from collections import deque
 from pathlib import PureWindowsPath
 
 from opl_export.language.opo import Module
 from s3a.qcode.keywords.modules import Modules, table_size
 from s3a.qcode.timing.keywords.measures import Measures, after, before
+from s3a.qcode.timing.meter import MOST_TRIES
 
 
 class Storage(Measures):
     def start(self) -> None:
         self._modules: list[str] = []
-        self._newest = 0, 0, b""  # a cell, the heap's version with it, and what it held at first
+        # The cells made since the heap last changed otherwise, and what they held at first.
+        self._newest: deque[tuple[int, bytes]] = deque(maxlen=MOST_TRIES)
+        self._version = 0
 
     @after("ALLOC")
     def allocate(self, name: str, cell: int, hidden: int, length: int) -> None:
         if cell:
+            if self._version != self.heap.version:
+                self._newest.clear()
             self.heap.allocate(cell, length & 0xFFFF, self.meter.site)
-            self._newest = cell, self.heap.version, self._contents(cell)
+            self._newest.append((cell, self._contents(cell)))
+            self._version = self.heap.version
 
     def _contents(self, cell: int) -> bytes:
         context = self.keywords.context
@@ -34,11 +41,23 @@ class Storage(Measures):
 
     @before("FREEALLOC")
     def free(self, name: str, cell: int) -> None:
-        newest, version, contents = self._newest
-        is_newest = cell and (cell, self.heap.version) == (newest, version)
+        only_tried = self._version == self.heap.version and self._pop_if_unused(cell)
         self.heap.free(cell)
-        if is_newest and self._contents(cell) == contents:
+        if only_tried:
             self.meter.discount()
+            self._version = self.heap.version
+
+    def _pop_if_unused(self, cell: int) -> bool:
+        """A program that adds up the heap's holes links each cell to the one before."""
+        if not self._newest or self._newest[-1][0] != cell:
+            return False
+        contents, now = self._newest.pop()[1], self._contents(cell)
+        link = self.keywords.context.memory.word(cell)
+        is_link = link == 0 or (bool(self._newest) and link == self._newest[-1][0])
+        unused = now == contents or (is_link and now[2:] == contents[2:])
+        if not unused:
+            self._newest.clear()
+        return unused
 
     def add_module(self, path: str, module: Module) -> None:
         self._modules.append(path)
