@@ -136,8 +136,9 @@ class Check:
 
     def _comparison(self, case: Scene, setup: Setup, theirs: Run) -> Comparison:
         ours = run_case(self._target, setup, case)
-        for run in (ours, theirs) if self._target.is_app else ():
-            run.blank_status_window(ours)
+        if self._target.is_app:
+            ours.blank_status_window(ours)
+            theirs.blank_status_window(ours)
         return Comparison(ours, theirs, case.steps, self._screens(), self._target.is_app)
 
     def _screens(self) -> frozenset[Status]:

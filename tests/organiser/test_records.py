@@ -1,13 +1,12 @@
 from itertools import groupby
 
 import pytest
-from click.testing import CliRunner
 
 from opl_export.problems import Problem
-from s3a.cli import main
 from s3a.device.storage.disks import MemoryDisk
 from s3a.formats.tables import read_table
 from s3a.testing import start
+from tests.commands import s3a
 
 NOTE = "@dataclass\nclass Note:\n    text: str\n    page_count: int = 0\n"
 FILL = """
@@ -172,7 +171,7 @@ def test_files_of_others(app, on, tmp_path):
                 psion.trace(str(error.code))
     """
     (tmp_path / "in.csv").write_text("Name,Born,Call,Town\nAnn,1960-02-29,,York\n,,18:05,\n")
-    CliRunner().invoke(main, ["convert", str(tmp_path / "in.csv"), str(tmp_path / "out.dbf")])
+    s3a("convert", tmp_path / "in.csv", tmp_path / "out.dbf")
     others = {"OPD/JUNK.ODB": b"junk" * 20, "OPD/EMPTY.ODB": b""}
     files = {"DAT/DATA.DBF": (tmp_path / "out.dbf").read_bytes(), **others}
     with start(app(body, kind), on=on, files=files) as psion:

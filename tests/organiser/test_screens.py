@@ -4,16 +4,15 @@ import random
 import re
 
 import pytest
-from click.testing import CliRunner
 
 from opl_export.problems import Problem
 from s3a.backends import start as starting
 from s3a.backends.base import Status
 from s3a.backends.target import Target
-from s3a.cli import main
 from s3a.device.input.keys import KeyPress
 from s3a.device.storage import files
 from s3a.testing import start
+from tests.commands import s3a
 from tests.tour import ORGANISER, ROOT
 
 
@@ -146,7 +145,7 @@ def test_run_puts_a_file_on_the_disk(tmp_path):
     (tmp_path / "show.py").write_text('print(open("notes.txt").read())')
     (tmp_path / "mine").write_text("Hello")
     command = ["run", str(tmp_path / "show.py"), "--file"]
-    result = CliRunner().invoke(main, [*command, f"opd/notes.txt={tmp_path / 'mine'}"])
+    result = s3a(*command, f"opd/notes.txt={tmp_path / 'mine'}")
     assert result.output == "Hello\n"
-    result = CliRunner().invoke(main, [*command, "mine"])
+    result = s3a(*command, "mine")
     assert (result.exit_code, "write PATH=FILE" in result.output) == (1, True)
