@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,8 @@ from s3a.build.program import Program
 from s3a.device.machine import Machine
 from s3a.device.models import SIENA, Model
 from s3a.device.roms import find_rom
-from s3a.host import with_home
+from s3a.formats.volumes import disk_path
+from s3a.host import psion_name, with_home
 from s3a.input import read_bytes
 
 if TYPE_CHECKING:
@@ -94,12 +96,13 @@ def launch_of(target: Target, setup: Setup) -> Launch:
         files[control_path(target.name)] = write_control(
             {**setup.options, **lockstep}, setup.traced
         )
-    if _lies_in(target, setup.mounts.get("A")):
+    if inside := _path_in(target, setup.mounts.get("A")):
         if setup.options is not None:
             raise Problem("a seed needs a control file, and we put none into the folder of drive A")
-        inside = Path(target.given).resolve().relative_to(setup.mounts["A"].resolve())
-        entry, files = inside.as_posix().upper(), {}
-    changed = files | {path.upper(): data for path, data in setup.files.items()}
+        if setup.files and setup.on != "mame":
+            raise Problem("the program runs from the folder of drive A, and we put no file there")
+        entry, files = inside, {}
+    changed = files | {disk_path(path): data for path, data in setup.files.items()}
     files = {path: data for path, data in changed.items() if data is not None}
     roms = setup.roms if setup.on == "mame" or setup.has_rom else None
     launch = Launch(entry, files, setup.model, setup.mounts, setup.timeout, roms, setup.stop)
@@ -120,13 +123,16 @@ def _installed(launch: Launch, target: Target, on: str) -> Launch:
     return launch
 
 
-def _lies_in(target: Target, folder: Path | None) -> bool:
-    """A translated program inside the folder that is drive A runs from where it is."""
+def _path_in(target: Target, folder: Path | None) -> str | None:
+    """A translated program runs from the folder that is drive A, if a Psion can name it there."""
     if target.is_app or folder is None or not Path(target.given).is_file():
-        return False
+        return None
     path, program = Path(target.given).resolve(), target.program
     is_the_module = read_bytes(path) == program.files[program.entry]  # no source, no disk image
-    return is_the_module and path.is_relative_to(folder.resolve())
+    if is_the_module and path.is_relative_to(folder.resolve()):
+        with suppress(Problem):
+            return disk_path("/".join(map(psion_name, path.relative_to(folder.resolve()).parts)))
+    return None
 
 
 def _reference_runner(target: Target, report: Callable[[str], None]) -> Runner:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from opl_export.language import opo
+from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.build.downloads import choose_module, choose_program, is_source, read_download, stem_of
 from s3a.build.installing import PROGRAM_FOLDERS, place_loose, short_stem, split_package
@@ -17,7 +18,7 @@ from s3a.build.program import Program, Source
 from s3a.device.storage.folder import FolderDisk
 from s3a.formats.archive import is_zip
 from s3a.formats.ssd import SIZES, is_ssd, read_ssd
-from s3a.formats.volumes import fold, tree
+from s3a.formats.volumes import SLASH, disk_path, fold, tree
 from s3a.input import read_as, read_bytes
 
 _COMPANION_FOLDERS = ("APP", "OPD", "OPO", "WVE")
@@ -214,10 +215,12 @@ def _companions(path: Path) -> dict[str, bytes]:
     folder = path.resolve().parent
     if folder.name.upper() not in PROGRAM_FOLDERS:
         return {}
-    disk = FolderDisk(folder.parent)
-    return {
-        key: data
-        for name in _COMPANION_FOLDERS
-        if disk.is_folder((name,))
-        for key, data in disk.files((name,)).items()
-    }
+    disk, files = FolderDisk(folder.parent), {}
+    for name in _COMPANION_FOLDERS:
+        # The likeness may be chance, so what a Psion could not name or read is left out.
+        with suppress(PsionError):
+            for location in disk.walk((name,)) if disk.is_folder((name,)) else ():
+                with suppress(PsionError, Problem):
+                    key = disk_path("/".join(each.replace("/", SLASH) for each in location))
+                    files[key] = disk.read(location)
+    return files

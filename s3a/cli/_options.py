@@ -7,6 +7,7 @@ import click
 
 from opl_export.problems import Problem
 from s3a.device.models import MODELS, SCREENS
+from s3a.host import with_home
 
 PATH = click.Path(path_type=Path)
 
@@ -83,7 +84,7 @@ def chosen_files(files: tuple[str, ...]) -> dict[str, bytes]:
         path, _, source = each.partition("=")
         if not path or not source:
             raise Problem(f"--file {each}: write PATH=FILE, such as OPD/GAME.SAV=old.sav")
-        chosen[disk_path(path)] = read_bytes(Path(source))
+        chosen[disk_path(path)] = read_bytes(with_home(source))
     return chosen
 
 
@@ -93,7 +94,7 @@ def chosen_mounts(drives: tuple[str, ...]) -> dict[str, Path]:
         letter, _, folder = drive.partition("=")
         if letter.upper() not in ("A", "B", "M") or not folder:
             raise Problem(f"--drive {drive}: write A=FOLDER, B=FOLDER or M=FOLDER")
-        if not Path(folder).is_dir():
+        if not with_home(folder).is_dir():
             raise Problem(f"--drive {drive}: there is no such folder")
-        mounts[letter.upper()] = Path(folder)
+        mounts[letter.upper()] = with_home(folder)
     return mounts
