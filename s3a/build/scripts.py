@@ -13,7 +13,7 @@ from opl_export.stdlib.runtime.filenames import device_name
 from s3a.input import read_bytes, read_text
 
 _FILE_NAME = re.compile(r"[^\x00-\x1f]{1,120}")
-_BUILT_IN_APPS = frozenset(
+BUILT_IN_APPS = frozenset(
     {"AGENDA", "CALC", "COMMS", "DATA", "FILES", "JOTTER", "PATIENCE", "PROGRAM", "RECORD"}
     | {"RUNOPL", "SCRIPT", "SHEET", "SOUND", "SPELL", "TIME", "WORD", "WORLD"}
 )
@@ -22,7 +22,7 @@ _BUILT_IN_APPS = frozenset(
 def script_name(path: Path) -> str:
     """A letter and up to 7 more letters or digits, which the machine has no other use for."""
     name = re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", path.stem))
-    if not name[:1].isalpha() or name[:8].upper() in {*RESERVED, *_BUILT_IN_APPS}:
+    if not name[:1].isalpha() or name[:8].upper() in {*RESERVED, *BUILT_IN_APPS}:
         name = f"Py{name}"
     return name[:8].capitalize()
 

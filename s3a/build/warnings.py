@@ -7,6 +7,7 @@ from pathlib import Path
 from opl_export.problems import Place, SourceProblem
 from s3a.build.manifest import MANIFEST, App, Asset
 from s3a.build.program import Program
+from s3a.build.scripts import BUILT_IN_APPS
 from s3a.host import host_name
 
 _LISTS = {
@@ -24,6 +25,11 @@ def warnings_of(app: App, program: Program) -> Iterator[str]:
             f"warning: {app.name} was built without its checks of indices, unset variables and "
             f"None. With them, {program.why_unchecked}\n"
             f"    make it smaller, or write `checks = false` in {MANIFEST}"
+        )
+    if program.name in BUILT_IN_APPS:
+        yield (
+            f"warning: a Psion that has {app.name} built in will not start another app of that "
+            f"name: change the name in {MANIFEST}"
         )
     yield from program.warnings
     places = (place for source in program.sources.values() for place in source.python.values())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from opl_export.language.keywords import RESERVED
 from opl_export.problems import Problem
+from s3a.build.scripts import BUILT_IN_APPS
 from s3a.host import host_name
 from s3a.output import Outputs, is_draft
 
@@ -19,7 +20,8 @@ def new_app(folder: Path, template: str = "game") -> str:
     name = letters.lstrip("0123456789")[:8].capitalize()
     if not name:
         raise Problem(f"{folder}: the app is named after its folder, which needs a letter A to Z")
-    if name.upper() in RESERVED or host_name(name) != name:  # OPL's SPACE, or Windows's CON
+    # OPL has SPACE, the machine has Time, and Windows has CON.
+    if name.upper() in {*RESERVED, *BUILT_IN_APPS} or host_name(name) != name:
         name = f"My{name}"[:8]
     if folder.exists() and not all(map(is_draft, folder.iterdir())):
         raise Problem(f"{folder} is not empty: choose another name")
