@@ -3,13 +3,13 @@
 The ROM names only a procedure, and the optimiser merges lines and drops variables.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from opl_export.language.errors import Error
 from opl_export.problems import Problem
-from s3a.backends.base import ProgramError, perform
+from s3a.backends.base import Emulator, ProgramError, perform
 from s3a.backends.start import Setup, start
 from s3a.backends.target import Target
 from s3a.keyscript import Step
@@ -34,13 +34,19 @@ def clearer(error: ProgramError, again: ProgramError, on: str) -> ProgramError:
 
 
 def with_source_line(
-    error: ProgramError, target: Target, setup: Setup, steps: Sequence[Step]
+    error: ProgramError,
+    target: Target,
+    setup: Setup,
+    steps: Sequence[Step],
+    finish: Callable[[Emulator], None] = lambda _: None,
 ) -> ProgramError:
+    """`finish` does what the run did after its steps."""
     if spared := second_look(target, setup, error.code):
         with suppress(Problem):
             try:
                 with start(spared, replace(setup, on="embedded", meter=None)) as emulator:
                     list(perform(emulator, steps))
+                    finish(emulator)
             except ProgramError as again:
                 return clearer(error, again, setup.on)
     return error

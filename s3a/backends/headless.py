@@ -75,7 +75,7 @@ def run_headless(
         raise
     except ProgramError as error:
         show(error.printed)
-        explained = with_source_line(error, target, setup, steps)
+        explained = with_source_line(error, target, setup, steps, let_finish)
         tell_events(explained.files)
         raise explained from None
 

@@ -12,7 +12,15 @@ from PIL import Image
 
 from opl_export.portable.keys import Key
 from opl_export.problems import Problem
-from s3a.backends.base import Emulator, Fault, Launch, Status, TimeLimit, new_file_path
+from s3a.backends.base import (
+    Emulator,
+    Fault,
+    Launch,
+    ProgramError,
+    Status,
+    TimeLimit,
+    new_file_path,
+)
 from s3a.device.input.events import Event
 from s3a.device.input.keys import KeyPress
 from s3a.device.machine import POLL_SECONDS, Machine
@@ -175,6 +183,8 @@ class LocalEmulator(Emulator):
                 stop = TimeLimit(f"{stop}\n{where}".rstrip())
             if isinstance(stop, Fault):
                 stop.screen, stop.files = self.frame(), self.own_files
+            if isinstance(stop, ProgramError):
+                stop.printed = self.printed
             raise stop
         self._status = stop
 

@@ -52,7 +52,8 @@ def _repeat(target: Target, setup: Setup, case: Scene) -> list[str]:
     for option, path in (("mame", setup.mame), ("roms", setup.roms)):
         if path and path != Path(os.environ.get(f"S3A_{option.upper()}", "")):
             command += [f"--{option}", str(path)]
-    if case.name == "keys":
+    is_listed = case.games or (target.is_app and case in target.app.trials)
+    if case.name == "keys" and not is_listed:
         return [*command, "--seed", str(case.seed), "--keys", " ".join(map(str, case.steps))]
     if case.games and setup.on != "recorded":
         command += ["--seed", str(case.seed), "--games", str(case.games)]

@@ -107,25 +107,35 @@ def run_case(target: Target, setup: Setup, case: Scene) -> Run:
         with start(target, setup) as emulator:
             run.frames.append(Frame.of(emulator))
             run.frames.extend(Frame.of(emulator) for _ in perform(emulator, case.steps))
-            if target.is_script:
-                read_on(emulator, target.name)
+            _finish(target, emulator)
             if target.is_app:
-                # An app writes its end marker as it ends.
-                list(perform(emulator, [Close()] if emulator.status is Status.KEY else []))
                 run.events = read_log(emulator.files(), target.name)
             else:
                 run.events = _output(emulator, target)
     except ProgramError as failure:
-        run.failure = with_source_line(failure, target, setup, case.steps)
+        run.failure = with_source_line(failure, target, setup, case.steps, partial(_finish, target))
+        if not target.is_app:  # its files do not count, as the ROM may lose their ends
+            run.events = [*_print_events(failure.printed), f"error: {failure.code}"]
     except TimeLimit as failure:
         run.failure = failure
     return run
 
 
+def _finish(target: Target, emulator: Emulator) -> None:
+    """An app writes its end marker as it ends."""
+    if target.is_script:
+        read_on(emulator, target.name)
+    if target.is_app and emulator.status is Status.KEY:
+        list(perform(emulator, [Close()]))
+
+
+def _print_events(printed: str) -> list[str]:
+    return [f"PRINT: {line}" for line in printed.splitlines()]
+
+
 def _output(emulator: Emulator, target: Target) -> list[str]:
     """The events of a program that has no trace mode: what it printed and what it wrote."""
-    events = [f"PRINT: {line}" for line in emulator.printed.splitlines()]
-    program = target.program
+    events, program = _print_events(emulator.printed), target.program
     for path, data in sorted(emulator.files().items()):
         if data not in (program.files.get(path), program.loose.get(path.rpartition("/")[2])):
             events += [f"{path}: {line.decode('cp850')!r}" for line in data.splitlines(True)]

@@ -150,3 +150,43 @@ def test_a_disk_image_of_any_name_runs_from_inside_drive_a(tmp_path):
     (tmp_path / "disk.img").write_bytes(write_ssd({"OPO/P.OPO": (tmp_path / "p.opo").read_bytes()}))
     for name in ("disk.img", "p.opo", "p.opl"):
         assert s3a("run", tmp_path / name, "--drive", f"A={tmp_path}").output == "7\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("straße.opo", "A:\\STRAßE.OPO"),
+        ("e\u0301/p.opo", "A:\\É\\P.OPO"),
+        ("longprogramname.opo", "B:\\OPO\\LONGPROG.OPO"),
+        ("my games/p.opo", "B:\\OPO\\P.OPO"),
+    ],
+)
+def test_a_program_runs_from_drive_a_only_if_a_psion_can_name_it(tmp_path, name, path):
+    s3a("translate", opl(tmp_path, "PRINT CMD$(1)"), "-o", tmp_path / name)
+    assert s3a("run", tmp_path / name, "--drive", f"A={tmp_path}").output == f"LOC::{path}\n"
+
+
+def test_a_given_file_keeps_its_name_and_stays_out_of_the_users_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    s3a("translate", opl(tmp_path, 'PRINT DIR$("A:\\OPD\\*")'), "-o", tmp_path / "p.opo")
+    arguments = "run", tmp_path / "p.opo", "--file", "opd/straße.sav=~/p.opo"
+    assert s3a(*arguments).output == "LOC::A:\\OPD\\STRAßE.SAV\n"
+    refused = s3a(*arguments, "--drive", "A=~")
+    assert refused.exit_code == 1 and "we put no file there" in refused.stderr
+
+
+def test_folders_beside_a_program_give_only_what_a_psion_could_hold(tmp_path):
+    for folder in ("opl", "app"):
+        (tmp_path / folder).mkdir()
+    for name, size in ("big.bin", 9 << 20), ("日本.txt", 1), ("small.pic", 1):
+        (tmp_path / "app" / name).write_bytes(bytes(size))
+    (tmp_path / "opd").symlink_to(tmp_path.parent)
+    source = opl(tmp_path / "opl", 'PRINT DIR$("A:\\APP\\*");DIR$("")')
+    assert s3a("run", source).output == "LOC::A:\\APP\\SMALL.PIC\n"
+
+
+@pytest.mark.rom
+def test_an_error_after_a_timed_wait_in_mame_gets_its_line(tmp_path):
+    result = s3a("run", opl(tmp_path, "PAUSE -20 :RAISE -2"), "--on", "mame")
+    assert "p.opl:2: the program failed: Invalid arguments (-2)" in result.stderr

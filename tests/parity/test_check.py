@@ -228,3 +228,34 @@ def test_a_run_keeps_its_frames_packed():
     frame = run_case(Target(TOUR), Setup("reference", PSION_3A), Scene("start")).frames[0]
     assert frame.picture.size == (480, 160)
     assert len(frame.packed) < 480 * 160 // 10
+
+
+@pytest.mark.rom
+def test_what_a_failing_program_has_printed_is_compared(tmp_path):
+    source = tmp_path / "p.opl"
+    source.write_text('PROC p:\n PRINT "one"\n PRINT 2;\n RAISE -2\nENDP\n')
+    options = ["parity", str(source), "--on", "mame", "--machine", "siena"]
+    assert "no difference in 3 events" in CliRunner().invoke(main, options).output
+    edit(source, "PRINT 2;", "GET :PRINT CALL($80)")  # the free memory, which we do not follow
+    result = CliRunner().invoke(main, [*options, "--keys", "a"])
+    assert result.exit_code == 1 and "event 2 differs" in result.output
+
+
+def test_a_fault_at_the_close_has_its_variables(tmp_path):
+    source = tmp_path / "closing.py"
+    source.write_text(
+        "from s3a import Key\n"
+        "def grown(amount):\n"
+        "    return amount * amount\n"
+        "def main(psion):\n"
+        "    while psion.wait_key() != Key.CLOSE:\n"
+        "        pass\n"
+        "    psion.trace(str(grown(100_000 + psion.seed())))\n"
+    )
+    assert "amount = 100001" in str(run_case(Target(source), Setup(), Scene("start")).failure)
+
+
+def test_a_trial_called_keys_is_repeated_by_its_name(tmp_path):
+    target = Target(copy_of_tour(tmp_path, "app.toml", "[trials.time]", "[trials.keys]"))
+    (case,) = (trial for trial in target.app.trials if trial.name == "keys")
+    assert str(reported(target, Setup(), case, Difference(""), tmp_path)).endswith("--only keys")
