@@ -97,7 +97,7 @@ class Debugger(cmd.Cmd):
         word, _, rest = line.strip().partition(" ")
         try:
             return bool(super().onecmd(f"{_SHORT.get(word, word)} {rest}"))
-        except Problem as problem:
+        except (Problem, ValueError) as problem:  # such as a number too long to show
             self._say(f"*** {problem}")
         except OSError as error:
             self._say(f"*** {error.filename}: {error.strerror}")
@@ -282,7 +282,7 @@ class Debugger(cmd.Cmd):
         for text, old in self._displayed.items():
             try:
                 new = self._displayed[text] = repr(evaluate(text, self._frame, self._in_python))
-            except Problem:
+            except (Problem, ValueError):
                 continue
             if new != old:
                 self._say(f"display {text}: {new}" + f"  [old: {old}]" * bool(old))

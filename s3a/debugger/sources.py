@@ -1,10 +1,10 @@
 """The files and functions of the program that is being debugged."""
 
+import linecache
 import re
 from pathlib import Path
 
 from opl_export.problems import Place
-from s3a.input import read_bytes
 from s3a.stacks.frames import Framer
 
 _PROC = re.compile(r"\s*PROC\s+(\w+[%&$]?):", re.IGNORECASE)
@@ -22,7 +22,8 @@ class Sources(Framer):
     def text_of(self, file: str) -> list[str]:
         if file in self._stems:
             return self.opl(self._stems[file])
-        return [line.decode(errors="replace") for line in read_bytes(Path(file)).splitlines()]
+        linecache.checkcache(file)
+        return [line.rstrip("\n") for line in linecache.getlines(file)]
 
     def functions(self, file: str) -> list[tuple[str, int, int]]:
         """With their first and last lines, an inner one after its outer."""

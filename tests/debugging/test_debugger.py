@@ -123,3 +123,20 @@ def test_the_page_is_true(write):
             result = CliRunner().invoke(main, command.split()[2:], "".join(typed))
             ours = re.sub(rf"{re.escape(str(Path.cwd()))}.|\(s3a\) ", "", result.output)
             assert ours == re.sub(r"\(s3a\) .*\n", "", shown)
+
+
+def test_opls_logic_works_on_bits(write):
+    program = write("p.opl", "PROC p:\nLOCAL f%\nWHILE f%<9\nf%=f%+1\nENDWH\nENDP\n")
+    asked = "f% AND 3", "f% OR $10", "NOT f%", "$FFFF", "f%>1 AND 6", "NOT 1.5", "f%=4 OR f%=5"
+    said = debug(program, "b 4, f% AND 4; c; " + "; ".join(f"p {each}" for each in asked)).said
+    assert said[5:12] == ["0", "20", "-5", "-1", "6", "False", "True"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "first"), [("utf-8-sig", "#"), ("latin-1", "# coding: latin-1")]
+)
+def test_a_source_is_listed_as_python_reads_it(write, encoding, first):
+    Path("p.py").write_bytes(f'{first}\r\nprint("é")\r\n'.encode(encoding))
+    said = debug("p.py", "l; p 10**5000; p 7").said
+    assert said[2:5] == [f"  1     {first}", '  2  -> print("é")', "[EOF]"]
+    assert said[5].startswith("*** ") and said[6] == "7"
