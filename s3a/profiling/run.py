@@ -11,7 +11,7 @@ from typing import NamedTuple, TextIO
 from PIL import Image
 
 from opl_export.portable.console import PIPED
-from s3a.backends.base import Fault, Status, TimeLimit, perform
+from s3a.backends.base import Fault, ProgramError, Status, TimeLimit, perform
 from s3a.backends.headless import let_finish
 from s3a.backends.scripts.piped import Streams, run_piped
 from s3a.backends.start import Setup, start
@@ -22,6 +22,8 @@ from s3a.profiling.census import Census
 from s3a.profiling.ledger import Ledger
 from s3a.profiling.sources import Sources
 from s3a.profiling.summary import Lap, Profile, summarise
+from s3a.qcode.process import Process
+from s3a.qcode.stack import Stack
 
 
 class Turn(NamedTuple):
@@ -44,6 +46,22 @@ class Outcome(NamedTuple):
     profile: Profile
     last_screen: Image.Image
     fault: Fault | None  # the profile is of the work up to it
+
+
+class _Witness:
+    """An `Inspector`. A script catches its own faults, to show them, so its run ends well."""
+
+    traceback = ""
+    fault: Fault | None = None
+
+    def attach(self, process: Process) -> None:
+        """There is no stepping."""
+
+    def report(self, traceback: str) -> None:
+        self.traceback = traceback
+
+    def on_fault(self, stack: Stack, cause: str) -> None:
+        self.fault = ProgramError(self.traceback + cause)
 
 
 def plan_keys(setup: Setup, steps: Sequence[Step]) -> Plan:
@@ -85,6 +103,8 @@ def profile(target: Target, plan: Plan, in_opl: bool = False) -> Outcome:
     ledger, laps = (Census if target.is_script else Ledger)(model), list[Lap]()
     machines = list[Machine]()  # a fault at the start leaves no emulator to ask
     label, worked, waited = plan.turns[0].label, 0.0, 0.0
+    witness = _Witness()
+    setup = replace(plan.setup, meter=ledger, report=witness.report, inspector=witness)
 
     def end_lap() -> None:
         nonlocal worked, waited
@@ -94,7 +114,7 @@ def profile(target: Target, plan: Plan, in_opl: bool = False) -> Outcome:
         worked, waited = ledger.seconds, elapsed
 
     try:
-        with start(target, replace(plan.setup, meter=ledger), machines.append) as emulator:
+        with start(target, setup, machines.append) as emulator:
             for turn in plan.turns:
                 label = turn.label
                 if list(perform(emulator, turn.steps)) or not laps:
@@ -107,7 +127,7 @@ def profile(target: Target, plan: Plan, in_opl: bool = False) -> Outcome:
                 if emulator.status is Status.ENDED:
                     end_lap()
                     result = summarise(sources, model, ledger, laps, "ended")
-            return Outcome(result, emulator.frame(), plan.fault)
+            return Outcome(result, emulator.frame(), plan.fault or witness.fault)
     except Fault as fault:
         if not (fault.screen and ledger.seconds):
             raise

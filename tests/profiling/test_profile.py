@@ -152,3 +152,13 @@ def test_a_script_that_runs_out_of_memory_shows_what_holds_it():
     assert "full.py:3: the program failed: No system memory" in result.stderr
     most = found["memory"]["objects"][0]
     assert most["line"] == 3 and most["bytes"] > 20_000
+
+
+@pytest.mark.parametrize("options", [[], ["--keys", "0 Enter"]])
+def test_an_uncaught_exception_of_a_script_is_a_fault(options):
+    Path("bad.py").write_text("import sys\nif 1 // int(input()):\n    sys.exit(3)\n")
+    arguments = ["profile", "bad.py", "--json", *options]
+    result = CliRunner().invoke(main, arguments, input="0\n")
+    assert result.exit_code == 1 and json.loads(result.stdout)["seconds"] > 0
+    assert 'bad.py", line 2' in result.stderr and "ZeroDivisionError" in result.stderr
+    assert CliRunner().invoke(main, arguments[:3], input="1\n").exit_code == 0
