@@ -39,22 +39,6 @@ class Tune:
     tempo: int  # beats a minute
     voices: tuple[tuple[Note, ...], tuple[Note, ...]]
 
-    @property
-    def seconds(self) -> float:
-        return sum(note.eighths for note in self.voices[0]) * 7.5 / self.tempo
-
-    def after(self, eighths: int) -> "Tune":
-        """What is left once so many eighths of a beat have been played."""
-        first, second = (
-            tuple(
-                Note(note.hertz, min(note.eighths, end - eighths))
-                for note, end in zip(voice, accumulate(n.eighths for n in voice), strict=True)
-                if end > eighths
-            )
-            for voice in self.voices
-        )
-        return Tune(self.tempo, (first, second))
-
 
 def parse_tune(text: str, file: str) -> Tune:
     """Read the notation of docs/sound.md. `file` is for the messages."""
@@ -155,14 +139,3 @@ def write_tun(tune: Tune) -> bytes:
     ends = accumulate(2 * len(voice) for voice in tune.voices)
     size = _HEADER.size + len(body)
     return _HEADER.pack(SIGNATURE, VERSION, size, tune.tempo, *(_FIRST + n for n in ends)) + body
-
-
-def read_tun(data: bytes) -> Tune:
-    if len(data) > _HEADER.size and len(data) % _NOTE_WORDS.size == 0:
-        signature, version, size, tempo, middle, _ = _HEADER.unpack_from(data)
-        notes = tuple(map(Note._make, _NOTE_WORDS.iter_unpack(data[_HEADER.size :])))
-        count = (middle - _FIRST) // 2
-        is_sound = tempo in TEMPOS and 0 < count < len(notes) <= MOST_NOTES
-        if (signature, version, size) == (SIGNATURE, VERSION, len(data)) and is_sound:
-            return Tune(tempo, (notes[:count], notes[count:]))
-    raise Problem(f"not a whole TUN file of version {VERSION}")

@@ -1,7 +1,9 @@
+import struct
+
 import pytest
 
 from opl_export.problems import Problem
-from s3a.formats.tune import MOST_NOTES, parse_tune, read_tun, write_tun
+from s3a.formats.tune import MOST_NOTES, parse_tune, write_tun
 
 HEAD = "format 1\ntempo 120\n"
 DUET = HEAD + "1: A4 - C#5 . | Bb3 -  # a comment\n2: A3 - - - | . .\n"
@@ -10,7 +12,6 @@ DUET = HEAD + "1: A4 - C#5 . | Bb3 -  # a comment\n2: A3 - - - | . .\n"
 def test_steps_become_hertz_and_eighths_of_a_beat():
     tune = parse_tune(DUET, "t")
     assert tune.voices == (((440, 8), (554, 4), (0, 4), (233, 8)), ((220, 16), (0, 8)))
-    assert tune.seconds == 1.5
 
 
 def test_a_repeated_note_is_struck_again_and_a_missing_voice_rests():
@@ -55,17 +56,6 @@ def test_a_fault_is_named_with_its_line(text, message):
     assert str(refusal.value).startswith(message)
 
 
-def test_a_tune_goes_on_in_the_middle_of_a_note():
-    assert parse_tune(DUET, "t").after(10).voices == (
-        ((554, 2), (0, 4), (233, 8)),
-        ((220, 6), (0, 8)),
-    )
-
-
-def test_a_tun_file_is_read_back_only_if_whole():
-    tune = parse_tune(DUET, "t")
-    data = write_tun(tune)
-    assert read_tun(data) == tune
-    for damaged in (b"", data[:-4], data + bytes(4), b"XX" + data[2:], b"TN\2" + data[3:]):
-        with pytest.raises(Problem, match="not a whole TUN file"):
-            read_tun(damaged)
+def test_a_tun_file_is_a_header_and_the_notes_of_both_voices():
+    data = write_tun(parse_tune(HEAD + "1: A4 .\n2: A3 -", "t"))
+    assert data == b"TN" + struct.pack("<11H", 1, 24, 120, 11, 13, 440, 4, 0, 4, 220, 8)
