@@ -15,13 +15,12 @@ from s3a.backends.start import Setup, launch_of, local_run
 from s3a.backends.target import Target
 from s3a.device.machine import Machine
 from s3a.device.storage.disks import MemoryDisk
-from s3a.device.storage.drives import NEW_MACHINE
 from s3a.keyscript import SEEDS, Close, NewFile, Press, Step, read_script
 from s3a.output import write_atomically
 from s3a.qcode.timing.meter import Meter
 from s3a.window.live import LiveRun
 from s3a.window.recorder import Recorder
-from s3a.window.saves import Saves
+from s3a.window.saves import Saves, contents
 
 
 class Play:
@@ -100,8 +99,8 @@ class Play:
     def _save(self) -> None:
         drives = self.run.machine.drives
         for letter, saves in self._saves.items():
-            files, found = drives.disks[letter].files().items(), drives.loose.found
-            saves.store({path: data for path, data in files if found.get((letter, path)) != data})
+            lent = {path: data for (on, path), data in drives.loose.found.items() if on == letter}
+            saves.store(contents(drives.disks[letter]), lent)
 
     def _try_to_save(self) -> None:
         with suppress(OSError):  # `finish` tries again, and reports
@@ -140,7 +139,6 @@ def _restore(name: str, machine: Machine) -> dict[str, Saves]:
     restored = {}
     for letter, disk in machine.drives.disks.items():
         if isinstance(disk, MemoryDisk):
-            restored[letter] = Saves(name, letter, disk.files())
-            empty = NEW_MACHINE if letter == "M" else {"OPD/": b""}
-            machine.drives.disks[letter] = MemoryDisk({**empty, **restored[letter].files})
+            restored[letter] = Saves(name, letter, {"OPD/": b"", **contents(disk)})
+            machine.drives.disks[letter] = MemoryDisk(restored[letter].files)
     return restored

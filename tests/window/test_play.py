@@ -105,7 +105,24 @@ def test_saves_follow_a_rename_and_leave_out_what_was_shipped():
     shipped = {"APP/X.OPA": b"code"}
     Saves("X", "A", shipped).store(shipped | {"OPD/X.SAV": b"1", "OPD/X.LOG": b""})
     Saves("X", "A", shipped).store(shipped | {"OPD/X.1": b"1"})
-    assert Saves("X", "A", {"APP/X.OPA": b"new"}).files == {"APP/X.OPA": b"new", "OPD/X.1": b"1"}
+    files = {"APP/": b"", "APP/X.OPA": b"new", "OPD/": b"", "OPD/X.1": b"1"}
+    assert Saves("X", "A", {"APP/X.OPA": b"new"}).files == files
+
+
+def test_saves_leave_out_the_folders_of_a_packages_loose_files():
+    lent = {"APP/X/A.PIC": b"1"}
+    Saves("X", "M", {}).store({"APP/": b"", "APP/X/": b"", **lent}, lent)
+    assert Saves("X", "M", {}).files == {}
+
+
+def test_an_empty_folder_is_kept_until_it_is_removed(opl):
+    bodies = r'MKDIR "M:\A\B"', r'LOPEN "M:\A\B\C" :LCLOSE', r'DELETE "M:\A\B\C." :RMDIR "M:\A\B"'
+    for body in bodies:
+        result = s3a("play", opl(body, application=True), "--fast")
+        assert result.exit_code == 0, result.output
+    assert [path.name for path in saves_folder("T").rglob("*")] == ["M", "A"]
+    (saves_folder("T") / "M/LARGE").write_bytes(bytes(9 << 20))
+    assert "or over 8 MB" in s3a("play", opl("GET", application=True)).stderr
 
 
 def test_an_error_ends_the_play_with_its_message_even_without_audio(opl, monkeypatch):

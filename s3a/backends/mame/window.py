@@ -10,7 +10,6 @@ from opl_export.problems import Problem
 from s3a.backends.base import Launch
 from s3a.backends.mame.link import MameEnded
 from s3a.backends.mame.session import Session
-from s3a.formats.ssd import read_ssd
 
 _WINDOW = (
     *("-window", "-nomaximize", "-nounevenstretch"),
@@ -42,7 +41,7 @@ def play_in_window(
         finally:
             if not machine.power_down():
                 raise Problem("MAME failed, and did not write its disk back")
-            keep(read_ssd(machine.written_image("A")))
+            keep(machine.written_disk("A"))
 
 
 def _open(launch: Launch, mame: Path | None, scale: int, mute: bool) -> Session:
