@@ -99,7 +99,7 @@ def load_app(where: str | Path) -> App:
     text = read_text(folder / MANIFEST)
     try:
         return _app(_Table(tomllib.loads(text), ""), folder.resolve())
-    except (Problem, tomllib.TOMLDecodeError) as problem:
+    except (Problem, ValueError) as problem:  # bad TOML, or a number or a name beyond use
         raise Problem(f"{folder / MANIFEST}: {problem}") from None
     except RecursionError:
         raise Problem(f"{folder / MANIFEST}: its brackets are nested too deeply") from None

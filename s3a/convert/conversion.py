@@ -117,6 +117,8 @@ class Conversion:
         groups = [group for source in self.sources for group in self._bitmaps(source)]
         name = picture_format(self._suffix)
         if self._suffix == ".pic" or name is None:
+            if self.layout != Layout() and all(map(_kind_of, self.sources)):
+                raise Problem("--planes and --mask do not change a PIC: make a PNG of it first")
             bitmaps = [bitmap for group in groups for bitmap in group]
             try:
                 self._write(pic.write_pic(bitmaps), f"{len(bitmaps)} bitmap(s)")
@@ -210,6 +212,8 @@ def _kind_of(source: Path) -> str | None:
     """None for a file that is not a Psion's, which the reader of what is wanted will judge."""
     if source.is_dir():
         return "disk"
+    if source.is_fifo():
+        raise Problem(f"{source} is a pipe, which can be read only once: save it as a file first")
     data = read_bytes(source)
     if not data:
         raise Problem(f"{source}: the file is empty")

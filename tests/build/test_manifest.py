@@ -35,6 +35,7 @@ def test_settings_as_windows_saves_them(tmp_path):
         ("games = 5", "games = -3", "batches.sums.games must be 1 or more"),
         ('name = "dice"', 'name = "dice" }, { file = "/*.png"', r"/\*\.png: Non-relative"),
         pytest.param("format = 1", "format = " + "[" * 5000, "nested too deeply", id="nesting"),
+        pytest.param("format = 1", "format = " + "1" * 5000, "4300 digits", id="digits"),
         ("step = -7", 'step = "x"', "batches.sums.options.step must be a whole number"),
         ('shapes = "d"', 'shapes = "Entre"', "unknown key 'Entre'"),
         ('shapes = "d"', '"../x" = "d"', "a name takes letters"),

@@ -325,3 +325,16 @@ def test_the_files_inside_the_rom_convert_both_ways(machine, counts):
         s3a("convert a.bdf a.fon")
         assert fon.read_fon(Path("a.fon").read_bytes()).glyphs == fon.read_fon(data).glyphs
     assert counted == counts
+
+
+def test_options_that_would_do_nothing_to_a_pic_are_refused():
+    SHADES.save("a.png")
+    s3a("convert a.png a.pic")
+    assert "do not change a PIC" in refusal("a.pic b.pic --planes 1")
+    assert s3a("convert a.pic a.png b.pic --planes 1") == "b.pic: 3 bitmap(s)\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
+def test_a_pipe_is_refused():
+    os.mkfifo("rows")
+    assert "rows is a pipe" in refusal("rows a.dbf")
