@@ -5,7 +5,6 @@ from datetime import date, datetime, time
 
 from s3a import Align, Key, Psion, PsionError, Records, ScrollingList, Shade, opl, opl_procedure
 
-KINDS = ("Food", "Travel", "Hotel", "Office", "Other")
 TOP, BOTTOM, PANEL = 32, 152, 240  # of the list; a wide screen has a panel beside it
 
 
@@ -13,7 +12,7 @@ TOP, BOTTOM, PANEL = 32, 152, 240  # of the list; a wide screen has a panel besi
 class Expense:
     day: date
     minute: int  # of the day: it is read sooner than a time
-    kind: int = 0  # in KINDS
+    kind: int = 0  # in kinds()
     what: str = ""
     pence: int = 0
     receipt: int = 0
@@ -26,22 +25,28 @@ class Expense:
 def vatin(pence: int, percent: float) -> int: ...  # PROC vatin&:(pence&,rate) in VAT.OPL
 
 
+def kinds() -> tuple[str, ...]:  # no constant, as each object that is kept slows the collector
+    return "Food", "Travel", "Hotel", "Office", "Other"
+
+
 def pounds(pence: int) -> str:
+    rest = abs(pence) % 100
     if pence < 0:
-        return f"-{-pence // 100}.{-pence // 10 % 10}{-pence % 10}"
-    return f"{pence // 100}.{pence // 10 % 10}{pence % 10}"
+        return f"-{-pence // 100}.{rest // 10}{rest % 10}"
+    return f"{pence // 100}.{rest // 10}{rest % 10}"
 
 
 def cells(expense: Expense) -> tuple[str, str, str]:
     day = expense.day
-    return f"{day.day}/{day.month}", expense.what or KINDS[expense.kind], pounds(expense.pence)
+    return f"{day.day}/{day.month}", expense.what or kinds()[expense.kind], pounds(expense.pence)
 
 
-def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
+def edit(psion: Psion, title: str, old: Expense | None = None) -> Expense | None:
+    old = old or Expense((now := datetime.now()).date(), now.hour * 60 + now.minute)
     psion.dialog(title, 30)
     what = psion.dialog_edit("What", old.what[:30])
     amount = psion.dialog_float("Amount", old.pence / 100, -99999, 99999)
-    kind = psion.dialog_choice("Kind", ",".join(KINDS), old.kind)
+    kind = psion.dialog_choice("Kind", ",".join(kinds()), old.kind)
     day = psion.dialog_date("Day", old.day)
     at = psion.dialog_time("Time", old.at())
     receipt = psion.dialog_long("Receipt", old.receipt, 0, 999999999)
@@ -54,11 +59,6 @@ def edit(psion: Psion, title: str, old: Expense) -> Expense | None:
     return new
 
 
-def blank() -> Expense:
-    now = datetime.now()
-    return Expense(now.date(), now.hour * 60 + now.minute)
-
-
 def heading(psion: Psion, left: str, right: str) -> None:
     half = psion.width() // 2
     psion.font(11)
@@ -69,7 +69,7 @@ def heading(psion: Psion, left: str, right: str) -> None:
 
 def chart(psion: Psion, log: Records[Expense]) -> int:
     psion.busy("Adding up")
-    totals = [0] * len(KINDS)
+    totals = [0] * len(kinds())
     for expense in log:
         totals[expense.kind] += expense.pence
     psion.busy("")
@@ -79,7 +79,7 @@ def chart(psion: Psion, log: Records[Expense]) -> int:
     heading(psion, f"Total {pounds(total)}", f"VAT {pounds(vatin(total, 17.5))}")
     for kind, amount in enumerate(totals):
         y = TOP + 26 * kind
-        psion.text(3, y + 14, KINDS[kind])
+        psion.text(3, y + 14, kinds()[kind])
         psion.text(width - 3, y + 14, pounds(amount), Shade.BLACK, Align.RIGHT)
         if amount > 0:
             length = 2 + int(amount / most * (width - 122))
@@ -101,7 +101,7 @@ def export(psion: Psion, log: Records[Expense]) -> None:
     for it in log:
         what = '"' + it.what.replace('"', '""') + '"'
         psion.write_line(
-            f"{it.day},{it.at()},{KINDS[it.kind]},{what},{pounds(it.pence)},{it.receipt}"
+            f"{it.day},{it.at()},{kinds()[it.kind]},{what},{pounds(it.pence)},{it.receipt}"
         )
     psion.close_file()
     psion.busy("")
@@ -136,22 +136,22 @@ def menu(psion: Psion) -> int:
     return Key.PSION + psion.show_menu()
 
 
+def draw(psion: Psion, log: Records[Expense], view: ScrollingList[Expense], cursor: int) -> None:
+    title = psion.document().rpartition("\\")[2][:-4]
+    heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
+    view.draw(cursor)
+    psion.trace(f"{title}: {view.cursor + 1} of {len(log)}")
+    if psion.width() > PANEL:
+        psion.line(PANEL + 4, TOP - 8, PANEL + 4, 160)
+        psion.text_box(PANEL + 16, 42, 120, "Enter changes")
+        psion.text_box(PANEL + 16, 55, 120, "Psion+A adds")
+
+
 def browse(psion: Psion, log: Records[Expense]) -> bool:
     """True when another file is wanted, and False at the end."""
     view = ScrollingList(log, cells, widths=(-38, 0, -58), top=TOP, bottom=BOTTOM, right=PANEL)
-    path, status = psion.document(), False
-    title = path[path.rfind("\\") + 1 : -4]
-
-    def draw(cursor: int) -> None:
-        heading(psion, title, f"{len(log)} in all" if log else "Psion+A adds")
-        view.draw(cursor)
-        psion.trace(f"{title}: {view.cursor + 1} of {len(log)}")
-        if psion.width() > PANEL:
-            psion.line(PANEL + 4, TOP - 8, PANEL + 4, 160)
-            psion.text_box(PANEL + 16, 42, 120, "Enter changes")
-            psion.text_box(PANEL + 16, 55, 120, "Psion+A adds")
-
-    draw(len(log) - 1)
+    status = False
+    draw(psion, log, view, len(log) - 1)
     while True:
         key = psion.wait_key()
         if view.handle(key):
@@ -166,15 +166,15 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
         if hotkey in ("n", "o"):
             if psion.choose_document("New log" if hotkey == "n" else "Open log", hotkey == "n"):
                 return True
-        elif hotkey == "a" and (new := edit(psion, "Add an expense", blank())):
+        elif hotkey == "a" and (new := edit(psion, "Add an expense")):
             log.append(new)
-            draw(len(log) - 1)
+            draw(psion, log, view, len(log) - 1)
         elif key == Key.ENTER and log and (new := edit(psion, "Change", log[view.cursor])):
             log.update(view.cursor, new)
-            draw(len(log) - 1)
+            draw(psion, log, view, len(log) - 1)
         elif key == Key.DELETE and log and confirm(psion, log[view.cursor]):
             log.erase(view.cursor)
-            draw(view.cursor)
+            draw(psion, log, view, view.cursor)
         elif hotkey == "f" and (text := ask(psion, "Find", False)) and not view.find(text):
             psion.info("Not found")
         elif hotkey == "e":
@@ -182,7 +182,7 @@ def browse(psion: Psion, log: Records[Expense]) -> bool:
         elif hotkey == "s":
             status = not status
             psion.status_window(status)
-            draw(view.cursor)
+            draw(psion, log, view, view.cursor)
         elif hotkey == "l" and (password := ask(psion, "Lock the screen", True)):
             lock(psion, password)
 

@@ -3,71 +3,73 @@
 from opl_export.portable import opl
 from opl_export.portable.drawing import Mode, Shade
 from opl_export.portable.host import inline
-from opl_export.portable.values import Long
 
 _MARGIN = 3
 _RIGHT, _LEFT = 1, 2  # as gPRINTB aligns
 _DESCENT, _HEIGHT = 4, 3  # in gINFO's array
 
-# The layout of the list that was drawn last.
-top = opl.IntVar()
-width = opl.IntVar()
-pitch = opl.IntVar()
-baseline = opl.IntVar()  # of the first row
-measured = opl.IntVar()  # the font that `pitch` and `ascent` belong to
-ascent = opl.IntVar()
-
 
 @inline
-def lay_out(first: int, right: int, font: int) -> None:
-    """Set the window up for rows from this height down."""
+def use(font: int) -> None:
     opl.gGREY(Shade.BLACK)
     opl.gFONT(font)
     opl.gSTYLE(0)
-    if font != measured.value:
-        _measure(font)
-    top.value, width.value = first, right
-    baseline.value = first + ascent.value
 
 
-def _measure(font: int) -> None:
+def pitch() -> int:
+    """From one row to the next, in the font in use."""
     info = opl.IntArray(32)
     opl.gINFO(info)
-    measured.value = font
-    pitch.value = info[_HEIGHT] + 2
-    ascent.value = 1 + info[_HEIGHT] - info[_DESCENT]
+    return info[_HEIGHT] + 2
 
 
-def clear(bottom: int) -> int:
-    """Gives how many rows fit."""
-    opl.gGREY(Shade.WHITE)
-    opl.gAT(0, top.value)
-    opl.gFILL(width.value, bottom - top.value, Mode.CLEAR)
-    opl.gGREY(Shade.BLACK)
-    return (bottom - top.value) // pitch.value
+def baseline() -> int:
+    """From the top of a row."""
+    info = opl.IntArray(32)
+    opl.gINFO(info)
+    return 1 + info[_HEIGHT] - info[_DESCENT]
 
 
 @inline
-def write(row: int, left: int, size: int, text: str) -> int:
+def clear(top: int, width: int, height: int) -> None:
+    opl.gGREY(Shade.WHITE)
+    _blank(top, width, height)
+    opl.gGREY(Shade.BLACK)
+
+
+@inline
+def _blank(top: int, width: int, height: int) -> None:
+    opl.gAT(0, top)
+    opl.gFILL(width, height, Mode.CLEAR)
+
+
+@inline
+def write(left: int, y: int, size: int, text: str) -> int:
     """A negative size puts the text to the right. Gives where the next cell starts."""
-    opl.gAT(left, baseline.value + row * pitch.value)
+    opl.gAT(left, y)
     opl.gPRINTB(text, abs(size), _RIGHT if size < 0 else _LEFT, 0, 0, _MARGIN)
     return left + abs(size)
 
 
 @inline
-def invert(row: int) -> None:
-    opl.gAT(0, top.value + row * pitch.value)
-    opl.gFILL(width.value, pitch.value, Mode.INVERT)
+def invert(top: int, width: int, height: int) -> None:
+    opl.gAT(0, top)
+    opl.gFILL(width, height, Mode.INVERT)
 
 
 @inline
-def scroll(by: Long, count: int) -> None:
-    """Move `count` rows up, or down if `by` is negative. Those that come in are white."""
-    kept = (count - abs(by)) * pitch.value
-    if kept > 0:
-        start = top.value + max(by, 0) * pitch.value
-        opl.gSCROLL(0, -by * pitch.value, 0, start, width.value, kept)
-    if abs(by) * 2 > count:  # gSCROLL clears only what it moved
-        opl.gAT(0, top.value + (max(kept, 0) if by > 0 else 0))
-        opl.gFILL(width.value, count * pitch.value - max(kept, 0), Mode.CLEAR)
+def scroll_down(top: int, width: int, gap: int, kept: int) -> None:
+    """Move the first `kept` lines of pixels down by `gap`, and leave white above them."""
+    if kept:
+        opl.gSCROLL(0, gap, 0, top, width, kept)
+    if gap > kept:  # gSCROLL clears only what it moved
+        _blank(top, width, gap)
+
+
+@inline
+def scroll_up(top: int, width: int, gap: int, kept: int) -> None:
+    """Move `kept` lines of pixels up by `gap` to the top, and leave white below them."""
+    if kept:
+        opl.gSCROLL(0, -gap, 0, top + gap, width, kept)
+    if gap > kept:
+        _blank(top + kept, width, gap)

@@ -11,6 +11,8 @@ from s3a.backends.base import Status
 from s3a.backends.target import Target
 from s3a.device.input.keys import KeyPress
 from s3a.device.storage import files
+from s3a.formats.sheets import read_csv
+from s3a.formats.tables import write_table
 from s3a.testing import start
 from tests.commands import s3a
 from tests.tour import ORGANISER, ROOT
@@ -149,3 +151,39 @@ def test_run_puts_a_file_on_the_disk(tmp_path):
     assert result.output == "Hello\n"
     result = s3a(*command, "mine")
     assert (result.exit_code, "write PATH=FILE" in result.output) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "widths"),
+    [
+        ("(str(n), f'<{n}>')", "(30, -60)"),
+        ("(str(n), 'of', 'many', '!')", "[-30, 0, 40, 20]"),
+        ("[str(n)] * 3", "(30, 0, -30)"),
+        ("str(n) if n % 2 else ('', str(n), 'even')", "(30, 0, -40)"),
+    ],
+)
+def test_each_shape_of_row_is_exported_as_it_runs(app, cells, widths):
+    body = f"""
+        view = ScrollingList(range(40), lambda n: {cells}, {widths}, top=10, bottom=90)
+        view.draw()
+        while view.handle(psion.wait_key()):
+            pass
+    """
+    folder = app(body)
+    with start(folder, on="reference") as python, start(folder) as exported:
+        for keys in ("Up Down*8", "Psion+Down Up*7", "Psion+Right Down", "Psion+Up Psion+Up"):
+            python.keys(keys)
+            exported.keys(keys)
+            assert exported.screen == python.screen, keys
+
+
+def test_no_move_of_the_example_has_much_more_work_than_the_others():
+    """A key takes up to 45 ms to be seen, and the whole move may take 0.2 s."""
+    text = "Day,Minute (long),Kind (long),What,Pence (long),Receipt (long)\n"
+    text += "1996-06-03,570,1,Train to Leeds,4650,1\n" * 70
+    log = {"EXP/EXPENSES.EXP": write_table(read_csv(text, typed=True), for_data=False)}
+    with start(ROOT / "examples/expenses", machine="psion3a", files=log) as psion:
+        for _ in range(55):  # with a collection among them
+            before = psion.device_seconds
+            psion.press("Up")
+            assert psion.device_seconds - before < 0.16
