@@ -225,3 +225,27 @@ def test_a_script_is_heard_with_a_folder_as_drive_a(script, tmp_path, command):
     result = CliRunner().invoke(main, arguments)
     assert "42" in result.stdout.splitlines()
     assert "waits" not in result.output
+
+
+@pytest.mark.parametrize("on", ["reference", "embedded"])
+def test_a_file_is_for_reading_or_for_writing(script, on):
+    code = r"""
+        with open("a.txt", "w") as file:
+            print(file.name, file.mode, file.write("é\n"))
+            try:
+                file.read()
+            except OSError as error:
+                print(error)
+        with open("a.txt") as file:
+            print(file.name, file.mode, file.readlines())
+            try:
+                file.write("b")
+            except OSError as error:
+                print(error)
+        first, second = open("b.txt", "a"), open("b.txt", "a")
+        for file, text in [(first, "1"), (second, "2"), (first, "3")]:
+            file.write(text)
+        print(open("b.txt").read())
+    """
+    said = ["a.txt w 2", "not readable", "a.txt r ['é\\n']", "not writable", "123"]
+    assert run(script(code), on).stdout.splitlines() == said

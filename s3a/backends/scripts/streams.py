@@ -13,6 +13,7 @@ from opl_export.portable.home import make_folder_of, path_of
 from opl_export.stdlib.runtime import console
 from opl_export.stdlib.runtime.filenames import device_name
 from s3a.device.storage.drives import Drives
+from s3a.device.storage.files import APPEND, UPDATE, OpenFile
 
 _Name = str | PurePath
 
@@ -52,8 +53,20 @@ class Folder:
 
     def __init__(self, drives: Drives) -> None:
         self._drives = drives
+        self._held: dict[str, OpenFile] = {}  # as on the device, the one that was written last
+
+    def append(self, path: str, data: bytes) -> None:
+        if path not in self._held:
+            self.release()
+            self._held[path] = self._drives.open(path, APPEND | UPDATE)
+        self._held[path].write(data)
+
+    def release(self) -> None:
+        while self._held:
+            self._held.popitem()[1].close()
 
     def _path(self, file: _Name) -> str:
+        self.release()
         return path_of(device_name(os.fspath(file)))
 
     def exists(self, file: _Name) -> bool:
@@ -82,25 +95,35 @@ class Folder:
         if "r" in mode:
             self._require(file)
             text = charset.decode(self._drives.read(path))
-            return io.StringIO(text, newline)
+            return _TextFile(io.BufferedReader(io.BytesIO(text.encode())), file, mode, newline)
         if "x" in mode and self.exists(file):
             raise OSError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(file))
         make_folder_of(path)
-        old = self._drives.read(path) if "a" in mode and self.exists(file) else b""
-        line_end = "\r\n" if newline is None else newline or "\n"
-        return _Written(lambda data: self._drives.write(path, old + data), line_end)
+        if not ("a" in mode and self.exists(file)):
+            self._drives.write(path, b"")
+        return _TextFile(_Written(self, path), file, mode, "\r\n" if newline is None else newline)
 
 
-class _Written(io.StringIO):
+class _TextFile(io.TextIOWrapper):
+    name = mode = ""
+
+    def __init__(self, buffer: Any, file: _Name, mode: str, newline: str | None) -> None:
+        super().__init__(buffer, "utf-8", newline=newline, write_through=True)
+        self.name, self.mode = os.fspath(file), mode
+
+
+class _Written(io.BufferedIOBase):
     """All that is written reaches the disk at once, since a script need not close its files."""
 
-    def __init__(self, store: Callable[[bytes], None], line_end: str) -> None:
-        super().__init__()
-        self._store, self._line_end, self._data = store, line_end, bytearray()
-        store(b"")
+    def __init__(self, folder: Folder, path: str) -> None:
+        self._folder, self._path = folder, path
 
-    def write(self, text: str) -> int:
-        size = super().write(text)
-        self._data += _encoded(text.replace("\n", self._line_end))
-        self._store(bytes(self._data))
-        return size
+    def writable(self) -> bool:
+        return True
+
+    def write(self, utf8: Any, /) -> int:
+        self._folder.append(self._path, _encoded(utf8.decode()))
+        return len(utf8)
+
+    def flush(self) -> None:
+        self._folder.release()
