@@ -70,3 +70,25 @@ for _ in range(4):
 psion.trace(f"{a.asked} {b.asked}")"""
     main = app(body, module)
     assert traced_on_device(export(main, FACTS), "embedded") == traced_in_python(main)
+
+
+def test_private_names_are_their_classes_own(app):
+    module = """@dataclass
+class Meter:
+    __count: int = 2
+    __BASE = 5
+    def __scaled(self, __by: int) -> int:
+        __result = self.__count * __by + self.__BASE
+        self.__count += 1
+        return __result
+    def read(self) -> int:
+        return self.__scaled(2) + Meter.__scaled(self, 1)
+"""
+    main = app("meter = Meter(z)\npsion.trace(f'{meter.read()} {meter._Meter__count}')", module)
+    assert traced_on_device(export(main, FACTS), "embedded") == ["11 2", "end"]
+
+
+def test_a_built_in_method_can_be_called_in_an_errors_message(app):
+    body = "if z:\n    raise ValueError(upper('a') + str(z / 3))\npsion.trace('a')"
+    main = app(body, "upper = str.upper\n")
+    assert traced_on_device(export(main, FACTS), "embedded") == ["a", "end"]

@@ -35,6 +35,8 @@ SAMPLES = """
 --
     print(z)  #! psion.text()
 --
+    z = max()  #! several values
+--
     name = input()  #! psion.wait_key()
 --
     z = random.randint(1, 6)  #! psion.seed()

@@ -279,6 +279,8 @@ def _extreme(
     default: ast.expr | None = None,
 ) -> Value:
     name, better = extreme.name, ops.LT if extreme is ops.MIN else ops.GT
+    if not args:
+        raise f.refusal(f"{name}() has no arguments", "give it a list, or several values")
     if len(args) > 1 and key is None:
         best, *others = [present(f, value) for value in f.values(args)]
         for other in others:

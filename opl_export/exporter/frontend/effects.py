@@ -69,4 +69,6 @@ def _is_call_of_program(f: Frame, node: ast.AST) -> bool:
         return not hasattr(str, node.func.attr)
     with f.into():
         function = f.attempt(lambda: f.value(node.func))
-    return not (isinstance(function, Static) and function.value.__module__ == "builtins")
+    if not isinstance(function, Static):
+        return True
+    return getattr(function.value, "__module__", "builtins") != "builtins"

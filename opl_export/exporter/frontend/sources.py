@@ -2,18 +2,24 @@
 
 import ast
 import linecache
+import re
 from functools import lru_cache
 from types import FunctionType
 
+from opl_export.exporter.frontend.mangling import mangle
 from opl_export.problems import Place, Problem
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_PRIVATE = re.compile(r"\b__\w+\b(?<!__)")
 
 
 @lru_cache(maxsize=64)
 def _parsed(text: str) -> ast.Module:
     """Lowering may start again, and every app has the same libraries."""
-    return ast.parse(text)
+    tree = ast.parse(text)
+    if _PRIVATE.search(text):
+        mangle(tree)
+    return tree
 
 
 class Source:
@@ -65,7 +71,7 @@ def _first_line(node: Definition) -> int:
 def _holds(node: Definition, function: FunctionType) -> bool:
     """Tells apart the lambdas of one line."""
     if not isinstance(node, ast.Lambda):
-        return node.name == function.__code__.co_name
+        return node.name.endswith(function.__code__.co_name)
     start = (node.body.lineno, node.body.col_offset)
     end = (node.end_lineno or 0, node.end_col_offset or 0)
     return function.__code__.co_name == "<lambda>" and all(

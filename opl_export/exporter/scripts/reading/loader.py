@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from opl_export.exporter.frontend.mangling import mangle
 from opl_export.exporter.scripts.entities import Module, Source, Unsupported
-from opl_export.exporter.scripts.reading.mangling import mangle
 from opl_export.exporter.scripts.reading.scopes import Scopes, imported_name
 from opl_export.exporter.scripts.reading.shown import put_stand_ins
 from opl_export.problems import Place, SourceProblem

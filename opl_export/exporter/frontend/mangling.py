@@ -2,7 +2,10 @@
 
 import ast
 
-_SPELLINGS = {ast.Name: "id", ast.Attribute: "attr", ast.FunctionDef: "name", ast.arg: "arg"}
+_SPELLINGS = {ast.Name: "id", ast.Attribute: "attr", ast.arg: "arg"}
+_SPELLINGS |= dict.fromkeys(
+    (ast.FunctionDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar), "name"
+)
 
 
 def mangle(node: ast.AST, owner: str = "") -> None:
@@ -10,7 +13,7 @@ def mangle(node: ast.AST, owner: str = "") -> None:
         is_private = name.startswith("__") and not name.endswith("__")
         return f"_{owner}{name}" if is_private and owner else name
 
-    if field := _SPELLINGS.get(type(node)):
+    if (field := _SPELLINGS.get(type(node))) and getattr(node, field):
         setattr(node, field, mangled(getattr(node, field)))
     elif isinstance(node, ast.Global | ast.Nonlocal):
         node.names = [*map(mangled, node.names)]
