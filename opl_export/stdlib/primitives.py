@@ -134,6 +134,11 @@ def has_arity(items: tuple[object, ...], count: int) -> bool:
     return len(items) == count
 
 
+def overridden(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """The `**kwargs` of one call, without those that a later call also gives."""
+    return {name: value for name, value in earlier.items() if name not in later}
+
+
 def type_name(value: object) -> str:
     return type(value).__name__
 
@@ -223,7 +228,7 @@ def described(value: object) -> str:
 
 
 def is_record(value: object) -> bool:
-    """Whether it is an object with fields, other than a function or an array."""
+    """Whether it is an object with fields that is no closure or array."""
     _only_on_the_device()
 
 

@@ -19,6 +19,7 @@ from tools.compare_random_scripts import compare
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/python.md").read_text("utf-8")
+DATACLASS = "from dataclasses import dataclass\n@dataclass\nclass A:\n"
 on_each = pytest.mark.parametrize("on", ["embedded", pytest.param("mame", marks=pytest.mark.rom)])
 
 
@@ -99,6 +100,10 @@ def test_all_refusals_come_in_one_run(tmp_path):
         ("class A(list):\n def f(self): self._size = 1", "1:1: _size is taken"),
         ("for n in 1, 2:\n class A: size = n", "2:2: a class inside a loop"),
         ("class A: pass\nvars(A()).update(a=1)", "2:1: an object's __dict__ cannot be changed"),
+        (DATACLASS + " x: int = 1\n y: int", "3:1: y has no default"),
+        (DATACLASS + " x: list = []", "4:12: the default of x is mutable"),
+        ("import enum\n@enum.unique\nclass A(enum.Enum): B = 1; C = 1", "3:28: C has the value"),
+        ("import typing\nclass P(typing.Protocol): ...\nisinstance(1, P)", "3:1: a test for the"),
         ("mark = '✓'\nprint(mark, len(mark))", "1:8: the device has no character"),
     ],
 )

@@ -153,6 +153,23 @@ class Class:
     """Its own methods that are marked so."""
     is_abc: bool = False
     """Only then does an abstract method keep it from being made."""
+    is_protocol: bool = False
+    module: str = "builtins"
+    outer: Class | None = None
+    """In whose body it is defined."""
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.outer.qualified_name}.{self.name}" if self.outer else self.name
+
+    @property
+    def positional_fields(self) -> dict[str, DataField]:
+        """Those that `__init__` and a pattern take by their positions."""
+        return {
+            name: field
+            for name, field in self.fields.items()
+            if "init" not in field.left_out and not field.is_keyword_only
+        }
 
     @property
     def mro(self) -> tuple[Class, ...]:
@@ -160,6 +177,10 @@ class Class:
 
     def is_a(self, other: Class) -> bool:
         return self is other or other in self.ancestors
+
+    def freezes(self, name: str) -> bool:
+        """A plain heir of a frozen class may have attributes of its own."""
+        return self.is_frozen or any(a.is_frozen and name in a.fields for a in self.ancestors)
 
     def own(self, name: str) -> Member | None:
         return self.members.get(name) or (self.find_member(name) if self.find_member else None)
@@ -187,6 +208,7 @@ class DataField(NamedTuple):
     factory: Global | None = None
     left_out: frozenset[str] = frozenset()
     """Which of init, repr and compare."""
+    is_keyword_only: bool = False
 
 
 @dataclass(frozen=True)

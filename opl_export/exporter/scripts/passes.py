@@ -68,7 +68,7 @@ def _inferred(solver: Solver, calls_main: bool) -> tuple[Context, dict[str, Cont
 
 def _refuse(start: Context, solver: Solver) -> None:
     """All that can be reached. One in the library is shown at the first line that leads there."""
-    found: dict[tuple[str, int, int, str], SourceProblem] = {}
+    found: dict[tuple[str, int, str], SourceProblem] = {}
     seen: set[Context] = set()
 
     def visit(context: Context | None, origin: Place | None) -> None:
@@ -79,7 +79,7 @@ def _refuse(start: Context, solver: Solver) -> None:
             place = origin if context.function.is_library and origin else statement.place
             if isinstance(statement, typed.Refusal):
                 problem = SourceProblem(place, statement.cause, statement.advice)
-                found.setdefault((place.file, place.line, 0, statement.cause), problem)
+                found.setdefault((place.file, place.line, statement.cause), problem)
             elif isinstance(statement, typed.Assign) and isinstance(statement.value, typed.Field):
                 visit(solver.initialisers.get(statement.value.cell), place)
             visit(typed.callee(statement), None if context is start else place)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 from typing import NamedTuple as namedtuple  # noqa: F401
 
-from opl_export.stdlib.primitives import type_name
+from opl_export.stdlib.primitives import is_exactly, type_name
 from opl_export.stdlib.runtime.dicts import Dict
 from opl_export.stdlib.runtime.indexing import Watched, from_end, integer, listed
 from opl_export.stdlib.runtime.lists import List
@@ -27,13 +27,33 @@ class defaultdict(Dict):
         return value
 
     def copy(self) -> "defaultdict":
-        return defaultdict(self.default_factory, self)
+        return type(self)(self.default_factory, self)
+
+    def __ror__(self, other: Any) -> Any:
+        if not isinstance(other, Dict):
+            return NotImplemented
+        return type(self)(self.default_factory, other).__ior__(self)
 
     def __repr__(self) -> str:
         return type_name(self) + "(" + repr(self.default_factory) + ", " + super().__repr__() + ")"
 
 
 class OrderedDict(Dict):
+    """Unlike a dict, it puts all its items through a subclass's `__setitem__`."""
+
+    def _update(self, items: Any) -> None:
+        if is_exactly(self, OrderedDict):
+            super()._update(items)
+        else:
+            for key, value in Dict(items).items():
+                self[key] = value
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key in self:
+            return self[key]
+        self[key] = default
+        return default
+
     def move_to_end(self, key: Any, last: bool = True) -> None:
         at = self._find(key)
         if at < 0:
@@ -53,7 +73,10 @@ class OrderedDict(Dict):
         return self._pop_at(at)
 
     def copy(self) -> "OrderedDict":
-        return OrderedDict(self)
+        return type(self)(self)
+
+    def __ror__(self, other: Any) -> Any:
+        return type(self)(other).__ior__(self) if isinstance(other, Dict) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, OrderedDict) and List(self) != List(other):
@@ -113,7 +136,7 @@ class Counter(Dict):
                 yield key
 
     def copy(self) -> "Counter":
-        return Counter(self)
+        return type(self)(self)
 
     def _positive(self) -> "Counter":
         for key in List(self):
@@ -142,19 +165,19 @@ class Counter(Dict):
         return self._positive()
 
     def __add__(self, other: Any) -> Any:
-        return self.copy().__iadd__(other) if isinstance(other, Counter) else NotImplemented
+        return Counter(self).__iadd__(other) if isinstance(other, Counter) else NotImplemented
 
     def __sub__(self, other: Any) -> Any:
-        return self.copy().__isub__(other) if isinstance(other, Counter) else NotImplemented
+        return Counter(self).__isub__(other) if isinstance(other, Counter) else NotImplemented
 
     def __or__(self, other: Any) -> Any:
-        return self.copy().__ior__(other) if isinstance(other, Counter) else NotImplemented
+        return Counter(self).__ior__(other) if isinstance(other, Counter) else NotImplemented
 
     def __and__(self, other: Any) -> Any:
-        return self.copy().__iand__(other) if isinstance(other, Counter) else NotImplemented
+        return Counter(self).__iand__(other) if isinstance(other, Counter) else NotImplemented
 
     def __pos__(self) -> "Counter":
-        return self.copy()._positive()
+        return Counter(self)._positive()
 
     def __neg__(self) -> "Counter":
         return Counter().__isub__(self)
@@ -196,7 +219,7 @@ class deque(Watched):
             raise ValueError("maxlen must be non-negative")
         if not isinstance(iterable, Missing):
             for item in iterable:
-                self.append(item)
+                deque.append(self, item)
 
     @property
     def maxlen(self) -> int | None:
@@ -267,11 +290,11 @@ class deque(Watched):
 
     def extend(self, items: Any) -> None:
         for item in List(items):
-            self.append(item)
+            deque.append(self, item)
 
     def extendleft(self, items: Any) -> None:
         for item in List(items):
-            self.appendleft(item)
+            deque.appendleft(self, item)
 
     def insert(self, index: int, item: Any) -> None:
         if self._list._size == self._maxlen:
@@ -308,7 +331,7 @@ class deque(Watched):
             self._changes += 1
 
     def copy(self) -> "deque":
-        return deque(self, self._maxlen)
+        return type(self)(self) if self._maxlen is None else type(self)(self, self._maxlen)
 
     def __reversed__(self) -> Iterator[Any]:
         return self._list.__reversed__()
@@ -322,6 +345,12 @@ class deque(Watched):
 
     def __eq__(self, other: object) -> bool:
         return self._list == other._list if isinstance(other, deque) else NotImplemented
+
+    def __lt__(self, other: Any) -> Any:
+        return self._list < other._list if isinstance(other, deque) else NotImplemented
+
+    def __le__(self, other: Any) -> Any:
+        return self._list <= other._list if isinstance(other, deque) else NotImplemented
 
     def __repr__(self) -> str:
         limit = "" if self._maxlen is None else f", maxlen={self._maxlen}"

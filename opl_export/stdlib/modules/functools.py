@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.primitives import has_arity
+from opl_export.stdlib.primitives import has_arity, overridden
 from opl_export.stdlib.primitives import total_ordering as total_ordering
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 
@@ -21,7 +21,7 @@ def reduce(function: Any, iterable: Any, initial: Any = MISSING, /) -> Any:
 
 def partial(function: Any, /, *first: Any, **fixed: Any) -> Any:
     def call(*rest: Any, **named: Any) -> Any:
-        return function(*first, *rest, **fixed, **named)
+        return function(*first, *rest, **overridden(fixed, named), **named)
 
     return call
 
@@ -34,9 +34,9 @@ def wraps(wrapped: Any) -> Any:
 def _remembering(function: Any, maxsize: int | None) -> Any:
     results: dict[Any, Any] = {}  # the most recently used is last
 
-    def call(*arguments: Any, **named: Any) -> Any:
+    def cached(*arguments: Any, **named: Any) -> Any:
         key = arguments
-        if has_arity(arguments, 1) and not isinstance(arguments[0], tuple):
+        if has_arity(arguments, 1) and not isinstance(arguments[0], (tuple, float, bool)):
             key = arguments[0]
         if named:
             return remembered((key, tuple(named.items())), lambda: function(*arguments, **named))
@@ -53,7 +53,7 @@ def _remembering(function: Any, maxsize: int | None) -> Any:
             del results[next(iter(results))]
         return result
 
-    return call
+    return cached
 
 
 def cache(function: Any, /) -> Any:

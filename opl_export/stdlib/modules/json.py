@@ -3,6 +3,7 @@
 from typing import Any
 
 from opl_export.stdlib.primitives import stop, type_name
+from opl_export.stdlib.runtime.infinity import Infinity
 
 _SHORT = '"\\bfnrt/'
 _MEANT = '"\\\b\f\n\r\t/'
@@ -175,7 +176,7 @@ class _Writer:
         """The margin is a line end and the indentation, or empty for all on one line."""
         if isinstance(value, str):
             return self.string(value)
-        if value is None or isinstance(value, (int, float)):
+        if value is None or isinstance(value, (int, float, Infinity)):
             return _plain(value)
         inner = margin + self.step
         made = ""
@@ -212,13 +213,15 @@ def _plain(value: Any) -> str:
         return "null"
     if isinstance(value, bool):
         return "true" if value else "false"
+    if isinstance(value, Infinity):
+        return "Infinity" if value > 0 else "-Infinity"
     return repr(value + 0)
 
 
 def _key(key: Any) -> str:
     if isinstance(key, str):
         return key
-    if key is None or isinstance(key, (int, float)):
+    if key is None or isinstance(key, (int, float, Infinity)):
         return _plain(key)
     raise TypeError("keys must be str, int, float, bool or None, not " + type_name(key))
 

@@ -7,9 +7,8 @@ from opl_export.stdlib.runtime import files
 
 
 def _tidied(text: str) -> str:
-    while text[:2] == "./":
-        text = text[2:].lstrip("/")
-    return text.rstrip("/") or text[:1] or "."
+    tidy = "/".join([part for part in text.split("/") if part and part != "."])
+    return "/" + tidy if text[:1] == "/" else tidy or "."
 
 
 class Path:
@@ -32,7 +31,18 @@ class Path:
         return hash(self._text)
 
     def __truediv__(self, other: Any) -> "Path":
-        return Path(self._text, Path(other))
+        return Path(self._text, other)
+
+    def __rtruediv__(self, other: Any) -> "Path":
+        return Path(other, self._text)
+
+    def __lt__(self, other: Any) -> Any:
+        if not isinstance(other, Path):
+            return NotImplemented
+        return self._text.split("/") < other._text.split("/")
+
+    def __le__(self, other: Any) -> Any:
+        return self == other or self < other
 
     def joinpath(self, *others: Any) -> "Path":
         return Path(self._text, *others)
@@ -65,7 +75,7 @@ class Path:
         return self
 
     def exists(self) -> bool:
-        return files.exists(self._text)
+        return os.path.exists(self._text)
 
     def is_file(self) -> bool:
         return files.exists(self._text)

@@ -32,6 +32,10 @@ class struct_time(NamedTuple):
     tm_yday: int
     tm_isdst: int
 
+    def __repr__(self) -> str:
+        parts = [f"{name}={self[at]}" for at, name in enumerate(self._fields)]
+        return "time.struct_time(" + ", ".join(parts) + ")"
+
 
 def time() -> float:
     global _passed

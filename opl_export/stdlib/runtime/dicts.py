@@ -8,7 +8,17 @@ dict next grows or is walked.
 from collections.abc import Iterator
 from typing import Any
 
-from opl_export.stdlib.primitives import Array, Count, count, hot, inline, named, shorts, type_name
+from opl_export.stdlib.primitives import (
+    Array,
+    Count,
+    count,
+    hot,
+    inline,
+    is_exactly,
+    named,
+    shorts,
+    type_name,
+)
 from opl_export.stdlib.runtime.indexing import Watched, listed
 from opl_export.stdlib.runtime.missing import MISSING, Missing
 from opl_export.stdlib.runtime.sets import Set, SetBase
@@ -210,7 +220,10 @@ class Dict(Watched):
     def __or__(self, other: Any) -> Any:
         if not isinstance(other, Dict):
             return NotImplemented
-        both = self.copy()
+        # OrderedDict and defaultdict keep their class, on whichever side they stand.
+        if is_exactly(self, Dict) and hasattr(other, "__ror__"):
+            return NotImplemented
+        both = self.copy() if hasattr(self, "__ror__") else Dict(self)
         both._update(other)
         return both
 
@@ -343,6 +356,12 @@ class SetView(View):
         if not isinstance(other, (SetView, SetBase)):
             return NotImplemented
         return all(item in self for item in other)
+
+    def __lt__(self, other: Any) -> Any:
+        return self <= other and len(self) < len(other)
+
+    def __gt__(self, other: Any) -> Any:
+        return self >= other and len(self) > len(other)
 
 
 @named("dict_keys")

@@ -125,23 +125,25 @@ class UnicodeEncodeError(UnicodeError): ...
 
 
 class OSError(Exception):
-    @property
-    def errno(self) -> Any:
-        return self.args[0] if len(self.args) > 1 else None
+    errno: Any = None
+    strerror: Any = None
+    filename: Any = None
 
-    @property
-    def strerror(self) -> Any:
-        return self.args[1] if len(self.args) > 1 else None
-
-    @property
-    def filename(self) -> Any:
-        return self.args[2] if len(self.args) > 2 else None
+    def __init__(self, *args: Any) -> None:
+        if has_arity(args, 3):
+            self.errno, self.strerror, self.filename = args
+            self.args = args[0], args[1]
+        else:
+            self.errno, self.strerror = args if has_arity(args, 2) else (None, None)
+            self.filename = None
+            self.args = args
 
     def __str__(self) -> str:
-        args = self.args
-        if has_arity(args, 3):
-            return f"[Errno {args[0]}] {args[1]}: {args[2]!r}"
-        return f"[Errno {args[0]}] {args[1]}" if has_arity(args, 2) else super().__str__()
+        if self.filename is not None:
+            return f"[Errno {self.errno}] {self.strerror}: {self.filename!r}"
+        if self.errno is None or self.strerror is None:
+            return super().__str__()
+        return f"[Errno {self.errno}] {self.strerror}"
 
 
 class FileNotFoundError(OSError): ...

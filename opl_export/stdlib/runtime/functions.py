@@ -50,8 +50,6 @@ def hex(number: int, /) -> str:
 
 
 def divmod(left: Any, right: Any, /) -> Any:
-    if not isinstance(left, (int, float)) and hasattr(left, "__divmod__"):
-        return left.__divmod__(right)
     return left // right, left % right
 
 

@@ -21,8 +21,6 @@ def construct(value: Any = 0, /, base: int | None = None) -> Any:
         return _truncated(value)
     if hasattr(value, "__int__"):
         return value.__int__()
-    if hasattr(value, "__index__"):
-        return value.__index__()
     raise TypeError(
         "int() argument must be a string, a bytes-like object or a real number, not '"
         + type_name(value)

@@ -118,6 +118,8 @@ class List(Indexed):
     # A script's subclass may override a public method; Python's own methods never call that one.
     def _extend(self, items: Any) -> None:
         if isinstance(items, List):
+            if not is_exactly(items, List):  # it may have its own `__iter__`
+                items = [item for item in items]  # noqa: C416
             count = items._size
             self._open(self._size, count)
             self._items.move(self._size - count, items._items, 0, count)
@@ -236,8 +238,8 @@ class List(Indexed):
             return NotImplemented
         both = List()
         both._reserve(self._size + other._size)
-        both._extend(self)
-        both._extend(other)
+        both._extend(self if is_exactly(self, List) else List.copy(self))
+        both._extend(other if is_exactly(other, List) else List.copy(other))
         return both
 
     def __iadd__(self, items: Any) -> Any:

@@ -15,7 +15,10 @@ def len(value: Any, /) -> Any:
 
 @inline
 def repr(value: object, /) -> str:
-    return value.__repr__()
+    text: object = value.__repr__()
+    if not isinstance(text, str):
+        raise TypeError("__repr__ returned non-string (type " + type_name(text) + ")")
+    return text
 
 
 @inline

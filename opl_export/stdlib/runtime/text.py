@@ -35,7 +35,12 @@ _PIECE = 255
 
 
 def construct(value: object = "", /) -> Any:
-    return value if isinstance(value, str) else value.__str__()
+    if isinstance(value, str):
+        return value
+    text: object = value.__str__()
+    if not isinstance(text, str):
+        raise TypeError("__str__ returned non-string (type " + type_name(text) + ")")
+    return text
 
 
 def __str__(self: str) -> str:

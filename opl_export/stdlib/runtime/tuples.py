@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opl_export.stdlib.primitives import inline, named, type_name
+from opl_export.stdlib.primitives import inline, is_exactly, named, type_name
 from opl_export.stdlib.runtime.indexing import Indexed, from_end, integer, listed
 from opl_export.stdlib.runtime.lists import List
 from opl_export.stdlib.runtime.missing import MISSING, Missing
@@ -104,7 +104,7 @@ def from_list(items: List) -> Tuple:
 
 def exactly(items: Any, count: int) -> Any:
     """Something with `_at`, for as many targets."""
-    if not isinstance(items, List):
+    if not is_exactly(items, List):
         if not (hasattr(items, "__iter__") or hasattr(items, "__getitem__")):
             raise TypeError("cannot unpack non-iterable " + type_name(items) + " object")
         items = _first(items, count + 1)

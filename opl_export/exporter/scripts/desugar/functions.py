@@ -56,7 +56,8 @@ class _Writer(Statements):
     def _top_level(self, node: ast.Module) -> None:
         for name in self.where.scope.stores:
             # Until it is assigned, a name such as `sum` still means the built-in.
-            if hasattr(builtins, name) and _may_read_builtin(node, name):
+            is_early = name in self.where.source.scopes.read_early
+            if hasattr(builtins, name) and (is_early or _may_read_builtin(node, name)):
                 variable = self.script.variable(self.where.module, name)
                 builtin = self.script.builtin(name)
                 if builtin and variable and not variable.constant:

@@ -12,9 +12,26 @@ from opl_export.exporter.scripts.desugar.expressions import Expressions
 from opl_export.exporter.scripts.entities import Class, Constant, Unsupported
 
 _MATCH_THEMSELVES = {"int", "float", "str", "bool", "list", "tuple", "dict", "set"}
+_SEQUENCES = (
+    ("runtime.lists", "List"),
+    ("runtime.tuples", "Tuple"),
+    ("runtime.ranges", "Range"),
+    ("modules.collections", "deque"),
+)
 
 
 class Patterns(Expressions, ABC):
+    _captured: dict[str, Variable]
+
+    def case(self, subject: Variable, pattern: ast.pattern) -> Test:
+        """Only a pattern that matches as a whole assigns its names."""
+        self._captured = {}
+        test = self.matches(subject, pattern)
+        with self.into() as block:
+            for name, variable in self._captured.items():
+                self.store(name, variable)
+        return core.Lazy(True, test, core.Truth(block, TRUE)) if block else test
+
     def matches(self, subject: Variable, pattern: ast.pattern) -> Test:
         match pattern:
             case ast.MatchValue(node):
@@ -36,7 +53,8 @@ class Patterns(Expressions, ABC):
     def _capture(self, name: str | None, make: Callable[[], Operand]) -> Test:
         with self.into() as block:
             if name:
-                self.store(name, make())
+                variable = self._captured.setdefault(name, Variable(is_temporary=False))
+                self.emit(core.Copy(make()), variable)
         return core.Truth(block, TRUE)
 
     def _part(self, make: Callable[[], Operand], pattern: ast.pattern) -> Test:
@@ -47,7 +65,7 @@ class Patterns(Expressions, ABC):
     def _sequence(self, subject: Variable, patterns: Sequence[ast.pattern]) -> list[Test]:
         stars = [at for at, each in enumerate(patterns) if isinstance(each, ast.MatchStar)]
         count = Constant(len(patterns) - len(stars))
-        kinds = [Constant(self.script.runtime(path)) for path in ("lists.List", "tuples.Tuple")]
+        kinds = [Constant(self.script.library(*path)) for path in _SEQUENCES]
         sign = "ge" if stars else "eq"
         tests = [
             self.truth(partial(self.primitive, "isinstance", subject, *kinds)),
@@ -72,7 +90,7 @@ class Patterns(Expressions, ABC):
         tests = [self.truth(partial(self.primitive, "isinstance", subject, named))]
         if cls.is_library and cls.name in _MATCH_THEMSELVES and len(pattern.patterns) == 1:
             return [*tests, self.matches(subject, pattern.patterns[0])]
-        fields = [name for name, field in cls.fields.items() if "init" not in field.left_out]
+        fields = list(cls.positional_fields)
         if len(pattern.patterns) > len(fields):
             raise Unsupported(f"{cls.name} has no fields by position", "name them", pattern)
         names = [*fields[: len(pattern.patterns)], *pattern.kwd_attrs]

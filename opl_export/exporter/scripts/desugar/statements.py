@@ -275,13 +275,15 @@ class Statements(Patterns, Cuts):
     ) -> None:
         """The cleanup runs outside the guard, so a jump first leaves that, and is made after it."""
         ways_out: list[tuple[Label, core.Block]] = []
-        enclosing = self.enclosing
+        enclosing, handling = self.enclosing, self.handling
 
         def on_the_way() -> None:
             ways_out.append((label := Label(), []))
             self.emit(core.Leave(label))
             self.block = ways_out[-1][1]
+            inner, self.handling = self.handling, handling
             cleanup()
+            self.handling = inner
 
         self.enclosing = [*enclosing, on_the_way]
         try:
@@ -349,7 +351,7 @@ class Statements(Patterns, Cuts):
         if not cases:
             return
         first, *others = cases
-        test = self.matches(subject, first.pattern)
+        test = self.case(subject, first.pattern)
         if first.guard:
             test = core.Lazy(True, test, self.test(first.guard))
         then = self._nested(first.body)

@@ -15,6 +15,7 @@ from opl_export.exporter.scripts.entities import (
     Member,
     Method,
     Module,
+    Primitive,
     Property,
     Storage,
     Unsupported,
@@ -26,6 +27,8 @@ from opl_export.exporter.scripts.inference.calls import Calls
 from opl_export.exporter.scripts.inference.types import Atom
 from opl_export.exporter.scripts.typed import Field, Literal, Value
 
+_NAMES = ("__name__", "__qualname__")
+_UNKEPT = ("__module__", "__annotations__", "__dataclass_fields__", "__match_args__")
 _SLICING = {"_slice": "__getitem__", "_set_slice": "__setitem__", "_delete_slice": "__delitem__"}
 
 
@@ -82,7 +85,7 @@ class Attributes(Calls, ABC):
         return self.switch(owner, partial(self._find, name, is_special, after), use)
 
     def _item_at_once(self, owner: Value, name: str, index: Value) -> Value | None:
-        """`pair[0]` has the type of that item, and `array.get(i)` is no call."""
+        """`pair[0]` has the type of that item."""
         if name != "__getitem__" or not isinstance(index, Literal) or type(index.value) is not int:
             return None
         at = index.value
@@ -150,7 +153,7 @@ class Attributes(Calls, ABC):
         if cls and isinstance(module := cls.only_value, Module):
             return self._used(self.load_global(self.script.attribute(module, name)), arguments)
         if cls and isinstance(named := cls.only_value, Class):
-            if not is_special or name == "__name__":
+            if not is_special or name in _NAMES:
                 return self._of_named_class(named, name, arguments, after)
             member = named.lookup(f"_class{name}") or self.script.object.lookup(name)
         if isinstance(member, Property):
@@ -173,15 +176,21 @@ class Attributes(Calls, ABC):
         return self.lacks(cls, name, lack)
 
     def _binds(self, atom: Atom) -> bool:
+        """Python's built-in functions and `partial` do not, but its methods and `cache` do."""
         cls = atom.cls
-        return cls.is_a(self.script.function_class) and cls is not self.script.bound_method
+        function = cls.call or cls.only_value
+        if isinstance(function, Function) and function.is_library:
+            return function.name == "cached" or "self" in function.signature.parameters
+        is_function = cls.is_a(self.script.function_class) and not isinstance(function, Primitive)
+        return is_function and cls is not self.script.bound_method
 
     def _of_named_class(
         self, cls: Class, name: str, arguments: Sequence[Argument] | None, after: Class | None
     ) -> Value:
         member = cls.lookup(name, after if after and cls.is_a(after) else None)
-        if name in ("__name__", "__qualname__"):
-            return self._used(self.literal(cls.name), arguments)
+        if name in _NAMES:
+            title = cls.name if name == "__name__" else cls.qualified_name
+            return self._used(self.literal(title), arguments)
         if cls.enum and name in cls.enum:
             return self._used(self.literal(EnumMember(cls, cls.enum[name])), arguments)
         if name == "_fields" and cls.items:
@@ -238,8 +247,12 @@ class Attributes(Calls, ABC):
                     title = named.name.rpartition(".")[2]
                     raise Unsupported(f"{title}.{name} is not on the device", _ADVICE)
                 return is_there
-            if found.cls and not self._is_quiet and self.is_missing(found.cls, name):
-                raise Unsupported(f"{found.cls.name}.{name} is not on the device", _ADVICE)
+            if found.cls and not self._is_quiet:
+                is_own = not found.cls.is_library
+                if name in vars(object) or (name == "__dict__" and is_own and not found.cls.items):
+                    return True
+                if self.is_missing(found.cls, name) or (is_own and name in _UNKEPT):
+                    raise Unsupported(f"{found.cls.name}.{name} is not on the device", _ADVICE)
             return None if found.field and found.cls else not found.cls
 
         def answer(atom: Atom) -> bool | None:
@@ -264,7 +277,7 @@ class Attributes(Calls, ABC):
             cls = atom.cls
             if isinstance(member := cls.lookup(name), Property):
                 return Finding(member=member, cls=None if member.setter else cls)
-            if atom.record and (is_ours or not (cls.is_library or cls.is_frozen)):
+            if atom.record and (is_ours or not (cls.is_library or cls.freezes(name))):
                 return Finding(cls.aliases.get(name, name))
             return Finding(cls=cls)
 
@@ -297,7 +310,7 @@ class Attributes(Calls, ABC):
             raise Unsupported(f"{named.name}.{name} cannot be assigned here", advice)
         if found.member:
             self.fail("attribute_error", f"property '{name}' of '{cls.name}' object has no setter")
-        if cls.is_frozen:
+        if cls.freezes(name):
             cause = "can't set attribute" if cls.items else f"cannot assign to field '{name}'"
             self.fail("attribute_error" if cls.items else "frozen", cause)
         if cls.real and cls.real.__dictoffset__ == 0 and not hasattr(cls.real, name):

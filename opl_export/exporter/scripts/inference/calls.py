@@ -259,9 +259,13 @@ class Calls(Builder, ABC):
         error: Class = script.runtime("errors.BaseException")
         initialiser = cls.lookup("__init__")
         if cls.is_a(error) and initialiser is not (first := error.own("__init__")):
+            # Its `args` are set before its own `__init__` runs; an OSError's start empty.
             assert isinstance(first, Method)
             plain = [each for each in arguments if each.name in ("", "*")]
-            self._call_function(first.function, [Argument(made), *plain])
+            if not cls.is_a(script.runtime("errors.OSError")):
+                self._call_function(first.function, [Argument(made), *plain])
+            elif is_users(initialiser):
+                self._call_function(first.function, [Argument(made)])
         elif cls.hook("_copy_items") and is_users(initialiser):
             # A container starts empty, even if its own `__init__` is never called.
             base = next(each for each in cls.mro if each.is_library and each.own("__init__"))

@@ -22,6 +22,7 @@ from opl_export.exporter.scripts.folding import LONGEST_TEXT
 from opl_export.exporter.scripts.inference.builder import Argument, Diverged, is_unknown, only_class
 from opl_export.exporter.scripts.inference.records import RecordPrimitives
 from opl_export.exporter.scripts.inference.reflection import Reflection
+from opl_export.exporter.scripts.inference.types import Atom
 from opl_export.exporter.scripts.typed import Item, Literal, Value
 from opl_export.portable.digits import (
     eight_digits,
@@ -56,7 +57,16 @@ class Primitives(Reflection, RecordPrimitives, ABC):
     # Python's own
 
     def _of_type(self, value: Value) -> Value:
-        return self.switch(value, lambda a: self._visible(a.cls), lambda _, cls: self.literal(cls))
+        def seen(atom: Atom) -> Class:
+            """Infinity and the copy that `vars` gives have classes of their own."""
+            cls = atom.cls
+            if cls.is_library and cls.name in ("float", "dict"):
+                cls = (
+                    self.script.float if cls.name == "float" else self.script.runtime("dicts.Dict")
+                )
+            return self._visible(cls)
+
+        return self.switch(value, seen, lambda _, cls: self.literal(cls))
 
     def _classes(self, named: Value) -> list[Class | None]:
         """None stands for `type`."""
@@ -78,7 +88,8 @@ class Primitives(Reflection, RecordPrimitives, ABC):
         def holds(cls: Class) -> bool:
             if is_users_test and cls.name == "float":  # infinity has a class of its own
                 cls = self.script.float
-            return any(cls.is_a(c) if c else isinstance(cls.only_value, Class) for c in classes)
+            is_type = None in classes and isinstance(cls.only_value, Class)
+            return is_type or _extends(cls, [*filter(None, classes)])
 
         return self.is_a(value, holds)
 
@@ -86,7 +97,7 @@ class Primitives(Reflection, RecordPrimitives, ABC):
         classes = [*filter(None, self._classes(named))]
 
         def holds(cls: Class) -> bool:
-            return isinstance(cls.only_value, Class) and any(map(cls.only_value.is_a, classes))
+            return isinstance(cls.only_value, Class) and _extends(cls.only_value, classes)
 
         return self.is_a(value, holds)
 
@@ -189,6 +200,20 @@ class Primitives(Reflection, RecordPrimitives, ABC):
         assert isinstance(count, Literal)
         return self.is_a(items, lambda cls: cls.items is not None and len(cls.items) == count.value)
 
+    def _of_overridden(self, earlier: Value, later: Value) -> Value:
+        def without(_: Value, given: Class) -> Value:
+            return self.by_class(earlier, partial(rest, given))
+
+        def rest(given: Class, earlier: Value, cls: Class) -> Value:
+            names = tuple(name for name in cls.aliases if name not in given.aliases)
+            if len(names) == len(cls.aliases):
+                return earlier
+            fields = [cls.aliases[name] for name in names]
+            values = {field: self.load(self.field(earlier, field)) for field in fields}
+            return self.new(self.script.keywords(names), values)
+
+        return self.by_class(later, without)
+
     def _of_type_name(self, value: Value) -> Value:
         return self.switch(value, lambda atom: atom.cls.name, lambda _, name: self.literal(name))
 
@@ -266,7 +291,7 @@ class Primitives(Reflection, RecordPrimitives, ABC):
             is_plain = cls is script.array or any(
                 map(cls.is_a, (script.str, script.function_class))
             )
-            return cls.storage is Storage.OBJECT and not is_plain
+            return cls is script.bound_method or (cls.storage is Storage.OBJECT and not is_plain)
 
         return self.is_a(value, holds)
 
@@ -333,6 +358,16 @@ class Primitives(Reflection, RecordPrimitives, ABC):
         return self.literal(None)
 
 
+def _extends(cls: Class, bases: list[Class]) -> bool:
+    if any(map(cls.is_a, bases)):
+        return True
+    for protocol in (base for base in bases if base.is_protocol):
+        raise Unsupported(
+            f"a test for the protocol {protocol.name} cannot be exported", "use hasattr"
+        )
+    return False
+
+
 def _takes(rule: Callable[..., Value], count: int) -> bool:
     code, optional = inspect.unwrap(rule).__code__, len(rule.__defaults__ or ())
     is_open = code.co_flags & inspect.CO_VARARGS
@@ -342,12 +377,17 @@ def _takes(rule: Callable[..., Value], count: int) -> bool:
 def _described(cls: Class) -> str:
     """`repr` of what has no other, up to an object's address."""
     match cls.only_value:
-        case Class(name, is_library=is_library):
-            return f"<class '{'' if is_library else '__main__.'}{name}'>"
+        case Class(name) as named:
+            return f"<enum '{name}'>" if named.enum else f"<class '{_full_name(named)}'>"
         case Marker(name):
             return name
         case Function() as function:
             return f"<function {function.title} at "
     if cls.storage is Storage.NONE and cls.name == "NoneType":
         return "None"
-    return f"<{'' if cls.is_library else '__main__.'}{cls.name} object at "
+    return f"<{_full_name(cls)} object at "
+
+
+def _full_name(cls: Class) -> str:
+    module = cls.real.__module__ if cls.real else cls.module
+    return f"{module}.{cls.qualified_name}".removeprefix("builtins.")

@@ -111,8 +111,8 @@ class BuiltinClasses(Program, ABC):
         """The `**kwargs` of a call, until something needs them as a dict."""
         base: Class = self.runtime("objects.Keywords")
         cls = Class("dict", ancestors=base.mro, is_generic=True, real=dict)
-        cls.aliases = {name: f"_{name}" for name in names}
-        self.generate(cls, generated.of_keywords(names))
+        cls.aliases = {name: f"_key_{name}" for name in names}
+        self.generate(cls, generated.of_keywords(cls.aliases))
         return cls
 
     def _generator(self, function: Function) -> Class:

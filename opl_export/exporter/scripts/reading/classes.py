@@ -3,6 +3,7 @@
 import ast
 import builtins
 import importlib
+import re
 from pathlib import Path
 
 from opl_export.exporter.scripts.entities import (
@@ -61,10 +62,12 @@ class _Reader:
         self.script, self.cls, self.node, self.outside = script, cls, node, where
         self.where = where.inside(node)._replace(owner=cls)
         self.own_fields: dict[str, DataField] = {}
-        self.is_ordered = False
+        self.is_ordered = self.is_dataclass = self.is_unique = False
 
     def read(self) -> None:
         script, cls = self.script, self.cls
+        if not cls.is_library:
+            cls.module, cls.outer = self.outside.module.name, self.outside.owner
         kinds = self._bases()
         options = self._decorators()
         if kinds & {"Enum", "IntEnum"}:
@@ -76,9 +79,12 @@ class _Reader:
         for base in reversed(cls.ancestors):
             cls.fields |= base.fields
             cls.aliases, cls.items = base.aliases or cls.aliases, base.items or cls.items
-            cls.is_frozen |= base.is_frozen
             cls.counts |= base.counts
-        cls.fields |= self.own_fields
+        for name, field in self.own_fields.items():
+            cls.fields[name] = field._replace(is_keyword_only=bool((options or {}).get("kw_only")))
+        if self.own_fields and (options or {}).get("init", True):
+            self._check_defaults()
+        cls.is_protocol = "Protocol" in kinds
         cls.is_abc = bool(kinds & {"ABC", "Protocol"})
         is_error = any(each.name == "BaseException" for each in cls.mro)
         cls.is_generic = not is_error and (cls.is_library or any(a.is_generic for a in cls.mro))
@@ -96,8 +102,16 @@ class _Reader:
         if cls.is_library:
             cls.real = _real_class(cls.name, self.where.module.name)
         else:
-            cls.initialised = initialised_fields(cls)
+            cls.initialised = ["args"] * is_error + initialised_fields(cls)
             self._check_private_names()
+
+    def _check_defaults(self) -> None:
+        has_default = False
+        for name, field in self.cls.positional_fields.items():
+            if has_default and not (field.default or field.factory):
+                cause = f"{name} has no default, but follows a field that has one"
+                raise Unsupported(cause, "give it one, or move it up", self.node)
+            has_default = bool(field.default or field.factory)
 
     def _check_private_names(self) -> None:
         """A list or a dict would take the user's `_size` for its own."""
@@ -157,12 +171,14 @@ class _Reader:
             if name == "named":
                 self.cls.name = ast.literal_eval(call.args[0])
             elif name == "dataclass":
-                options = self._options(call, _DATACLASS_OPTIONS)
+                options, self.is_dataclass = self._options(call, _DATACLASS_OPTIONS), True
             elif name == "stateless":
                 self.cls.storage = Storage.NONE
             elif name == "total_ordering":
                 self.is_ordered = True
-            elif name not in ("final", "unique", "runtime_checkable"):
+            elif name == "unique":
+                self.is_unique = True
+            elif name not in ("final", "runtime_checkable"):
                 raise Unsupported("this class decorator cannot be exported", "take it off", node)
         return options
 
@@ -240,9 +256,14 @@ class _Reader:
             options = self._options(value, {"init", "repr", "compare"})
             given = {keyword.arg: keyword.value for keyword in value.keywords}
             value, factory = given.get("default"), given.get("default_factory")
+        if self.is_dataclass and isinstance(value, ast.List | ast.Dict | ast.Set):
+            advice = "write field(default_factory=...), as Python demands"
+            raise Unsupported(f"the default of {name} is mutable", advice, value)
+        inherited = self.cls.lookup(name) if self.is_dataclass and not node.value else None
+        default = self._variable(name, value) if value else inherited
         self.own_fields[name] = DataField(
             ast.unparse(node.annotation),
-            self._variable(name, value) if value else None,
+            default if isinstance(default, Global) else None,
             self._variable(f"_factory_{name}", factory) if factory else None,
             frozenset(option for option, is_on in options.items() if not is_on),
         )
@@ -284,9 +305,16 @@ class _Reader:
                     raise Unsupported(
                         f"an Enum's {name} cannot be exported", "use a property", node
                     )
-                case ast.Assign([ast.Name(name)], given) | ast.AnnAssign(ast.Name(name), _, given):
+                case ast.Assign([ast.Name("_ignore_")]):
+                    raise Unsupported("_ignore_ cannot be exported", "move those names out", node)
+                case ast.Assign([ast.Name(name)], given) | ast.AnnAssign(
+                    ast.Name(name), _, given
+                ) if not re.fullmatch(f"_.+_|_{cls.name}__.+", name):
                     value = self._enum_value(given or node, [*values.values()], is_int)
                     first = next((key for key in values if values[key] == value), name)
+                    if self.is_unique and first != name:
+                        cause = f"{name} has the value of {first}"
+                        raise Unsupported(cause, "give it another, or take @unique off", node)
                     values.setdefault(first, value)
                     is_number = is_int and isinstance(value, int)
                     cls.enum[name] = int(str(value)) if is_number else [*values].index(first)

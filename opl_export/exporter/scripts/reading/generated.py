@@ -39,32 +39,34 @@ def _hashed(names: Sequence[str]) -> str:
     return _method("__hash__(self)", ["code = 0", *steps, "return code"])
 
 
-def _shown(names: Sequence[str]) -> str:
+def _shown(title: str, names: Sequence[str]) -> str:
     shown = ", ".join(f"{name}={{self.{name}!r}}" for name in names)
-    return _method("__repr__(self)", [f'return f"{{type_name(self)}}({shown})"'])
+    return _method("__repr__(self)", [f'return f"{{type(self).{title}}}({shown})"'])
 
 
 def _replaced(names: Sequence[str]) -> str:
-    given = ", ".join(f"{name}=(self.{name} if {name} is MISSING else {name})" for name in names)
+    given = ", ".join(f"{name}=(__self.{name} if {name} is MISSING else {name})" for name in names)
     keywords = "".join(f", {name}=MISSING" for name in names)
     return _method(
-        f"_replace(self{', *' * bool(names)}{keywords})", [f"return type(self)({given})"]
+        f"_replace(__self{', *' * bool(names)}{keywords})", [f"return __self.__class__({given})"]
     )
 
 
-def _initialiser(cls: Class, keywords_only: bool = False) -> str:
+def _initialiser(cls: Class) -> str:
     """The caller puts in the defaults; a factory's is MISSING."""
-    parameters, lines = ["__self", *"*" * keywords_only], []
+    parameters, keywords, lines = ["__self"], list[str](), []
     for name, field in cls.fields.items():
         is_given = "init" not in field.left_out
         made = f"__class__._factory_{name}()"
         if is_given:
-            parameters.append(name + "=MISSING" * bool(field.default or field.factory))
+            parameter = name + "=MISSING" * bool(field.default or field.factory)
+            (keywords if field.is_keyword_only else parameters).append(parameter)
             value = f"{made} if {name} is MISSING else {name}" if field.factory else name
             lines.append(f"__self.{name} = {value}")
         elif field.default or field.factory:
             lines.append(f"__self.{name} = {made if field.factory else f'__class__.{name}'}")
     lines += ["__self.__post_init__()"] * bool(cls.lookup("__post_init__"))
+    parameters += ["*", *keywords] if keywords else []
     return _method(f"__init__({', '.join(parameters)})", lines)
 
 
@@ -80,9 +82,9 @@ def of_dataclass(cls: Class, options: Mapping[str, object]) -> Writers:
         "_converted_fields": partial(_method, "fields(self, convert)", [f"return {{{pairs}}}"]),
     }
     if options.get("init", True):
-        writers["__init__"] = partial(_initialiser, cls, bool(options.get("kw_only")))
+        writers["__init__"] = partial(_initialiser, cls)
     if options.get("repr", True):
-        writers["__repr__"] = partial(_shown, kept("repr"))
+        writers["__repr__"] = partial(_shown, "__qualname__", kept("repr"))
     if options.get("eq", True):
         writers["__eq__"] = partial(_equal, kept("compare"), unlike)
     if (options.get("eq", True) and options.get("frozen")) or options.get("unsafe_hash"):
@@ -137,8 +139,8 @@ def of_operators() -> Writers:
     return writers
 
 
-def of_keywords(names: Sequence[str]) -> Writers:
-    pairs = ", ".join(f"{name!r}: self._{name}" for name in names)
+def of_keywords(aliases: Mapping[str, str]) -> Writers:
+    pairs = ", ".join(f"{name!r}: self.{field}" for name, field in aliases.items())
     return {"_dict": partial(_method, "_dict(self)", [f"return {{{pairs}}}"])}
 
 
@@ -147,7 +149,7 @@ def of_named_tuple(cls: Class) -> Writers:
     pairs = ", ".join(f"{name!r}: self.{name}" for name in names)
     return {
         "__init__": partial(_initialiser, cls),
-        "__repr__": partial(_shown, names),
+        "__repr__": partial(_shown, "__name__", names),
         "_replace": partial(_replaced, names),
         "_asdict": partial(_method, "_asdict(self)", [f"return {{{pairs}}}"]),
         "_fields": lambda: "@property\n" + _method("_fields(self)", [f"return {tuple(names)}"]),
@@ -184,7 +186,7 @@ def of_enum(cls: Class, values: Mapping[str, object], is_int: bool) -> Writers:
         "__format__": partial(
             _method,
             "__format__(self, spec)",
-            [f"return format({'self + 0' if is_int else 'str(self)'}, spec)"],
+            [f"return format({'self + 0 if spec else ' * is_int}str(self), spec)"],
         ),
         "_construct": partial(
             static,

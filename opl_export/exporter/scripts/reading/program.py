@@ -109,6 +109,7 @@ class Program(ABC):
         binders = module.binders.get(name, [])
         is_once = where.scope.stores[name] == len(binders) == 1
         if not module.is_library:
+            is_once &= not (name in module.source.scopes.read_early and hasattr(builtins, name))
             if is_once and (
                 module is self.loader.main or name not in self.loader.stored_attributes
             ):

@@ -58,6 +58,8 @@ class Scopes(ast.NodeVisitor):
         self.stored_attributes: set[str] = set()
         self.read_names: set[str] = set()
         """Of variables and attributes alike."""
+        self.read_early: set[str] = set()
+        """What the top level reads above any assignment to it, as in `_print = print`."""
         self.in_loops: set[ast.AST] = set()
         """The definitions that a loop of the top level runs again and again."""
         self.has_walrus = False
@@ -93,6 +95,8 @@ class Scopes(ast.NodeVisitor):
         if isinstance(node.ctx, ast.Load):
             self._scope.uses[node.id] = None
             self.read_names.add(node.id)
+            if self._scope.frame is self.top and not self.top.stores[node.id]:
+                self.read_early.add(node.id)
         else:
             self._bind(node.id)
 

@@ -6,7 +6,7 @@ from opl_export.stdlib.runtime import files
 
 
 def exists(path: Any) -> bool:
-    return files.exists(path)
+    return files.path_text(path) in (".", "./") or files.exists(path)
 
 
 def isfile(path: Any) -> bool:
