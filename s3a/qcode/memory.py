@@ -13,6 +13,7 @@ HEAP_START, HEAP_END = 0x1E20, 0xFFE0
 STACK_SIZE = 0x800  # for operands and arguments; running out of it is what ends a deep recursion
 
 # Fixed places below the heap. Programs find some of them through the two pointers.
+_FIRST_BYTES = b"\xde\xad"  # of every process; a pointer that was never set finds them
 CONTROL_BLOCK_POINTER = 0x1C
 CONTROL_BLOCK = 0xB3C
 SAVED_REGISTERS = CONTROL_BLOCK + 6  # the flags, then AX to DI, after a CALL
@@ -37,6 +38,7 @@ class Memory:
         pointers = {CONTROL_BLOCK_POINTER: CONTROL_BLOCK, GATE_POINTER: GATE} | _MENU_CHAIN
         for address, word in pointers.items():
             self.set_words(address, word)
+        self.write(0, _FIRST_BYTES)
 
     def read(self, address: int, count: int) -> bytes:
         address &= 0xFFFF

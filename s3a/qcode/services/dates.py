@@ -24,10 +24,19 @@ class DateServices(Provider):
         unit = TICK if registers.ax >> 8 else 0.1
         self.context.requests.sleep((registers.cx << 16 | registers.dx) * unit)
 
+    @service(0x0686)
+    def _wait_for_status(self, registers: Registers) -> None:
+        self.context.requests.wait_for(registers.di)
+
     @service(0x0289)
     def _time(self, registers: Registers) -> None:
         seconds = int((self._calendar.now() - EPOCH).total_seconds())
         registers.ax, registers.bx = divmod(seconds, 0x10000)
+
+    @service(0x0389)
+    def _set_time(self, registers: Registers) -> None:
+        clock = self.machine.clock
+        clock.start = EPOCH + timedelta(seconds=(registers.cx << 16 | registers.dx) - clock.elapsed)
 
     @service(0x0489)
     def _to_day_and_seconds(self, registers: Registers) -> None:

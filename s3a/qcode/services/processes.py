@@ -18,6 +18,7 @@ _SYSTEM = {
 }
 _WITH_WINDOWS = _OWN, _SYSTEM_SCREEN, _TIME  # from front to back
 _CONNECTED = 0x41  # what the window server says of each of those
+_ASK_WITHOUT_WAITING = 0x0583
 _WHAT_TO_BRING = 4  # a message to the window server
 
 
@@ -99,10 +100,19 @@ class ProcessServices(Provider):
         require(registers.bx in _WITH_WINDOWS, Error.NO_SUCH_FILE)
         registers.ax = _CONNECTED
 
-    @service(0x0683)
+    @service(0x0083)
+    def _make_room_for_messages(self, registers: Registers) -> None:
+        registers.ax = 0  # none will come
+
+    @service(0x0583, 0x0683)
     def _ask(self, registers: Registers) -> None:
         """Programs ask who has text for Bring. Nobody has."""
         if (registers.bx, registers.cx) != (_WINDOW_SERVER, _WHAT_TO_BRING):
-            raise FatalError("the system call $0683 is not emulated, but for Bring: try --on mame")
+            raise FatalError(
+                f"the system call ${registers.number:04X} is not emulated, but for Bring:"
+                " try --on mame"
+            )
         self.memory.set_long(self.memory.word(registers.si), 0)
+        if registers.number == _ASK_WITHOUT_WAITING:
+            self.context.requests.complete(registers.di)
         registers.ax = 0
