@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 POLL_SECONDS = 0.01  # what one fruitless KEY or TESTEVENT costs
+_IDLE_POLLS = 4  # a program that finds no key more often than this in a row is waiting for one
 _SERIES_3_FONT = 1
 
 
@@ -47,6 +48,8 @@ class Machine:
         self.drives.rom, self.drives.slots = rom, model.slots
         self.clock = Clock()
         self.poll_seconds = POLL_SECONDS
+        self.idle_polls = _IDLE_POLLS
+        self.is_paced = False  # whether work moves the clock too, as it does on a real machine
         self.events = Events(model, self.clock)
         self.fonts = Fonts(model, rom)
         self.screen = Screen(model, self.clock)

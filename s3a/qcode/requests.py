@@ -11,7 +11,6 @@ from s3a.qcode.errors import FatalError
 from s3a.qcode.memory import Memory
 
 _INSTANT = 1e-6
-_IDLE_POLLS = 4  # a program that finds no key more often than this in a row is waiting for one
 
 
 class _Reader(NamedTuple):
@@ -115,7 +114,7 @@ class Requests:
         if wait(0):
             return True
         self._idle_polls += 1
-        if self._idle_polls > _IDLE_POLLS:
+        if self._idle_polls > machine.idle_polls:
             return wait(machine.poll_seconds)
         machine.sleep(machine.poll_seconds)
         return wait(0)

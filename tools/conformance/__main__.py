@@ -54,11 +54,16 @@ def check(names: tuple[str, ...]) -> None:
 
 @main.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
-def programs(paths: tuple[Path, ...]) -> None:
+@click.option("--timeout", default=120.0, help="Real seconds for a start or a key.")
+@click.option("--pictures", type=click.Path(path_type=Path), help="A folder for what differs.")
+def programs(paths: tuple[Path, ...], timeout: float, pictures: Path | None) -> None:
     """Run programs or packages on the ROM and on our emulator, and compare them over ten keys."""
     counts: Counter[str] = Counter()
     for path in paths:
-        phrase, detail = verdict(path, find_roms())
+        phrase, detail, picture = verdict(path, find_roms(), timeout)
+        if picture and pictures:
+            pictures.mkdir(parents=True, exist_ok=True)
+            picture.save(pictures / f"{path.name}.png")
         counts[phrase] += 1
         click.echo(f"{path.name}: {phrase}: {detail}")
     click.echo("; ".join(f"{count} {phrase}" for phrase, count in counts.most_common()))

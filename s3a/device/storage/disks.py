@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
+from s3a.device.storage.light import Light
 from s3a.formats.volumes import SLASH, fold
 
 Location = tuple[str, ...]  # folders, then the name; valid Psion names in capitals
@@ -20,6 +21,7 @@ class Disk(ABC):
         # Only those that were set. They last for one run, and never reach the host's files.
         self.attributes: dict[Location, int] = {}
         self.written: set[Location] = set()  # the files that changed in this run
+        self.light = Light()
 
     @abstractmethod
     def listing(self, folder: Location) -> list[str]: ...

@@ -230,6 +230,7 @@ class Drives:
             return self._rom_disk
         letter = spec.device[:-1]
         if letter in self.disks:
+            self.disks[letter].light.note_use()
             return self.disks[letter]
         if letter in self.slots:
             raise PsionError(Error.NOT_READY)

@@ -41,6 +41,7 @@ class OpenFile:
         """Up to `count` bytes. At the end of the file it raises -36."""
         if self.position >= self.size:
             raise PsionError(Error.END_OF_FILE)
+        self.disk.light.note_use()
         data = bytes(self._data[self.position : self.position + count])
         self.position += len(data)
         return data
@@ -50,6 +51,7 @@ class OpenFile:
         record = _RECORD.match(self._data, self.position)
         if not record or not record[0]:
             raise PsionError(Error.END_OF_FILE)
+        self.disk.light.note_use()
         self.position = record.end()
         return bytes(record[1])
 
@@ -89,6 +91,7 @@ class OpenFile:
         self._on_close(self)
 
     def _mark_modified(self) -> None:
+        self.disk.light.note_use()
         self.disk.written.add(self.location)
         if self.location in self.disk.attributes:
             self.disk.attributes[self.location] |= MODIFIED

@@ -57,9 +57,11 @@ class Dialog:
                 self._draw(panel)
                 try:
                     if (result := self._press(next_key(self._machine))) is not None:
+                        Messages(self._machine).info_off()
                         return result
                 except Refusal as refusal:
-                    Messages(self._machine).info(str(refusal))
+                    if reason := str(refusal):
+                        Messages(self._machine).info(reason)
 
     def _check_room(self, lines: int) -> None:
         if self._buttons:

@@ -13,6 +13,7 @@ from s3a.device.input.keys import Modifier
 from s3a.device.machine import Machine
 from s3a.device.screen.plane import CLEAR, SET
 from s3a.device.ui.look import THIN_FRAME, look_of
+from s3a.device.ui.messages import Messages
 from s3a.device.ui.panel import Panel, cursor_hidden, next_key, popup, typeface_of
 
 _PSION_SIGN, _DIAMOND_SIGN = "\x02", 4
@@ -68,6 +69,7 @@ class Menu:
                     self._draw(panels)
                     event = next_key(self._machine)
                 if (result := self._press(event)) is not None:
+                    Messages(self._machine).info_off()
                     return result
 
     def _press(self, event: Event) -> int | None:

@@ -20,15 +20,20 @@ class Messages:
     def info(self, text: str, corner: int = BOTTOM_RIGHT) -> None:
         """gIPRINT. An empty text takes the last one down."""
         if panel := self._replace("info", text[:_LONGEST_INFO], corner):
-            timer = self._machine.clock.after(INFO_SECONDS, lambda: self._take_down("info"))
+            timer = self._machine.clock.after(INFO_SECONDS, self.info_off)
             self._machine.notices["info"] = lambda: _end(panel, timer)
+
+    def info_off(self) -> None:
+        self._take_down("info")
 
     def busy(self, text: str, corner: int = BOTTOM_LEFT, delay: int = 0) -> None:
         """BUSY. `delay` is in half seconds. The text blinks on the machine, but not in frames."""
         if panel := self._replace("busy", text[:_LONGEST_BUSY], corner):
-            window = panel.window
-            window.visible = delay <= 0
-            timer = self._machine.clock.after(delay / 2, lambda: setattr(window, "visible", True))
+            window, clock, seconds = panel.window, self._machine.clock, delay / 2
+            if self._machine.is_paced:  # the ROM counts the clock's own half seconds, at least one
+                seconds = max(seconds, 0.5) - clock.elapsed % 0.5
+            window.visible = seconds <= 0
+            timer = clock.after(seconds, lambda: setattr(window, "visible", True))
             self._machine.notices["busy"] = lambda: _end(panel, timer)
 
     def busy_off(self) -> None:

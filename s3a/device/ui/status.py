@@ -85,7 +85,11 @@ class StatusWindow:
         panel.frame(0, (1, 0, panel.width - 1, panel.height), deep=False)
         panel.font(_BOLD_FONT if machine.model == SIENA else _SWISS_FONT)
         name = machine.name[: _LETTERS_OF_NAME.get(panel.width)]
-        panel.centred_text(_cut(panel, name, panel.width - 3), 2, 2, panel.width - 2)
+        if panel.width > _DIAL_WIDTH:  # a long name loses pixels at both ends
+            spare = panel.width - 3 - panel.typeface.width(name)
+            panel.scrolled_text(name, 2, 2, panel.width - 3, -(spare // 2))
+        else:
+            panel.centred_text(_cut(panel, name, panel.width - 3), 2, 2, panel.width - 2)
         top = panel.typeface.height + 3
         bottom = (self._draw_siena_modes if machine.model == SIENA else self._draw_modes)(panel)
         for y in (top, bottom):
@@ -95,12 +99,16 @@ class StatusWindow:
             panel.window.ornaments["disks"] = partial(self._draw_disks, machine.rom)
 
     def _draw_disks(self, rom: bytes, *planes: Plane) -> None:
-        machine = self._machine
-        is_loading = machine.app is not None and machine.clock.elapsed < _STILL_LOADING
         for (letter, kind), (x, y, first) in _INDICATORS.items():
-            if kind == self._kind and letter in machine.drives.disks:
-                first += 2 * (is_loading and letter == machine.home_drive)
+            if kind == self._kind and letter in self._machine.drives.disks:
+                first += 2 * self._is_busy(letter)
                 stamp(planes, server_pictures(rom)[first : first + 2], x, y)
+
+    def _is_busy(self, letter: str) -> bool:
+        machine, now = self._machine, self._machine.clock.elapsed
+        if machine.is_paced:
+            return machine.drives.disks[letter].light.is_on(now)
+        return machine.app is not None and now < _STILL_LOADING and letter == machine.home_drive
 
     def _draw_modes(self, panel: Panel) -> int:
         """Draw the diamond list or the icon, and return the row of the line below."""

@@ -33,6 +33,7 @@ class Calls:
             price = place * self._passing
         else:
             call.loads += 1
+            meter.loaded = routine.module
             price = len(recent) * self._passing + self._store(call) if self._size else 0
             file = routine.file
             load, file.cluster = routine.load_prices.get(file.cluster) or self._read(routine)

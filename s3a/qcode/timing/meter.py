@@ -29,6 +29,7 @@ class Meter:
         self.site, self.call = self.root.entry, self.root  # of the keyword that is running
         self.on_work: Callable[[float], None] | None = None  # hears of each few milliseconds
         self.on_period: Callable[[Site], None] = lambda _: None
+        self.loaded = ""  # the module whose code was last read from a disk
         self.due = 0  # nanoseconds, after which `on_period` is called
         self._calls = 0
 

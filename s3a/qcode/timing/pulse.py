@@ -29,6 +29,8 @@ class Pulse:
         self._worked, self._elapsed = 0, 0.0  # nanoseconds and the clock, at the last beat
         self._sound, self._sound_ends = "", 0.0
         self._left = 0.0  # microseconds of the sound
+        self._drives = context.machine.drives
+        context.machine.is_paced = meter.on_work is not None
         meter.on_period = self.beat
 
     def listen(self, site: Site) -> None:
@@ -47,6 +49,7 @@ class Pulse:
         meter.due = self._worked + _PERIOD if self._left > 0 or meter.on_work else sys.maxsize
         seconds = (self._worked - before - in_waits) / 1e9
         if meter.on_work:
+            self._light_disks(seconds)
             meter.on_work(seconds)
         else:
             timers = self._requests.pending(sounds=False)
@@ -60,6 +63,13 @@ class Pulse:
         self.beat(site)
         self._bring_forward(self._owed)
         self._owed = {}
+
+    def _light_disks(self, seconds: float) -> None:
+        loaded, self._meter.loaded, now = self._meter.loaded, "", self._clock.elapsed
+        for letter, disk in self._drives.disks.items():
+            if loaded.startswith(f"LOC::{letter}:"):
+                disk.light.note_use()
+            disk.light.note_work(now, now + seconds)
 
     def _bring_forward(self, timers: Mapping[Timer, float]) -> None:
         for timer, seconds in timers.items():
