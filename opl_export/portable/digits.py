@@ -59,8 +59,10 @@ def packed_date(text: str) -> Long:
     year, month, day = _pair(first) * 100 + _pair(second), _pair(third), _pair(fourth)
     if year == 0 or month == 0 or month > 12 or day == 0:
         return -1
-    if day > 28 and (month == 2 or day > 30 + ((month + month // 8) & 1)):
-        return -1
+    if day > 28:
+        is_leap = year & (3 if year % 100 else 15) == 0
+        if day > (28 + is_leap if month == 2 else 30 + ((month + month // 8) & 1)):
+            return -1
     return Long(year) * 512 + (month * 32 + day)
 
 

@@ -68,13 +68,12 @@ def plain_decimal(text: str) -> float:
 
 
 def plain_date(text: str) -> int:
-    """Year * 512 + month * 32 + day of a date such as 1996-06-03; -1 for a leap day or no date."""
+    """Year * 512 + month * 32 + day of a date such as 1996-06-03, or else -1."""
     try:
         day = datetime.date.fromisoformat(text)
     except ValueError:
         return -1
-    is_plain = str(day) == text and not text.endswith("02-29")
-    return day.year * 512 + day.month * 32 + day.day if is_plain else -1
+    return day.year * 512 + day.month * 32 + day.day if str(day) == text else -1
 
 
 def plain_time(text: str) -> int:

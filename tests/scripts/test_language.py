@@ -101,6 +101,10 @@ def test_all_refusals_come_in_one_run(tmp_path):
         ("for n in 1, 2:\n class A: size = n", "2:2: a class inside a loop"),
         ("class A: pass\nvars(A()).update(a=1)", "2:1: an object's __dict__ cannot be changed"),
         (DATACLASS + " x: int = 1\n y: int", "3:1: y has no default"),
+        (
+            DATACLASS.replace("@dataclass", "@dataclass(order=True)") + " def __lt__(s, o): ...",
+            "3:1: order=True would overwrite",
+        ),
         (DATACLASS + " x: list = []", "4:12: the default of x is mutable"),
         ("import enum\n@enum.unique\nclass A(enum.Enum): B = 1; C = 1", "3:28: C has the value"),
         ("import typing\nclass P(typing.Protocol): ...\nisinstance(1, P)", "3:1: a test for the"),

@@ -26,6 +26,8 @@ def _same(value: Any) -> Any:
 
 
 def copy(x: Any) -> Any:
+    if isinstance(x, (tuple, frozenset)) and type(x) in (tuple, frozenset):
+        return x
     return _fill(x, _blank(x), _same) if is_record(x) else x
 
 

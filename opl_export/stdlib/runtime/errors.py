@@ -37,7 +37,7 @@ class BaseException:
 class SystemExit(BaseException):
     def __init__(self, *args: Any) -> None:
         self.args = args
-        self.code = None if has_arity(args, 0) else args[0]
+        self.code = None if has_arity(args, 0) else args[0] if has_arity(args, 1) else args
 
 
 class KeyboardInterrupt(BaseException): ...

@@ -95,6 +95,9 @@ class _Reader:
             script.generate(cls, generated.of_named_tuple(cls))
         elif options is not None:
             cls.is_frozen = bool(options.get("frozen"))
+            if options.get("order") and {"__lt__", "__le__", "__gt__", "__ge__"} & {*cls.members}:
+                cause = "order=True would overwrite a comparison of the class"
+                raise Unsupported(cause, "use functools.total_ordering", self.node)
             script.generate(cls, generated.of_dataclass(cls, options))
         self._complete_order()
         if cls.own("__eq__") and not cls.own("__hash__"):
