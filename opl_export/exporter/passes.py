@@ -21,7 +21,7 @@ from opl_export.exporter.memory.packing import pack
 from opl_export.exporter.memory.tables import table_filler
 from opl_export.exporter.optimise.checks import drop_needless_checks
 from opl_export.exporter.optimise.dead_code import eliminate_dead_code
-from opl_export.exporter.optimise.inline import inline
+from opl_export.exporter.optimise.inline import inline, offer_lone_calls
 from opl_export.exporter.optimise.overflows import overflow_warnings
 from opl_export.exporter.optimise.peephole import (
     drop_first_zeros,
@@ -86,6 +86,7 @@ def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None
         refuse(refusals)
         settle_widths(procs := reached([top]))
         warnings = tuple(map(str, overflow_warnings(procs, program.vouched)))
+        offer_lone_calls(procs)
         errors = {number: error.__name__ for error, number in program.errors.items()}
         made = generate(top, facts, program.data, errors, describe, observer)
         return replace(made, warnings=warnings)
@@ -138,8 +139,8 @@ def generate(
 
 
 def _linked(top: Proc, entries: list[Proc], uses_files: bool) -> list[Proc]:
-    """The listing calls `find` and `fatal` only for a data file or a further module."""
-    wanted = [proc for proc in entries if uses_files or proc.name not in ("find", "fatal")]
+    """The listing calls the other entry points only for a data file or a further module."""
+    wanted = [proc for proc in entries if uses_files or proc.name in ("begin", "finish")]
     return reached([top, *wanted])
 
 

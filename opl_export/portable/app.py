@@ -11,16 +11,12 @@ from opl_export.portable.speaker import has_codec
 from opl_export.portable.trial import END_MARKER, NO_LOG, control, read_option, write_log
 
 _SIENA_WIDTH = 240
-_FOLLOWING = 4000  # bytes, for the modules' names and the first variables
-_LARGEST_CELL = 32_767
 
 
 def begin() -> None:
     """Set the machine up, and obey the control file if there is one."""
     file = opl.IntVar()
     opl.ESCAPE_OFF()
-    # Each growth of the heap takes 70 ms, so it grows once for the cache and for what follows.
-    opl.FREEALLOC(opl.ALLOC(min(facts().cache + _FOLLOWING, _LARGEST_CELL)))
     opl.TRAP_CACHE(facts().cache, facts().cache)
     if facts().grey:
         opl.DEFAULTWIN(1)

@@ -5,8 +5,8 @@ from enum import IntEnum
 from opl_export.language.errors import Error
 from opl_export.portable import opl
 from opl_export.portable.errors import PsionError
-from opl_export.portable.home import find
-from opl_export.portable.host import facts, inline
+from opl_export.portable.home import find, path_of
+from opl_export.portable.host import facts, hot, inline
 
 SCREEN = 1
 
@@ -66,10 +66,8 @@ class Drawing:
     def load_picture(self, name: str) -> int:
         """Load `name`.png of the app's pictures into a hidden window, and use the screen."""
         window = 0
-        first = _first_plane(name)
-        path = find(facts().name.upper() + ".PIC")
         for plane in range(2):
-            bitmap = opl.gLOADBIT(path, 0, first + plane)
+            bitmap = _load_plane(name, plane)
             if not plane:
                 window = opl.gCREATE(0, 0, opl.gWIDTH(), opl.gHEIGHT(), 0, 1)
             opl.gUSE(window)
@@ -81,10 +79,8 @@ class Drawing:
 
     def show_picture(self, name: str, x: int, y: int) -> None:
         """Draw a picture on the screen, and use the screen. For one showing, it is quicker."""
-        first = _first_plane(name)
-        path = find(facts().name.upper() + ".PIC")
         for plane in range(2):
-            bitmap = opl.gLOADBIT(path, 0, first + plane)
+            bitmap = _load_plane(name, plane)
             width, height = opl.gWIDTH(), opl.gHEIGHT()
             opl.gUSE(SCREEN)
             opl.gGREY(plane)
@@ -115,6 +111,7 @@ class Drawing:
         """Move the window in use."""
         opl.gSETWIN(x, y)
 
+    @hot
     def fill(self, x: int, y: int, width: int, height: int, shade: Shade = Shade.BLACK) -> None:
         """Paint a rectangle."""
         opl.gAT(x, y)
@@ -124,6 +121,7 @@ class Drawing:
         opl.gGREY(shade)
         opl.gFILL(width, height, shade // 2)
 
+    @hot
     def box(self, x: int, y: int, width: int, height: int, shade: Shade = Shade.BLACK) -> None:
         """Draw the outline of a rectangle."""
         opl.gGREY(shade)
@@ -131,6 +129,7 @@ class Drawing:
         opl.gAT(x, y)
         opl.gBOX(width, height)
 
+    @hot
     def line(self, x: int, y: int, to_x: int, to_y: int, shade: Shade = Shade.BLACK) -> None:
         """Draw a line, without its lower or right end."""
         opl.gGREY(shade)
@@ -138,12 +137,14 @@ class Drawing:
         opl.gAT(x, y)
         opl.gLINETO(to_x, to_y)
 
+    @inline
     def invert(self, x: int, y: int, width: int, height: int) -> None:
         """Invert the black plane of a rectangle; doing it twice undoes it."""
         opl.gGREY(Shade.BLACK)
         opl.gAT(x, y)
         opl.gFILL(width, height, Mode.INVERT)
 
+    @hot
     def copy(
         self,
         source: int,
@@ -162,13 +163,18 @@ class Drawing:
 
     def load_font(self, name: str) -> int:
         """Load `name`.bdf of the app's fonts."""
-        return opl.gLOADFONT(find(opl.UPPER_S(name) + ".FON"))
+        try:
+            return opl.gLOADFONT(path_of(name + ".FON"))
+        except PsionError:
+            return opl.gLOADFONT(find(opl.UPPER_S(name) + ".FON"))
 
+    @hot
     def font(self, font: int, style: Style = Style.NORMAL) -> None:
         """Write in a loaded font, or in one of the ROM's, 1 to 13."""
         opl.gFONT(font)
         opl.gSTYLE(style)
 
+    @hot
     def text(
         self, x: int, y: int, text: str, shade: Shade = Shade.BLACK, align: Align = Align.LEFT
     ) -> None:
@@ -182,6 +188,7 @@ class Drawing:
             opl.gMOVE(-opl.gTWIDTH(text), 0)
         opl.gPRINT(text)
 
+    @hot
     def text_box(self, x: int, y: int, width: int, text: str, align: Align = Align.LEFT) -> None:
         """Write in black, in place of all that was black in a box as tall as the font.
 
@@ -197,8 +204,13 @@ class Drawing:
         return opl.gTWIDTH(text)
 
 
-def _first_plane(name: str) -> int:
+def _load_plane(name: str, plane: int) -> int:
+    """The black or the grey of a picture, as a bitmap."""
     at = opl.LOC(facts().picture_list, "," + name + ",")
     if not at:
         raise PsionError(Error.NO_SUCH_FILE)
-    return at // 10 * 2
+    index = at // 10 * 2 + plane
+    try:
+        return opl.gLOADBIT(path_of(facts().name.upper() + ".PIC"), 0, index)
+    except PsionError:
+        return opl.gLOADBIT(find(facts().name.upper() + ".PIC"), 0, index)

@@ -67,7 +67,8 @@ def next_event(wait: bool) -> int:
         if tunes.wanted.value:
             # Sound slows a program down threefold, so a key holds the tune until the next wait.
             if tunes.sound.value:
-                tunes.mute()
+                opl.IOCLOSE(tunes.sound.value)  # before a call, which the sound would slow down
+                tunes.note_progress()
                 tunes.due.value = 0
             tunes.heard.value = 0
     return key

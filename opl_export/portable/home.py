@@ -9,7 +9,10 @@ home = opl.StrVar(12)  # that folder on the app's own disk
 
 
 def find(name: str) -> str:
-    """The path of a file of the app, on its own disk or the default one."""
+    """The path of a file of the app, on its own disk or the default one.
+
+    Looking takes as long as opening, so callers first try `path_of`, and come here if that fails.
+    """
     if opl.EXIST(home.value + name):
         return home.value + name
     if not opl.EXIST(FOLDER + name):

@@ -57,6 +57,7 @@ def facts() -> AppFacts:
 
 
 INLINE: set[object] = set()
+HOT: set[object] = set()
 
 
 def inline(function: _Function) -> _Function:
@@ -65,4 +66,10 @@ def inline(function: _Function) -> _Function:
     The function assigns to no name, and returns only in its last statement.
     """
     INLINE.add(function.__code__)
+    return function
+
+
+def hot(function: _Function) -> _Function:
+    """Has the exporter write it out where a loop calls it. It has no variable from `opl`."""
+    HOT.add(function.__code__)
     return function

@@ -53,9 +53,9 @@ class Store:
         try:
             if self._is_whole(new):  # the last save was cut before its renaming
                 self.psion.replace_file(new, saved)
-            elif not self.psion.file_exists(saved):
-                return False
             elif not self._is_whole(saved):
+                if not self.psion.file_exists(saved):
+                    return False
                 copy = 1
                 while copy < _MOST_SET_ASIDE and self.psion.file_exists(f"{self.name}.{copy}"):
                     copy += 1

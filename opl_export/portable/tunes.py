@@ -18,7 +18,7 @@ from opl_export.portable.channels import (
     SET,
     start_timer,
 )
-from opl_export.portable.home import fatal, find
+from opl_export.portable.home import fatal, find, path_of
 from opl_export.portable.speaker import away, buzz, has_codec, playing
 from opl_export.portable.values import Long
 
@@ -86,10 +86,17 @@ def go_on() -> None:
 
 
 def mute() -> None:
-    """Fall silent, and note how far the tune has come."""
-    ticks = opl.LongVar()
     if sound.value:
         opl.IOCLOSE(sound.value)
+    elif due.value == PENDING:
+        opl.IOW(metronome.value, CANCEL, 0, 0)
+    note_progress()
+
+
+def note_progress() -> None:
+    """Once it is silent, note how far the tune has come."""
+    ticks = opl.LongVar()
+    if sound.value:
         sound.value = 0
         ticks.value = 5120
         if stopwatch.value:
@@ -99,8 +106,6 @@ def mute() -> None:
         elapsed = max(min(ticks.value, 65000), 0)
         played.value = (elapsed * (score[_TEMPO] & 0xFF) + 3840) // 7680
         heard.value += elapsed // 102
-    elif due.value == PENDING:
-        opl.IOW(metronome.value, CANCEL, 0, 0)
     while due.value == PENDING or duet.value == PENDING:
         opl.IOWAIT()
     due.value = Error.CANCELLED
@@ -126,7 +131,10 @@ def _rewind() -> None:
     name = tune.value
     tune.value = ""
     size = 0
-    if opl.IOOPEN(file, find(name + ".TUN"), READ_BYTES) >= 0:
+    if (
+        opl.IOOPEN(file, path_of(name + ".TUN"), READ_BYTES) >= 0
+        or opl.IOOPEN(file, find(name + ".TUN"), READ_BYTES) >= 0
+    ):
         size = opl.IOREAD(file.value, opl.ADDR(score), 2 * _WORDS)
         opl.IOCLOSE(file.value)
     if size < 12 or score[_MAGIC] != 0x4E54 or score[_VERSION] != 1 or score[_SIZE] != size:

@@ -1,7 +1,7 @@
 """The OPL that the back end's own code calls, and the choosing of what one app needs of it.
 
 Each .opl file here holds GLOBAL lines and procedures. What stands between them is commentary.
-They may call `find$:` and `fatal:`, which are exported from `opl_export.portable.home`.
+They may call `pathOf$:`, `find$:` and `fatal:`, which are exported from `portable.home`.
 """
 
 import re

@@ -122,7 +122,15 @@ def summarised(parts, lines):
     body = "".join(f'    psion.trace("{n} {"x" * 150}")\n' for n in range(lines))
     summary = f'    """Trace {"many " * 14}lines."""\n'
     module = "".join(f"def part{n}(psion):\n{summary}{body}" for n in range(parts))
-    return "\n".join(f"part{n}(psion)" for n in range(parts)), module
+    return "\n".join(f"part{n}(psion)" for n in [*range(parts)] * 2), module
+
+
+def test_a_function_with_one_call_is_written_out_while_its_caller_stays_short(app):
+    body, module = summarised(330, 2)
+    few = agrees(app("part0(psion)\npart1(psion)", module)).modules["TEST"]
+    assert "PROC part" not in few
+    once_each = "\n".join(body.splitlines()[:330])
+    assert "".join(agrees(app(once_each, module)).modules.values()).count("PROC part") > 320
 
 
 def test_an_app_is_split_before_it_loses_its_remarks(app):

@@ -20,6 +20,8 @@ from opl_export.support import AppFacts, link, reserved_names
 
 _MOST_GLOBAL_BYTES = 32_000
 _LONGEST_REMARK = 96
+_FOLLOWING = 4000  # bytes of the heap, for the modules' names and the first variables
+_LOAD_MODULE = " TRAP LOADM pathOf$:({0}) :IF ERR :LOADM find$:({0}) :ENDIF"
 
 
 class Detail(IntEnum):
@@ -93,7 +95,9 @@ class Listing:
             for procedure in facts.opl.procedures
         ]
         """The procedures of the app's own OPL files."""
-        self._opening = [" begin:"]
+        # Each growth of the heap takes 70 ms, so it grows once: for the cache, its index and more.
+        room = facts.cache + facts.cache // 4 + _FOLLOWING
+        self._opening = [f" FREEALLOC ALLOC(${room:X})", " begin:"]
         if data:
             layout = f"&{data.stamp:X},{data.first_entry},{data.entry_size}"
             self._opening.append(f' opendat:("{facts.name.upper()}.DAT",{layout})')
@@ -132,7 +136,7 @@ class Listing:
             *declarations("GLOBAL", self._declared),
             *(line for key in keys for line in _remark(key)),
             *map(Line, self._opening),
-            *(Line(f' LOADM find$:("{module}.OPO")') for module in modules),
+            *(Line(_LOAD_MODULE.format(f'"{module}.OPO"')) for module in modules),
             *self._top.body,
             *map(Line, [" finish:", "ENDP"]),
         ]

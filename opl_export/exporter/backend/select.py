@@ -203,9 +203,13 @@ def _extreme(s: Selector, op: Op, interval: Interval, *args: Code) -> Code:
         nested = inner.args if is_keyword(inner, name) else (inner,)
         operands += [replace(arg, expr=expr) for expr in nested]
     if name == "MAX" and args[1].expr == ZERO and not isinstance(args[0].expr, Apply):
-        above = s.make(Operator.GREATER, INT, (-1, 0), *args)
-        return s.make(Operator.AND, args[0].kind, interval, args[0], above)
+        return replace(_at_least_zero(s, args[0]), interval=interval)
     return s.function("INT", interval, s.function(name, ANY, *operands))
+
+
+def _at_least_zero(s: Selector, a: Code) -> Code:
+    above = s.make(Operator.GREATER, INT, (-1, 0), a, constant(0))
+    return s.make(Operator.AND, a.kind, (0, max(a.interval[1], 0)), a, above)
 
 
 def _converted(code: Code) -> Code:
@@ -268,7 +272,11 @@ def _slice(s: Selector, op: Op, interval: Interval, text: Code, start: Code, sto
     count = constant(LONGEST_STRING) if to_end else s.sum(Operator.MINUS, stop, start)
     if start.interval[1] > text.interval[0]:  # MID$ refuses to start beyond the end
         text = s.repeatable(text)
-        start = s.function("MIN", (0, 255), start, s.function("LEN", text.interval, text))
+        length = s.function("LEN", text.interval, text)
+        if to_end:  # MIN works in floats, and would take three times as long
+            left = s.stored(s.sum(Operator.MINUS, length, start))
+            return s.function("RIGHT$", interval, text, _at_least_zero(s, left))
+        start = s.function("MIN", (0, 255), start, length)
     return _mid(s, op, interval, text, start, count)
 
 

@@ -62,7 +62,7 @@ from opl_export.exporter.frontend.storage import (
     unwrapped,
 )
 from opl_export.exporter.ir import operations as ops
-from opl_export.exporter.ir.nodes import Assign, Call, Do, Expr, Proc
+from opl_export.exporter.ir.nodes import Assign, Call, Do, Expr, Inlining, Proc
 from opl_export.exporter.ir.types import (
     INTEGER,
     ListType,
@@ -74,7 +74,7 @@ from opl_export.exporter.ir.types import (
     unify,
 )
 from opl_export.exporter.optimise.fold import op
-from opl_export.portable.host import INLINE
+from opl_export.portable.host import HOT, INLINE
 from opl_export.problems import SourceProblem
 from opl_export.stdlib import builtins as library
 
@@ -386,5 +386,7 @@ def _new_routine(f: Frame, function: FunctionType, types: list[Any]) -> Routine:
         pools = [typ.settled() for typ in types if isinstance(typ.settled(), ListType)]
         proc.family = getattr(pools[0], "name", "") if pools else "text"
     proc.is_library = function.__module__.startswith("opl_export.portable.")
+    if function.__code__ in HOT:
+        proc.inlining = Inlining.IN_LOOPS
     proc.title = function.__qualname__.rpartition("<locals>.")[2]
     return Routine(proc, types, result)

@@ -77,7 +77,7 @@ def _may_fail(expr: Expr) -> bool:
 
 
 def link_entry_points(f: Frame) -> None:
-    """End the top procedure with what the listing calls by name: begin, finish, find$ and fatal.
+    """End the top procedure with what the listing calls by name, such as begin, finish and find$.
 
     The optimiser must take these calls for real ones, with any arguments. `passes.generate` then
     removes them.
@@ -86,8 +86,9 @@ def link_entry_points(f: Frame) -> None:
     unknown = dynamic(TYPES[STRING], Var("", STRING, capacity=255, is_aliased=True))
     with f.into() as body:
         f.call(app.begin)
-        path = fit(f, f.call(home.find, unknown), TYPES[STRING])
-        f.emit(Do, KeywordCall(COMMANDS["LOADM"], path.expr))
+        for finder in (home.path_of, home.find):
+            path = fit(f, f.call(finder, unknown), TYPES[STRING])
+            f.emit(Do, KeywordCall(COMMANDS["LOADM"], path.expr))
         f.call(home.fatal, unknown, unknown)
         f.call(app.finish)
     entries.body = body

@@ -25,7 +25,7 @@ from opl_export.language.keywords import INT
 
 _STEP = 0.013
 """Milliseconds that the ROM takes to pass one name in the list."""
-_AFFORDABLE = 0.7
+_AFFORDABLE = 0.25
 """Milliseconds of searching for the average call, which takes about 1 without."""
 _FEWEST_IN_A_PACK = 2
 

@@ -36,12 +36,14 @@ from opl_export.exporter.ir.nodes import (
     with_exprs,
 )
 from opl_export.exporter.optimise.simplify import simplify
+from opl_export.language.keywords import STRING
 from opl_export.problems import Place
 
 _HEADING = 50  # characters of PROC, REM and ENDP
 _LONGEST_INLINED = 110
 _ALWAYS_INLINED = 30
 _LONGEST_HOT = 600
+_LONGEST_JOINED = 3000  # so that many functions do not become one that no module holds
 _LONGEST_EXPANDED = 4000  # a longer procedure is seldom an inner loop, and would crowd the cache
 
 
@@ -55,11 +57,20 @@ def inline(top: Proc) -> None:
     bodies: dict[Proc, Block | None] = {}
     hot: dict[Proc, Block | None] = {}
     named: list[Named] = []  # the variables that come with what is being written out
+    lone: set[Proc] = set()  # the app's own that are not small, but have one call
+    room = 0  # for more of those, in the procedure at hand
 
     def expand(stmt: Stmt) -> Block:
         call = call_in(stmt)
         body = bodies.get(call.proc) if call else None
-        return [stmt] if call is None or body is None else _written_out(stmt, call, body, named)
+        if call is None or body is None:
+            return [stmt]
+        if call.proc in lone:
+            nonlocal room
+            if (width := _width_of(body)) > room:
+                return [stmt]
+            room -= width
+        return _written_out(stmt, call, body, named)
 
     def expand_hot(stmt: Stmt) -> Block:
         call = call_in(stmt)
@@ -75,12 +86,14 @@ def inline(top: Proc) -> None:
         return mapped(expand(stmt), expand_hot)
 
     def visit(proc: Proc) -> None:
+        nonlocal room
         bodies[proc] = None
         for callee in callees(proc.body):
             if callee not in bodies:
                 visit(callee)
         if proc is not top:
-            is_huge = sum(stmt.width for stmt in proc.body) > _LONGEST_EXPANDED
+            room = _LONGEST_JOINED - _width_of(proc.body)
+            is_huge = _width_of(proc.body) > _LONGEST_EXPANDED
             rule = expand_all if proc in looped else expand_in_loop
             proc.body = mapped(proc.body, rule if hot and not is_huge else expand)
             proc.variables += named
@@ -88,14 +101,29 @@ def inline(top: Proc) -> None:
         simplify(proc, written)
         if proc in recursive or proc.inlining is Inlining.NEVER:
             return
-        is_modest = sum(stmt.width for stmt in proc.body) <= _LONGEST_HOT
+        is_modest = _width_of(proc.body) <= _LONGEST_HOT
         is_alone = sites[proc] == 1 and proc.inlining is not Inlining.IF_SMALL and is_modest
-        if is_alone or proc.inlining is Inlining.ALWAYS or _is_small(proc, sites[proc]):
+        if proc.inlining is Inlining.ALWAYS or _is_small(proc, sites[proc]):
             bodies[proc] = _without_returns(proc.body, proc.result)
+        elif is_alone:
+            bodies[proc] = _without_returns(proc.body, proc.result)
+            if not proc.is_pythons:
+                lone.add(proc)
         elif proc.inlining is Inlining.IN_LOOPS and is_modest:
             hot[proc] = _without_returns(proc.body, proc.result)
 
     visit(top)
+
+
+def offer_lone_calls(procs: Sequence[Proc]) -> None:
+    """Let a static app's function be written out if it has one caller, which saves loading it.
+
+    Not one with strings or arrays of its own: they would take room for as long as the caller runs.
+    """
+    for proc in procs:
+        own = (var for stmt in proc.body for var in (*stmt.reads, *stmt.writes) if var.local)
+        if not (proc.is_library or any(v.kind == STRING or v.size or v.is_aliased for v in own)):
+            proc.inlining = Inlining.IF_CALLED_ONCE
 
 
 def _bodies_of_loops(procs: Sequence[Proc], sites: Counter[Proc]) -> set[Proc]:
@@ -105,8 +133,12 @@ def _bodies_of_loops(procs: Sequence[Proc], sites: Counter[Proc]) -> set[Proc]:
     return {call.proc for call in calls if sites[call.proc] == 1 and not call.proc.is_pythons}
 
 
+def _width_of(block: Block) -> int:
+    return sum(stmt.width for stmt in block)
+
+
 def _is_small(proc: Proc, sites: int) -> bool:
-    width = sum(stmt.width for stmt in proc.body)
+    width = _width_of(proc.body)
     if proc.is_library:
         return False
     if width > _LONGEST_INLINED or (
