@@ -73,11 +73,12 @@ class Turn:
 
     def ranked(self) -> Handful:
         """The faces of the last roll, highest first, be they aside by now or not."""
-        faces: Handful = self.faces.copy()
+        counts = [0] * (FACES + 1)  # on the device, counting takes half as long as sorting
+        for face in self.faces:
+            counts[face] += 1
         for slot in range(self.fixed):
-            faces.remove(self.faces[self.aside[slot]])
-        faces.sort(reverse=True)
-        return faces
+            counts[self.faces[self.aside[slot]]] -= 1
+        return [face for face in range(FACES, -1, -1) for _ in range(counts[face])]
 
     def throw(self, dice: Dice) -> Handful:
         """Faces for the next `roll`."""

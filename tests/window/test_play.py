@@ -27,7 +27,9 @@ def test_closing_under_a_menu_saves_the_game_for_the_next_play(play):
     player.sees("Statistics")
     player.close()
     assert [path.name for path in saves_folder("BANGKOK").rglob("*.*")] == ["BANGKOK.SAV"]
-    play("bangkok", "reference").sees("Unfinished game")
+    player = play("bangkok", "reference")
+    player.press("Enter")
+    player.sees("move a die aside")
 
 
 def test_an_application_may_ask_before_it_closes(play, opl):

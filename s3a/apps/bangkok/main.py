@@ -27,6 +27,8 @@ def main(psion: Psion) -> None:
         play_batch(psion, memory, referee)
         return
     layout = LARGE if psion.width() > 240 else SMALL
+    psion.show_picture(f"title{psion.width()}", 0, 0)
+    psion.pause(0)
     table = Table(psion, memory, layout, psion.load_font("bangkok"))
     App(psion, memory, table, Show(psion, memory, referee, table), Pages(psion, table)).run()
 
@@ -67,13 +69,9 @@ class App:
     def run(self) -> None:
         psion = self.psion
         memory = self.memory
-        psion.show_picture(f"title{psion.width()}", 0, 0)
-        memory.load_settings()
-        if memory.playing:  # a saved game brings its own dice
-            self.table.offer_saved_game()
-        else:
+        self._report(memory.load())
+        if not memory.playing:  # a saved game brings its own dice
             memory.dice.seed(psion.seed())
-        self._report(memory.load_rest())
         psion.set_timer(IDLE)
         while self.running:
             if not self.at_table or self.show.referee.awaits_human or psion.pause(0):

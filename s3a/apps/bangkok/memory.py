@@ -60,24 +60,17 @@ class Memory:
         self.records[0].games = games + 1
         self.records[0].losses = losses + lost
 
-    def load_settings(self) -> None:
-        """As much as the title needs, so that it can be drawn before `load_rest`."""
+    def load(self) -> Trouble:
         if self.store.begin_load():
-            self._exchange_settings()
-
-    def load_rest(self) -> Trouble:
-        if self.playing:
-            self._exchange_game()
+            self._exchange()
         return self.store.finish()
 
     def save(self) -> Trouble:
         if self.store.begin_save():
-            self._exchange_settings()
-            if self.playing:
-                self._exchange_game()
+            self._exchange()
         return self.store.finish()
 
-    def _exchange_settings(self) -> None:
+    def _exchange(self) -> None:
         store = self.store
         self.game.players = int(store.number(self.game.players))
         self.game.end_score = int(store.number(self.game.end_score))
@@ -93,6 +86,8 @@ class Memory:
             record.games = int(store.number(record.games))
             record.losses = int(store.number(record.losses))
         self.playing = bool(store.number(self.playing))
+        if self.playing:
+            self._exchange_game()
 
     def _exchange_game(self) -> None:
         store = self.store

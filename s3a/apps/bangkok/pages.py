@@ -68,6 +68,7 @@ class Pages:
         psion.text_box(right - 180, 29, 180, f"Best chance of {total} or more", Align.RIGHT)
         faces = game.turn.ranked()
         for row, chance in enumerate(odds(game, total)):
+            assert chance >= 0  # so the device can divide in its own way
             y = 35 + 18 * row
             x = MARGIN + 17 * row
             if row:  # the dice of the row above, and one more

@@ -42,7 +42,9 @@ class Show:
                 die = game.turn.highest()
                 self.table.point(die)
                 self.psion.pause(GLANCE)
-                self._keep(die)
+                self.referee.keep(die)
+                self.table.slot(len(game.turn.aside) - 1)
+                self.table.total(len(game.turn.aside))
         else:
             self._roll()
 
@@ -59,11 +61,13 @@ class Show:
                 table.point(die)
             case Key.ENTER:
                 is_first = turn.must_keep
-                self._keep(table.finger)
+                self.referee.keep(table.finger)
+                table.slot(len(turn.aside) - 1)
+                table.total(len(turn.aside))
                 if turn.stage == Stage.CHOOSING:
                     table.point(turn.highest())
                     if is_first:
-                        self._advise()
+                        table.prompt(False)
             case Key.SPACE | Key.DELETE if turn.must_keep:
                 table.say("First move a die aside: Enter")
             case Key.SPACE:
@@ -73,26 +77,15 @@ class Show:
                 table.slot(len(turn.aside))
                 table.die(die, turn.faces[die] - 1)
                 table.total(len(turn.aside))
-                self._advise()
+                table.prompt(turn.must_keep)
                 table.point(die)
 
     def _prompt(self) -> None:
         if self.referee.awaits_human:
-            self.table.point(self.memory.game.turn.highest())
-            self._advise()
-
-    def _advise(self) -> None:
-        game = self.memory.game
-        if game.turn.must_keep:
-            self.table.say(f"{self.memory.name(game.seat)}, move a die aside")
-        else:
-            self.table.say("Another die, or Space to roll")
-
-    def _keep(self, die: int) -> None:
-        self.referee.keep(die)
-        count = len(self.memory.game.turn.aside)
-        self.table.slot(count - 1)
-        self.table.total(count)
+            game = self.memory.game
+            self.table.point(game.turn.highest())
+            self.table.address(self.memory.name(game.seat))
+            self.table.prompt(game.turn.must_keep)
 
     def _roll(self) -> None:
         psion = self.psion

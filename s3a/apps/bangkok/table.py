@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.bangkok.turn import DICE, TARGET, Stage
 from rules.dice import FACES
-from s3a import Align, Mode, Psion, Shade, Style
+from s3a import SCREEN, Align, Mode, Psion, Shade, Style
 from s3a.apps.bangkok.layout import (
     BONUS_ROW,
     DICE_ROW,
@@ -19,11 +19,13 @@ from s3a.apps.bangkok.layout import (
     Layout,
 )
 from s3a.apps.bangkok.memory import Memory
+from s3a.apps.kit.names import Name
 
 LIFTED = -1
 GAUGE = 74
 MESSAGE_WIDTH = 184
 NEED_WIDTH = 100
+ASCENT, LINE, TWO_DIGITS = 10, 12, 12  # of the font, in pixels
 
 
 @dataclass
@@ -33,22 +35,19 @@ class Table:
     layout: Layout
     font: int
     picture: int = 0
+    prompts: int = 0  # a hidden window with both, since a copy is quicker than letters
+    prompted: Name = ""  # whose they are
+    counts_down: bool = False  # the caption says how much is lacking
     finger: int = LIFTED  # the die that it points at
 
-    def offer_saved_game(self) -> None:
-        """In place of the keys at the foot of the title."""
-        psion = self.psion
-        width = psion.width()
-        psion.fill(0, HEIGHT - 26, width, 26, Shade.WHITE)
-        psion.font(self.font)
-        psion.text_box(0, HEIGHT - 15, width, "Unfinished game", Align.CENTRE)
-        psion.text_box(0, HEIGHT - 3, width, "Enter: go on   Psion+N: new game", Align.CENTRE)
-        psion.invert(0, HEIGHT - 26, width, 26)  # white letters would take three times as long
-        psion.pause(0)
-
     def load(self) -> None:
+        psion = self.psion
         if not self.picture:
-            self.picture = self.psion.load_picture(f"table{self.psion.width()}")
+            self.prompts = psion.create_window(0, 0, MESSAGE_WIDTH, 2 * LINE, False)
+            psion.font(self.font)
+            psion.text_box(0, ASCENT, MESSAGE_WIDTH, "Another die, or Space to roll", Align.CENTRE)
+            psion.use(SCREEN)
+            self.picture = psion.load_picture(f"table{psion.width()}")
 
     def draw(self) -> None:
         """Everything, as the game stands."""
@@ -57,6 +56,7 @@ class Table:
         turn = game.turn
         self.load()
         self.finger = LIFTED
+        self.counts_down = False
         psion.font(self.font)
         self.restore(0, 0, psion.width(), HEIGHT)
         for seat in range(game.players):
@@ -95,6 +95,7 @@ class Table:
 
     def figures(self, number: int, right: int, y: int, mode: Mode) -> None:
         while True:
+            assert number >= 0  # so the device can divide in its own way
             right -= FIGURE_WIDTH
             left = number % 10 * FIGURE_WIDTH
             self.psion.copy(
@@ -107,6 +108,20 @@ class Table:
     def say(self, text: str) -> None:
         x = self.layout.centre - MESSAGE_WIDTH // 2
         self.psion.text_box(x, self.layout.message_y, MESSAGE_WIDTH, text, Align.CENTRE)
+
+    def address(self, name: Name) -> None:
+        """Make the prompts ready for a player."""
+        if name != self.prompted:
+            self.prompted = name
+            self.psion.use(self.prompts)
+            text = f"{name}, move a die aside"
+            self.psion.text_box(0, LINE + ASCENT, MESSAGE_WIDTH, text, Align.CENTRE)
+            self.psion.use(SCREEN)
+
+    def prompt(self, must_keep: bool) -> None:
+        x = self.layout.centre - MESSAGE_WIDTH // 2
+        y = self.layout.message_y - ASCENT
+        self.psion.copy(self.prompts, 0, LINE if must_keep else 0, MESSAGE_WIDTH, LINE, x, y)
 
     def plate_x(self, seat: int) -> int:
         return 4 + seat % self.layout.columns * (PLATE_WIDTH + 4)
@@ -174,10 +189,19 @@ class Table:
         turn = self.memory.game.turn
         size = layout.kept
         total = turn.bonus * (slots + 1) if turn.bonus else turn.total
-        need = f"{TARGET - total} more for {TARGET}" if total < TARGET else f"{TARGET} reached"
-        self.psion.text_box(
-            layout.felt_x + 5, layout.caption_y, NEED_WIDTH, "Bonus" if turn.bonus else need
-        )
+        x = layout.felt_x + 5
+        if turn.bonus or total >= TARGET:
+            self.counts_down = False
+            caption = "Bonus" if turn.bonus else f"{TARGET} reached"
+            self.psion.text_box(x, layout.caption_y, NEED_WIDTH, caption)
+        else:
+            if not self.counts_down:
+                self.counts_down = True
+                caption = f" more for {TARGET}"
+                self.psion.text_box(
+                    x + TWO_DIGITS, layout.caption_y, NEED_WIDTH - TWO_DIGITS, caption
+                )
+            self.psion.text_box(x, layout.caption_y, TWO_DIGITS, f"{TARGET - total}", Align.RIGHT)
         self.restore(layout.kept_x, layout.total_y, 2 * size, FIGURE_HEIGHT)
         right = layout.kept_x + size + (11 if total > 9 else 6)
         self.figures(total, right, layout.total_y, Mode.CLEAR)

@@ -16,7 +16,6 @@ def test_an_unfinished_game_goes_on_as_if_never_left(bangkok, leave):
     left = bangkok(f"{before} {leave}")
     assert not left.running
     resumed = bangkok(files=saved(left), seed=99)
-    assert "Unfinished game" in resumed.text
     resumed.press("Enter")
     unbroken = bangkok(before)
     assert resumed.screen.tobytes() == unbroken.screen.tobytes()
