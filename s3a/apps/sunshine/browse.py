@@ -27,45 +27,58 @@ def show_menu(game: Game, topic: Topic, cursor: int) -> None:
         psion.fill(screen.left + menu.width - 1, TOP, 1, ROOM)
     elif screen.wide:
         screen.beach(screen.left + menu.width)
-    captions = screen.captions(topic)
-    index = 0
-    while (cut := captions.find(BREAK)) >= 0:
-        menu.move(screen, index)
-        draw_entry(game, captions[:cut] or caption(game))
-        captions = captions[cut + 1 :]
-        index += 1
+    if menu.pitch > 12:
+        right = screen.left + menu.width * (menu.count // menu.rows) - 5
+        for row in range(1, menu.rows):
+            y = TOP + row * menu.pitch
+            psion.line(screen.left + 4, y, right, y, Shade.GREY)
+    draw_entries(game, 0, screen.captions(topic))
     menu.move(screen, cursor)
 
 
-def draw_entry(game: Game, text: str) -> None:
-    """The one at the cursor, with `text` as its caption."""
+def redraw_entry(game: Game) -> None:
+    draw_entries(game, game.menu.cursor, BREAK)
+
+
+def draw_entries(game: Game, index: int, captions: str) -> None:
+    """From `index` on, one for each caption. An empty caption is looked up."""
     psion = game.psion
     screen = game.screen
     menu = game.menu
-    entry = menu.entry
-    right = menu.x + menu.width
-    roomy = menu.pitch > 12
-    leads_on = entry >= Entry.GO_ON or entry == Entry.VERSION
-    psion.font(menu.font, Style.BOLD if leads_on and roomy else Style.NORMAL)
-    psion.text_box(menu.x + 7, menu.baseline, menu.width - 14, text)
-    if menu.y > TOP and roomy:
-        psion.line(menu.x + 4, menu.y, right - 5, menu.y, Shade.GREY)
-    if entry < SETTINGS:
-        screen.blit(sprites.ARROWS, right - 74, menu.baseline - 7)
-        draw_value(game)
-    elif entry <= Entry.NAME:
-        psion.text(right - 8, menu.baseline, entry_text(game) or "...", align=Align.RIGHT)
-    elif entry in (Entry.GO_ON, Entry.AGAIN):
-        screen.blit(sprites.ARROW, right - 12, menu.baseline - 7, int(entry == Entry.GO_ON))
+    arrows = sprites.ARROWS
+    psion.font(menu.font)
+    while (cut := captions.find(BREAK)) >= 0:
+        menu.move(screen, index)
+        entry = menu.entry
+        right = menu.x + menu.width
+        y = menu.baseline
+        if (entry >= Entry.GO_ON or entry == Entry.VERSION) and menu.pitch > 12:
+            psion.font(menu.font, Style.BOLD)  # it leads on, and is the last
+        psion.text_box(menu.x + 7, y, menu.width - 14, captions[:cut] if cut else caption(game))
+        if entry < SETTINGS:
+            psion.copy(
+                screen.sprites,
+                arrows.left,
+                arrows.top,
+                arrows.width,
+                arrows.height,
+                right - 74,
+                y - 7,
+            )
+            draw_value(game)
+        elif entry <= Entry.NAME:
+            psion.text(right - 8, y, entry_text(game) or "...", align=Align.RIGHT)
+        elif entry == Entry.GO_ON or entry == Entry.AGAIN:
+            screen.blit(sprites.ARROW, right - 12, y - 7, int(entry == Entry.GO_ON))
+        captions = captions[cut + 1 :]
+        index += 1
 
 
 def draw_value(game: Game) -> None:
     menu = game.menu
     value = game.settings.values[menu.entry]
     first = RANGES[menu.entry].label
-    text = str(value) if first < 0 else game.screen.label(first + value)
-    if fixed(game):
-        text = "-"
+    text = "-" if fixed(game) else str(value) if first < 0 else game.screen.label(first + value)
     game.psion.text_box(menu.x + menu.width - 68, menu.baseline, 56, text, Align.CENTRE)
 
 
@@ -75,7 +88,7 @@ def fixed(game: Game) -> bool:
 
 def caption(game: Game) -> str:
     if game.menu.entry != Entry.NAME:
-        return game.screen.entry(game.menu.entry)
+        return game.screen.caption(game.menu.entry)
     seat = game.menu.cursor
     kind = Label.HUMAN if seat < game.humans() else Label.COMPUTER
     if seat >= game.settings.values[Entry.PLAYERS]:
@@ -107,7 +120,7 @@ def explain(game: Game) -> None:
         case Entry.LEVEL:
             screen.say(Line.PUB + values[Entry.LEVEL])
         case _:
-            screen.speak(screen.entry(game.menu.entry, 1))
+            screen.explain(game.menu.entry)
 
 
 def browse(game: Game, explained: bool = False) -> int:
@@ -135,8 +148,7 @@ def browse(game: Game, explained: bool = False) -> int:
             return menu.entry
         elif sideways and (menu.entry == Entry.GO_ON or menu.entry == Entry.AGAIN):
             menu.again = key == Key.RIGHT
-            menu.move(game.screen, menu.cursor)
-            draw_entry(game, caption(game))
+            redraw_entry(game)
 
 
 def change(game: Game, by: int) -> None:

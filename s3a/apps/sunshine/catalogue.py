@@ -16,8 +16,8 @@ LANGUAGES = ("en", "de", "fr")
 BREAK = "|"
 SPEECH_WIDTH = 200
 PAGE_WIDTH = 228
-COMMON_LABELS = Label.KEY_GOES_BACK  # those before it stay in memory, once read from the disk
-RUN = 12  # so many of them are read at once
+COMMON_LABELS = Label.KEY_ENDS_DEMO  # those before it stay in memory, once read from the disk
+RUN = 13  # so many of them are read at once
 
 _WIDEST_NAME = "W" * NAME_LETTERS
 _HERE = Path(__file__).parent

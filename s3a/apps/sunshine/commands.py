@@ -68,7 +68,7 @@ def obey(game: Game, hotkey: int) -> None:
         screen.say(Line.SOUND_ON if silent else Line.SOUND_OFF)
     elif hotkey == ord("t") and game.under_way:
         screen.cover_up()
-        draw_results(game, Label.KEY_GOES_BACK)
+        draw_results(game, "")
         screen.say(Line.ANY_KEY, Mood.WINKING)
         game.read_key()
         screen.close_sheet()

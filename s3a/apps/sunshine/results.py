@@ -1,7 +1,7 @@
 """The standings, the knock-out tree and the statistics."""
 
 from rules.sunshine.match import GameMode
-from rules.sunshine.table import NOBODY
+from rules.sunshine.table import NOBODY, SEATS
 from s3a import Align, Shade, Style
 from s3a.apps.sunshine import sprites
 from s3a.apps.sunshine.game import ALL_HUMANS, TALLIES, Game, Tally
@@ -37,24 +37,31 @@ def stage(game: Game) -> str:
 
 def leader(ranks: list[int]) -> int:
     """The one player who stands best, or NOBODY."""
-    return ranks.index(1) if ranks.count(1) == 1 else NOBODY
+    best = NOBODY
+    for player, rank in enumerate(ranks):
+        if rank == 1:
+            if best != NOBODY:
+                return NOBODY
+            best = player
+    return best
 
 
-def draw_results(game: Game, keys: Label) -> None:
-    """`keys` says which key the screen waits for."""
+def draw_results(game: Game, keys: str) -> None:
+    """`keys` says which key the screen waits for, unless the presenter does."""
     if game.match.is_knock_out:
-        draw_tree(game, game.screen.label(keys))
+        draw_tree(game, keys)
     else:
         draw_standings(game, keys)
 
 
-def draw_standings(game: Game, keys: Label) -> None:
+def draw_standings(game: Game, keys: str) -> None:
     psion = game.psion
     screen = game.screen
     match = game.match
-    screen.frame(screen.label(Label.STANDINGS), screen.label(keys))
+    screen.frame(screen.label(Label.STANDINGS), keys)
     ranks = match.ranks()
     best = leader(ranks)
+    taken = [0] * SEATS  # rows, by rank: equals follow one another
     x = screen.left
     top = TOP
     width = 240
@@ -66,33 +73,37 @@ def draw_standings(game: Game, keys: Label) -> None:
         top += 60
         draw_trophy(game, best, 40, TOP + 2, 150, TOP + 26)
     column = width // 7
-    right = x + width - 5
+    last = x + width - 5 - column  # where the points begin
+    minus = last - column - 6
+    plus = minus - column
+    lost = plus - column
     psion.fill(x, top, width, 11, Shade.GREY)
     psion.font(screen.small)
-    psion.text(right - 3 * column - 6, top + 8, screen.label(Label.LOST), align=Align.RIGHT)
-    psion.text(right - 2 * column - 6, top + 8, "+", align=Align.RIGHT)
-    psion.text(right - column - 6, top + 8, "-", align=Align.RIGHT)
-    psion.text(right, top + 8, screen.label(Label.POINTS), align=Align.RIGHT)
+    psion.text_box(lost - column, top + 8, 2 * column, screen.label(Label.LOST), Align.RIGHT)
+    psion.text_box(plus, top + 8, column, "+", Align.RIGHT)
+    psion.text_box(minus, top + 8, column, "-", Align.RIGHT)
+    psion.text_box(last - 6, top + 8, column + 6, screen.label(Label.POINTS), Align.RIGHT)
     psion.font(screen.large)
     pitch = (BOTTOM - top - 11) // match.players
     for player, rank in enumerate(ranks):
-        row = rank - 1 + sum(ranks[other] == rank for other in range(player))  # equals follow
-        y = top + 11 + row * pitch
+        y = top + 11 + (rank - 1 + taken[rank - 1]) * pitch
+        taken[rank - 1] += 1
         seat = match.table.seats[player]
         standing = match.standings[player]
-        out = standing.place > 0 and not match.is_over
-        psion.fill(x, y, width, pitch if out else 1, Shade.GREY)
+        if standing.place > 0 and not match.is_over:
+            psion.fill(x, y, width, pitch, Shade.GREY)
+        else:
+            psion.line(x, y, x + width, y, Shade.GREY)
         y += pitch // 2 + 4
-        psion.text(x + 5, y, f"{rank}.")
-        psion.text(x + 19, y, game.name(player))
-        psion.text(right - 3 * column - 6, y, str(standing.losses), align=Align.RIGHT)
+        psion.text_box(x + 5, y, lost + column - x - 17, f"{rank}. {game.name(player)}")
+        psion.text_box(lost + column - 12, y, 12, str(standing.losses), Align.RIGHT)
         if match.mode == GameMode.POINTS and not standing.took_part:  # those are older scores
             fate = screen.label(Label.OUT if standing.place > 1 else Label.THROUGH)
-            psion.text(right, y, fate, align=Align.RIGHT)
+            psion.text_box(plus, y, last + column - plus, fate, Align.RIGHT)
             continue
-        psion.text(right - 2 * column - 6, y, str(seat.plus), align=Align.RIGHT)
-        psion.text(right - column - 6, y, str(seat.minus), align=Align.RIGHT)
-        psion.text(right, y, signed(seat.points), align=Align.RIGHT)
+        psion.text_box(plus, y, column, str(seat.plus), Align.RIGHT)
+        psion.text_box(minus, y, column, str(seat.minus), Align.RIGHT)
+        psion.text_box(last, y, column, signed(seat.plus - seat.minus), Align.RIGHT)
 
 
 def draw_trophy(game: Game, best: int, x: int, y: int, text_x: int, text_y: int) -> None:

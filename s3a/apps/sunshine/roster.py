@@ -57,6 +57,7 @@ class Roster:
     low: int = NOBODY
 
     def draw(self, x: int) -> None:
+        """Everything, backstage."""
         game = self.game
         screen = game.screen
         match = game.match
@@ -68,18 +69,34 @@ class Roster:
         self.lit = self.high = self.low = NOBODY
         pitch = ROOM // count
         y = TOP
+        is_blank = False  # the row above shows a player with no hand and no cards
         for seat in range(match.players):
             if match.standings[seat].active:
-                if y > TOP:
-                    game.psion.line(x, y - 1, screen.width, y - 1, Shade.GREY)
+                player = match.table.seats[seat]
                 self.tops[seat] = y + (pitch - 1 - ROWS[self.layout].height) // 2
+                follows_blank = is_blank
+                is_blank = player.playing and player.hand == Hand.NONE and player.cards == 0
+                if is_blank and follows_blank:  # a copy takes a fifth of the time
+                    self.cards[seat] = 0
+                    game.psion.copy(screen.page_sheet, x, y - pitch, screen.width - x, pitch, x, y)
+                else:
+                    self.hand(seat)
+                    self.hold(seat, player.cards)
+                y += pitch
+        self._label_rows(pitch)
+        self.mark(match.table.player)
+
+    def _label_rows(self, pitch: int) -> None:
+        game = self.game
+        y = TOP
+        for seat in range(game.match.players):
+            if game.match.standings[seat].active:
+                if y > TOP:
+                    game.psion.line(self.x, y - 1, game.screen.width, y - 1, Shade.GREY)
                 y += pitch
                 game.psion.font(self.font)
-                game.psion.text(x + 10, self.tops[seat] + 10, game.name(seat))
-                self.hand(seat)
-                self.hold(seat, match.table.seats[seat].cards)
+                game.psion.text(self.x + 10, self.tops[seat] + 10, game.name(seat))
                 self.points(seat)
-        self.mark(match.table.player)
 
     def hand(self, seat: int) -> None:
         """The hand and its tries; empty places if it is to come; nothing for one who sits out."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Annotated
 
-from s3a import SCREEN, Align, Capacity, Psion, Shade, Style
+from s3a import SCREEN, Align, Capacity, Psion, Shade, Style, opl
 from s3a.apps.sunshine import catalogue, sprites
 from s3a.apps.sunshine.catalogue import BREAK, COMMON_LABELS
 from s3a.apps.sunshine.settings import Settings
@@ -15,7 +15,6 @@ HEIGHT = 160
 TOP = 14  # of the room between the title bar and the speech bubble
 BOTTOM = 134
 ROOM = BOTTOM - TOP
-PALMS_FROM = 352  # on the wide title
 MOST_SHEETS = 4
 LONGEST_SPEECH = 100
 
@@ -68,7 +67,7 @@ class Screen:
         self.left = sprites.PRESENTER_WIDTH if self.wide else 0
         self.sprites = self.psion.load_picture("sprites")
         self.show_cover()
-        self.psion.pause(0)
+        opl.gUPDATE()
         self.body = self.psion.load_font("sunlarge" if self.wide else "sunsmall")
 
     def load_rest(self) -> None:
@@ -106,10 +105,14 @@ class Screen:
             self.last_line = catalogue.LINES[at]
         return self.last_line
 
-    def entry(self, entry: int, part: int = 0) -> str:
-        """A menu entry's label, or as part 1 what the presenter says about it."""
+    def caption(self, entry: int) -> str:
         language = self.settings.values[Entry.LANGUAGE]
-        return catalogue.ENTRIES[2 * (language * catalogue.ENTRY_COUNT + entry) + part]
+        return catalogue.ENTRIES[2 * (language * catalogue.ENTRY_COUNT + entry)]
+
+    def explain(self, entry: int) -> None:
+        """Have the presenter say what an entry of a menu is for."""
+        language = self.settings.values[Entry.LANGUAGE]
+        self.speak(catalogue.ENTRIES[2 * (language * catalogue.ENTRY_COUNT + entry) + 1])
 
     def page(self, page: int, part: int) -> str:
         language = self.settings.values[Entry.LANGUAGE]
@@ -128,7 +131,7 @@ class Screen:
         if lit != self.bar_lit:
             self.bar_lit = lit
             self.psion.invert(self.left, 0, self.width, TOP)
-            self.psion.pause(0)
+            opl.gUPDATE()
 
     def prepare_page(self) -> None:
         """Make the sheet that `cover_up` takes first. A moment of leisure is best for it."""
@@ -177,7 +180,7 @@ class Screen:
             psion.show_window(False)
         else:
             psion.close_window(sheet)
-        psion.pause(0)
+        opl.gUPDATE()
         psion.use(self.sheets[-1] if self.sheets else SCREEN)
         self.speech = ""
 
@@ -197,11 +200,8 @@ class Screen:
 
     def show_cover(self) -> None:
         self.blit(sprites.COVER, 0, 0)
-        x = sprites.COVER.width
-        while x < self.width:
-            piece = sprites.PALM if x >= PALMS_FROM else sprites.SHORE
-            self.psion.copy(self.sprites, piece.left, 0, piece.width, BOTTOM, x, 0)
-            x += piece.width
+        for x in range(sprites.COVER.width, self.width, sprites.PALM.width):
+            self.blit(sprites.PALM, x, 0)
 
     def beach(self, x: int) -> None:
         """Fill the wide screen's room from `x` on with a view."""
@@ -216,11 +216,12 @@ class Screen:
         if title:
             psion.font(self.large, Style.BOLD)
             psion.text(self.left + 4, 11, title)
-        psion.font(self.body)
-        psion.text(self.width - 4, 11, detail, align=Align.RIGHT)
+        if detail:
+            psion.font(self.body)
+            psion.text(self.width - 4, 11, detail, align=Align.RIGHT)
         psion.invert(self.left, 0, self.width, TOP)  # white letters would take twice as long
         if not self.hidden:
-            psion.pause(0)  # so that a key is seen to be answered, while the rest is drawn
+            opl.gUPDATE()  # so that a key is seen to be answered, while the rest is drawn
 
     def leave_title(self) -> None:
         if self.on_title:
@@ -261,7 +262,7 @@ class Screen:
             return
         psion = self.psion
         if not self.hidden:
-            psion.pause(0)  # letters are slow, so whatever else has changed is shown first
+            opl.gUPDATE()  # letters are slow, so whatever else has changed is shown first
         if mood != self.mood or not self.speech:
             if self.wide or (self.on_title and not self.sheets):
                 self.blit(sprites.FEATURES, sprites.FEATURES_X, sprites.FEATURES_Y, mood)
@@ -275,6 +276,7 @@ class Screen:
         else:
             psion.fill(32, BOTTOM + 3, 206, 21, Shade.WHITE)
             self.paragraph(35, BOTTOM + (11 if BREAK in speech else 16), 202, speech, 10)
+        opl.gUPDATE()
 
     def paragraph(
         self, x: int, y: int, width: int, lines: str, pitch: int, align: Align = Align.LEFT

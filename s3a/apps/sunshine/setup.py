@@ -8,9 +8,8 @@ from s3a.apps.sunshine.browse import (
     LAST_ENTRY,
     WANTS_OPTIONS,
     browse,
-    caption,
-    draw_entry,
     edit,
+    redraw_entry,
     show_menu,
 )
 from s3a.apps.sunshine.commands import OPTIONS_KEY, ask_to_leave, give_up, wait_key
@@ -107,7 +106,7 @@ def register(game: Game) -> None:
             settings.owner = edit(game, OWNER_LETTERS)
         else:
             settings.key = edit(game, KEY_DIGITS)
-        draw_entry(game, caption(game))
+        redraw_entry(game)
         judged = entry != ESCAPED and settings.key != ""
         if judged and settings.registered():
             game.screen.say(Line.GOOD_KEY, Mood.WINKING)
@@ -150,4 +149,4 @@ def name_players(game: Game) -> None:
         name = edit(game, NAME_LETTERS)
         if name != game.given_name(seat):
             game.settings.names[game.name_slot(seat)] = name
-        draw_entry(game, caption(game))
+        redraw_entry(game)

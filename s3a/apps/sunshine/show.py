@@ -6,7 +6,7 @@ from rules.sunshine.hands import ALL_CARDS, Hand, Kind
 from rules.sunshine.match import GameMode
 from rules.sunshine.table import NOBODY
 from rules.sunshine.turn import Move
-from s3a import Key, Shade
+from s3a import Key, Shade, opl
 from s3a.apps.sunshine import pace, results, sprites
 from s3a.apps.sunshine.felt import STOCK_X, STOCK_Y, Felt
 from s3a.apps.sunshine.game import Game
@@ -39,7 +39,7 @@ class Show:
         if self.referee.due == Step.ENTER:
             self.begin_draw()
         elif game.in_round:
-            game.screen.bring_forward()
+            self.show_table()
         while game.under_way:
             if game.skipping:
                 self.skip()
@@ -113,8 +113,14 @@ class Show:
 
     def table(self) -> None:
         self.game.screen.light_bar(True)
+        opl.CACHETIDY()
         self.lay_table()
+        self.show_table()
+
+    def show_table(self) -> None:
         self.game.screen.bring_forward()
+        # Code that is done with would leave a full cache bit by bit, at 15 ms for each function.
+        opl.CACHETIDY()
 
     def lay_table(self) -> None:
         game = self.game
@@ -291,9 +297,10 @@ class Show:
         else:
             pace.linger(game, pace.READ)
 
-    def keys(self) -> Label:
+    def keys(self) -> str:
         """What a screen of results waits for."""
-        return Label.KEY_ENDS_DEMO if self.game.demo else Label.ENTER_GOES_ON
+        label = Label.KEY_ENDS_DEMO if self.game.demo else Label.ENTER_GOES_ON
+        return self.game.screen.label(label)
 
     def study(self) -> int:
         """Wait at a screen of results. The last ones stay until a key is pressed."""
@@ -335,7 +342,7 @@ class Show:
                 all_matches = not all_matches
 
     def begin_draw(self) -> None:
-        results.draw_tree(self.game, "" if self.picks() else self.game.screen.label(self.keys()))
+        results.draw_tree(self.game, "" if self.picks() else self.keys())
         self.game.screen.say(Line.PICK if self.picks() else Line.DRAWING, Mood.TALKING)
 
     def picks(self) -> bool:

@@ -36,11 +36,8 @@ RISING_TAIL = Sprite(220, 2, 9, 7)
 HEAD = Sprite(144, 32, 24, 24)
 FEATURES = Sprite(144, 56, 24, 28)
 
-COVER = Sprite(240, 0, 288, 134)  # as far as the first palm
+COVER = Sprite(240, 0, 352, 134)  # with a boat and a palm, for the wide screen
 FEATURES_X = 32  # in the cover
 FEATURES_Y = 35
 PRESENTER_WIDTH = 88
-# Right of the small screen's cover lie pieces of beach, which join in any order:
-# bare shore, a boat and a palm.
-SHORE = Sprite(480, 0, 16, 134)
-PALM = Sprite(528, 0, 64, 134)
+PALM = Sprite(528, 0, 64, 134)  # the end of the cover, which can be repeated

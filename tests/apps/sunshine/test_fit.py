@@ -121,7 +121,7 @@ def draw_speech(game):
         game.tell(line, 0, more=game.name(1))
         assert len(game.screen.speech) <= LONGEST_SPEECH
     for entry in Entry:
-        game.screen.speak(game.screen.entry(entry, 1))
+        game.screen.explain(entry)
     for page in range(PAGE_COUNT):
         pages.draw_page(game.screen, page)
     commands.ask(game, Label.ASK_RESUME, Label.PLAY_ON, 2)
@@ -141,14 +141,14 @@ def draw_menus(game):
                 before = values[entry]
                 for value in range(RANGES[entry].lowest, RANGES[entry].highest + 1):
                     values[entry] = value
-                    browse.draw_entry(game, browse.caption(game))
+                    browse.redraw_entry(game)
                 values[entry] = before
             elif entry in (Entry.OWNER, Entry.NAME):
                 browse.edit(game, OWNER_LETTERS if entry == Entry.OWNER else NAME_LETTERS)
     browse.show_menu(game, Topic.MATCH, browse.LAST_ENTRY)
     menu.again = True
     menu.move(game.screen, menu.cursor)
-    browse.draw_entry(game, browse.caption(game))
+    browse.redraw_entry(game)
 
 
 def draw_match(show, mode, players):
@@ -179,13 +179,13 @@ def draw_match(show, mode, players):
         human.ask_move(game, show.felt)
         table.seats[table.player].cards = 0  # Master knows only tables with 15 cards in all
         show_hint(game, show.roster.x)
-    for keys in (Label.ENTER_GOES_ON, Label.KEY_GOES_BACK, Label.KEY_ENDS_DEMO):
-        results.draw_results(game, keys)
+    for keys in (Label.ENTER_GOES_ON, Label.KEY_ENDS_DEMO):
+        results.draw_results(game, game.screen.label(keys))
     results.draw_statistics(game, players == 2)
     match.left = 0
     match.standings[0].took_part = match.standings[1].took_part = players < 4
     match.standings[1].place = 2
-    results.draw_results(game, Label.ENTER_GOES_ON)
+    results.draw_results(game, "")
 
 
 @pytest.mark.parametrize("screen", ["240x160", "480x160"])
