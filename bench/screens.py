@@ -18,22 +18,24 @@ from s3a.cli import _options as options
 from s3a.device.models import model_named
 from s3a.keyscript import load_script
 
-GLIMPSE = 0.02  # seconds between looks at the screen
+GLIMPSE = 0.01  # seconds between looks at the screen
 SAVES = {"bangkok": "five.sav", "sunshine": "eight.sav"}
 # What is timed; the keys that lead there, and the timed key.
+OPENINGS = {
+    "bangkok": [("table", "2s", "Enter")],
+    "sunshine": [("question", "3s", "Enter"), ("table", "", "Enter")],
+}
+BOUTS = {"bangkok": "Enter*3", "sunshine": "s Enter*3"}  # up to a later choice of a human
 TOURS = {
     "bangkok": [
-        ("table", "2s", "Enter"),
         ("move: finger", "", "Right"),
-        ("move: take back", "", "Delete"),
         ("move: set aside", "", "Enter"),
+        ("move: take back", "", "Delete"),
         ("hint", "", "Tab"),
         ("help", "Esc", "Help"),
         ("statistics", "Esc", "Psion+t"),
     ],
     "sunshine": [
-        ("question", "3s", "Enter"),
-        ("table", "", "Enter"),
         ("move: cursor", "", "Right"),
         ("move: set aside", "", "1"),
         ("move: to a button", "", "Down"),
@@ -43,6 +45,9 @@ TOURS = {
         ("help", "Esc", "Help"),
         ("standings", "Esc", "Psion+t"),
         ("statistics", "Esc", "Psion+i"),
+        ("menu of the match", "Esc Psion+n Right", "Enter"),
+        ("menu of the players", "Up*4 Left*2 Down*4", "Enter"),  # all eight are human now
+        ("table of a new match", "", "Enter"),
     ],
 }
 
@@ -63,8 +68,9 @@ class Watch:
 
 @click.command(help=__doc__)
 @click.option("--machine", default="psion3a", show_default=True)
+@click.option("--later", is_flag=True, help="Play on for a turn first, which fills the cache.")
 @options.roms
-def main(machine: str, roms: Path | None) -> None:
+def main(machine: str, later: bool, roms: Path | None) -> None:
     for game, tour in TOURS.items():
         target = Target(game)
         assert target.app
@@ -78,7 +84,12 @@ def main(machine: str, roms: Path | None) -> None:
         ):
             start = watch.changed - emulator._wait.since + emulator.elapsed
             click.echo(f"{game:<10}{'start':<20}{start:6.2f}, ready at {emulator.elapsed:.2f}")
-            for name, before, key in tour:
+            (first, _, first_key), *rest = tour
+            for name, before, key in [
+                *OPENINGS[game],
+                (first, BOUTS[game] * later, first_key),
+                *rest,
+            ]:
                 list(perform(emulator, load_script(before)))
                 pressed = emulator._machine.now
                 list(perform(emulator, load_script(key)))
