@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 DEFAULT_START = datetime(1996, 6, 3, 9, 0)
+EPOCH = datetime(1970, 1, 1)
+_SPAN = timedelta(seconds=2**32)
 TICK = 1 / 32  # the system's unit, in seconds
 
 
@@ -26,7 +28,8 @@ class Clock:
         self._timers: list[Timer] = []
 
     def now(self) -> datetime:
-        return self.start + timedelta(seconds=self.elapsed)
+        """The machine counts seconds in 32 bits, and so comes round in 2106."""
+        return EPOCH + (self.start - EPOCH + timedelta(seconds=self.elapsed)) % _SPAN
 
     @property
     def has_timers(self) -> bool:

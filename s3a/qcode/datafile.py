@@ -67,6 +67,5 @@ class DataFile:
 
     def close(self) -> None:
         if self._has_gaps and not self.keeps_gaps:
-            self.file.set_size(0)
-            self.file.write(self.compressed())
+            self.file.replace(self.compressed())
         self.file.close()

@@ -4,12 +4,11 @@ from typing import NoReturn
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
-from s3a.device.clock import TICK, Timer
+from s3a.device.clock import EPOCH, TICK, Timer
 from s3a.device.storage import files
 from s3a.qcode.context import Context
 from s3a.qcode.errors import FatalError, printable, require
 from s3a.qcode.keywords.binding import as_text
-from s3a.qcode.keywords.calendar import EPOCH
 from s3a.qcode.keywords.keyboard import Keyboard
 
 READ, WRITE, CLOSE, CANCEL, SET, SENSE, FLUSH = 1, 2, 3, 4, 7, 8, 9

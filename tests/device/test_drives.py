@@ -7,7 +7,7 @@ from opl_export.portable.errors import PsionError
 from s3a.device.machine import Machine
 from s3a.device.models import PSION_3A, SIENA
 from s3a.device.storage import files
-from s3a.device.storage.disks import MemoryDisk
+from s3a.device.storage.disks import LARGEST_DISK, MemoryDisk
 from s3a.device.storage.drives import Drives
 from s3a.device.storage.folder import FolderDisk
 from s3a.host import host_name
@@ -153,3 +153,13 @@ def test_the_hosts_own_changes_are_seen(mounted):
 def test_the_siena_has_no_second_slot():
     errors = [error_of(Machine(model).drives.read, "B:\\X") for model in (PSION_3A, SIENA)]
     assert errors == [-62, -4]
+
+
+def test_a_folder_shows_no_name_beyond_the_code_page_and_gives_no_file_beyond_a_disk(tmp_path):
+    (tmp_path / "日本.txt").write_bytes(b"a")
+    (tmp_path / "café.txt").write_bytes(b"b")
+    with (tmp_path / "large.bin").open("wb") as large:
+        large.truncate(LARGEST_DISK + 1)
+    disk = FolderDisk(tmp_path)
+    assert disk.listing(()) == ["CAFÉ.TXT", "LARGE.BIN"]
+    assert disk.files() == {"CAFÉ.TXT": b"b"}

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
@@ -59,11 +60,12 @@ class Disk(ABC):
                 yield inner
 
     def files(self, folder: Location = ()) -> dict[str, bytes]:
-        """Every file under `folder`, with a key like "APP/X.OPA"."""
-        return {
-            "/".join(name.replace("/", SLASH) for name in location): self.read(location)
-            for location in self.walk(folder)
-        }
+        """Every file under `folder` that a program could read, with a key like "APP/X.OPA"."""
+        found = {}
+        for location in self.walk(folder):
+            with suppress(PsionError):
+                found["/".join(name.replace("/", SLASH) for name in location)] = self.read(location)
+        return found
 
 
 class MemoryDisk(Disk):

@@ -82,9 +82,13 @@ class OpenFile:
         if size < 0:
             raise PsionError(Error.INVALID_ARGUMENTS)
         self._check_room(size)
-        self._data = self._data[:size].ljust(size, b"\0")
-        self.disk.write(self.location, bytes(self._data))
-        self.position = min(self.position, size)
+        self.replace(bytes(self._data[:size]).ljust(size, b"\0"))
+
+    def replace(self, data: bytes) -> None:
+        """In one step, so that a mounted file survives a kill. The caller has seen to the room."""
+        self._data = bytearray(data)
+        self.disk.write(self.location, data)
+        self.position = min(self.position, len(data))
         self._mark_modified()
 
     def close(self) -> None:

@@ -96,7 +96,9 @@ class FolderDisk(Disk):
             return min(shutil.disk_usage(self.root).free, LARGEST_DISK)
 
     def _shows(self, path: Path) -> bool:
-        if not (is_plain_name(psion_name(path.name)) and (path.is_file() or path.is_dir())):
+        name = psion_name(path.name)
+        is_spelt = name.encode("cp850", "ignore").decode("cp850") == name
+        if not (is_spelt and is_plain_name(name) and (path.is_file() or path.is_dir())):
             return False
         target = path.resolve()
         leads_back_up = path.parent.resolve().is_relative_to(target)

@@ -197,7 +197,7 @@ def specify(machine: Machine, pattern: FileSpec) -> FileSpec | None:
             machine.drives.listing(spec)
         except PsionError as error:
             raise Refusal(error_text(error.code)) from None
-        if not spec.device:
+        if not spec.device or spec.device[0] not in look_of(machine.model).disks:
             raise Refusal("Invalid name")
         return spec._replace(name=spec.name or "*")
 

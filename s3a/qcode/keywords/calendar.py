@@ -4,12 +4,13 @@ from datetime import datetime, timedelta
 
 from opl_export.language.errors import Error
 from opl_export.portable.errors import PsionError
+from s3a.device.clock import EPOCH
 from s3a.device.dates import DAYS, MONTHS
 from s3a.qcode.errors import require
 from s3a.qcode.keywords.binding import Group, keyword
 from s3a.qcode.numbers.integers import signed_long
 
-EPOCH, DAY_ZERO = datetime(1970, 1, 1), datetime(1900, 1, 1)
+DAY_ZERO = datetime(1900, 1, 1)
 _DAY_NAMES = [name[:3].encode() for name in DAYS]
 _MONTH_NAMES = [name[:3].encode() for name in MONTHS]
 _GLANCE = 0.001  # seconds for a look at the clock, so that a loop which watches it ends

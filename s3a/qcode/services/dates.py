@@ -4,11 +4,11 @@ import struct
 from calendar import monthrange
 from datetime import timedelta
 
-from s3a.device.clock import TICK
+from s3a.device.clock import EPOCH, TICK
 from s3a.device.dates import DAYS, MONTHS, day_suffix
 from s3a.qcode.context import Context
 from s3a.qcode.errors import require
-from s3a.qcode.keywords.calendar import DAY_ZERO, EPOCH, Calendar, moment
+from s3a.qcode.keywords.calendar import DAY_ZERO, Calendar, moment
 from s3a.qcode.services.binding import Provider, Registers, service
 
 _DAY, _LAST_DAY = 86400, 93501

@@ -3,10 +3,10 @@
 import struct
 
 from opl_export.language.errors import Error
+from s3a.device.clock import EPOCH
 from s3a.device.storage.drives import LETTERS
 from s3a.formats.volumes import UNDATED
 from s3a.qcode.errors import require
-from s3a.qcode.keywords.calendar import EPOCH
 from s3a.qcode.services.binding import Provider, Registers, service
 
 _READABLE_STREAM, _FOLDER, _IN_ROM = 0x500, 0x10, 0x200  # attributes that no program sets

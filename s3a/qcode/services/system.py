@@ -3,11 +3,11 @@
 import struct
 
 from opl_export.language.errors import Error, error_text
-from s3a.device.clock import TICK
+from s3a.device.clock import EPOCH, TICK
 from s3a.device.models import SIENA
 from s3a.qcode.context import Context
 from s3a.qcode.errors import FatalError, require
-from s3a.qcode.keywords.calendar import EPOCH, Calendar
+from s3a.qcode.keywords.calendar import Calendar
 from s3a.qcode.keywords.mathematics import next_seed
 from s3a.qcode.memory import HEAP_START
 from s3a.qcode.services.binding import Provider, Registers, service

@@ -34,7 +34,7 @@ class Routine:
     place: int = 0  # among the procedures of all modules
     may_be_cached: bool = False
     is_cached: bool = False
-    load_prices: dict[int, tuple[int, int]] = field(default_factory=dict)  # see `Loader`
+    load_prices: dict[int, tuple[int, int]] = field(default_factory=dict)  # see `Calls`
 
 
 class Call:

@@ -15,6 +15,7 @@ from s3a.device.ui.menu import Menu
 from s3a.device.ui.messages import Messages
 from s3a.device.ui.status import StatusWindow
 from s3a.formats.shades import BLACK
+from tests.commands import s3a
 
 
 def machine_with(keys, model=PSION_3A):
@@ -164,3 +165,12 @@ def test_the_status_window_shows_the_name_and_the_diamond_wraps_round():
     assert machine.text() == ""  # it is behind the program's window
     machine.console.font(4, 0)
     assert machine.text().splitlines()[:3] == ["Notes", "Edit", "\x04 View"]
+
+
+def test_the_file_list_refuses_a_drive_that_the_machine_lacks(tmp_path):
+    source = tmp_path / "PICK.OPL"
+    source.write_text('PROC p:\nLOCAL f$(128)\ndINIT\ndFILE f$,"F",1\nDIALOG\nENDP\n')
+    keys = r'Control+Tab Down "B:\\" Enter'
+    drive = f"B={tmp_path}"
+    result = s3a("run", source, "--machine", "siena", "--drive", drive, "--keys", f"{keys} Right")
+    assert "waits for a key" in result.output
