@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_lowercase, digits
 
-from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, SUFFIXES, Type
 from opl_export.language.opo import Module
 from opl_export.translator.tokens import tokenize
 
-SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
 _MARKS = {"variable": "", "array": "(", "call": ":"}
 
 

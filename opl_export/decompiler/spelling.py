@@ -7,7 +7,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from opl_export.decompiler import literals
-from opl_export.decompiler.names import SUFFIXES, Names, type_of
+from opl_export.decompiler.names import Names, type_of
 from opl_export.decompiler.variables import Frame
 from opl_export.language.instructions import BadQCode, Instruction
 from opl_export.language.keywords import (
@@ -16,6 +16,7 @@ from opl_export.language.keywords import (
     INT,
     LONG,
     STRING,
+    SUFFIXES,
     TRAPPABLE,
     Type,
 )

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from typing import NamedTuple
 
-from opl_export.decompiler.names import SUFFIXES, Names, shortest_names
+from opl_export.decompiler.names import Names, shortest_names
 from opl_export.language.instructions import BadQCode, Instruction
-from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, SUFFIXES, Type
 from opl_export.language.opo import Procedure
 
 _SIZES = {INT: 2, LONG: 4, FLOAT: 8, STRING: 1}

@@ -29,6 +29,8 @@ class Type(IntEnum):
 
 
 INT, LONG, FLOAT, STRING = Type
+SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
+"""What the name of a variable or a procedure ends in."""
 CALL_FUNCTION = 0x57
 LONGEST_LIST = 127
 

@@ -3,13 +3,12 @@
 import re
 from typing import ClassVar, Generic, TypeVar
 
-from opl_export.language.keywords import FLOAT, INT, LONG, RESERVED, STRING, Type
+from opl_export.language.keywords import FLOAT, INT, LONG, RESERVED, STRING, SUFFIXES, Type
 from opl_export.portable.host import current
 from opl_export.portable.variables import device_value
 
 _Value = TypeVar("_Value")
 _LOGICAL_NAMES = ("A", "B", "C", "D")
-_SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
 _NAME = re.compile(r"(?!M\d$)[A-Z][A-Z0-9]*[%&$]?", re.IGNORECASE | re.ASCII)
 _LONGEST_NAME = 8
 
@@ -26,7 +25,7 @@ class Field(Generic[_Value]):
     kind: ClassVar[Type]
 
     def __init__(self, logical: str, name: str) -> None:
-        self.logical, self.name = logical, name + _SUFFIXES[self.kind]
+        self.logical, self.name = logical, name + SUFFIXES[self.kind]
         is_legal = name.isalnum() and _NAME.fullmatch(self.name) and len(self.name) <= _LONGEST_NAME
         if not is_legal or self.name.upper() in RESERVED:
             raise ValueError(f"{self.name!r} cannot be the name of a field in OPL")

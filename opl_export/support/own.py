@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from opl_export.language.keywords import FLOAT, INT, LONG, STRING, Type
+from opl_export.language.keywords import FLOAT, SUFFIXES, Type
 from opl_export.problems import Place
-
-SUFFIXES = {INT: "%", LONG: "&", FLOAT: "", STRING: "$"}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,16 @@ from typing import Any
 
 from opl_export.language import decimals
 from opl_export.language.errors import Error
-from opl_export.language.keywords import FLOAT, FUNCTIONS, INT, LONG, RESERVED, STRING, Type
+from opl_export.language.keywords import (
+    FLOAT,
+    FUNCTIONS,
+    INT,
+    LONG,
+    RESERVED,
+    STRING,
+    SUFFIXES,
+    Type,
+)
 from opl_export.translator.refusals import PendingRefusal
 
 LONGEST_LINE = 254
@@ -64,7 +73,7 @@ _TOKEN = re.compile(
     | (?P<other>.|$))""",
     re.VERBOSE,
 )
-_SUFFIXES = {"": FLOAT, "%": INT, "&": LONG, "$": STRING}
+_TYPES = {suffix: type for type, suffix in SUFFIXES.items()}
 # After one of these, % is an operator. Anywhere else it gives the code of the next character.
 _OPERAND_ENDS = frozenset(
     {"constant", "character", "variable", "field", "memory", "call", "function", ")", "%"}
@@ -102,7 +111,7 @@ def tokenize(text: str, line: int) -> list[Token]:
             elif group == "string":
                 kind, value, type = "constant", _encode(word[1:-1].replace('""', '"')), STRING
             elif group == "by_name":
-                kind, value, type = "by_name", word, _SUFFIXES[word[1:-1]]
+                kind, value, type = "by_name", word, _TYPES[word[1:-1]]
             elif word:
                 raise _stray(word)
             else:
@@ -134,16 +143,16 @@ def _name(word: str) -> _Meaning:
         raise _Unreadable(
             Error.NAME_TOO_LONG, f"a name has {LONGEST_NAME} characters at most, with its %, & or $"
         )
-    if suffix in _SUFFIXES:
-        return "memory" if re.fullmatch("M[0-9]", name) else "variable", name, _SUFFIXES[suffix]
+    if suffix in _TYPES:
+        return "memory" if re.fullmatch("M[0-9]", name) else "variable", name, _TYPES[suffix]
     if suffix == "::":
         return "label", name, INT
     if suffix == ".":
         if name[:-1] not in LOGICAL_NAMES:
             raise _Unreadable(Error.BAD_LOGICAL_NAME, "a dot makes a name into that of a field")
         return "logical", LOGICAL_NAMES.index(name[0]), INT
-    if suffix[-1] == ":" and suffix[:-1] in _SUFFIXES:
-        return "call", name, _SUFFIXES[suffix[:-1]]
+    if suffix[-1] == ":" and suffix[:-1] in _TYPES:
+        return "call", name, _TYPES[suffix[:-1]]
     raise _Unreadable(Error.BAD_SUFFIX, f"a name cannot end in {suffix}")
 
 

@@ -13,12 +13,12 @@ from types import FrameType
 from typing import Any
 
 from opl_export.language.errors import Error
+from opl_export.language.keywords import SUFFIXES
 from opl_export.language.opo import App, Module
 from opl_export.portable import Psion, app, keywords
 from opl_export.portable.errors import PsionError
 from opl_export.portable.host import INLINE, bound
 from opl_export.support import AppFacts
-from opl_export.support.own import SUFFIXES
 from opl_export.translator import translate
 from s3a.device.machine import Machine
 from s3a.qcode.compiler.procedures import compile_procedure

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from opl_export.exporter.backend.emit import Line, ProcedureWriter, declaration, declarations
-from opl_export.exporter.backend.names import SUFFIXES, ascii_text, fresh_name
+from opl_export.exporter.backend.names import ascii_text, fresh_name
 from opl_export.exporter.backend.symbols import Describe, Visibility
 from opl_export.exporter.ir.nodes import Const, Item, Proc, Var, reached, subexpressions, walk
 from opl_export.exporter.memory.datafile import DataFile
 from opl_export.exporter.memory.packing import Legend, globals_of
 from opl_export.exporter.optimise.frequency import call_shares
-from opl_export.language.keywords import FLOAT, INT, LONG, STRING
+from opl_export.language.keywords import FLOAT, INT, LONG, STRING, SUFFIXES
 from opl_export.problems import TooLarge
 from opl_export.support import AppFacts, link, reserved_names
 

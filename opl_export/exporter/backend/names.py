@@ -6,9 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from opl_export.exporter.ir.nodes import Assign, Block, Loop, Proc, Stmt, Var, walk
-from opl_export.language.keywords import RESERVED, Type
+from opl_export.language.keywords import RESERVED, SUFFIXES, Type
 
-SUFFIXES = dict(zip(Type, ("%", "&", "", "$"), strict=True))
 _LONGEST = 8
 _FORBIDDEN = RESERVED | {f"M{digit}" for digit in range(10)} | {"REM", "REM%", "REM&", "REM$"}
 
