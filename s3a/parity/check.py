@@ -128,7 +128,8 @@ class Check:
         return run_case(self._target, embedded, case) if self._is_new_build else None
 
     def _compare_untraced(self, case: Scene, traced: Run, untraced: Run) -> None:
-        untraced.blank_status_window(traced)
+        # A recording does not say where the status window was.
+        untraced.blank_status_window(untraced if self._setup.on == "recorded" else traced)
         comparison = Comparison(traced, untraced, case.steps, self._screens(), is_app=True)
         if difference := comparison.visible_difference():
             difference = replace(difference, cause=f"without tracing, {difference.cause}")

@@ -170,7 +170,7 @@ def test_the_status_window_shows_the_name_and_the_diamond_wraps_round():
 def test_the_file_list_refuses_a_drive_that_the_machine_lacks(tmp_path):
     source = tmp_path / "PICK.OPL"
     source.write_text('PROC p:\nLOCAL f$(128)\ndINIT\ndFILE f$,"F",1\nDIALOG\nENDP\n')
-    keys = r'Control+Tab Down "B:\\" Enter'
+    keys = r'Control+Tab Down "B:\" Enter'
     drive = f"B={tmp_path}"
     result = s3a("run", source, "--machine", "siena", "--drive", drive, "--keys", f"{keys} Right")
     assert "waits for a key" in result.output
