@@ -21,6 +21,11 @@ def blocks(page):
     return BLOCK.findall((ROOT / "docs" / page).read_text("utf-8"))
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_the_tutorial_works_step_by_step(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for language, file, code in blocks("tutorial.md"):
@@ -76,7 +81,9 @@ def test_the_methods_of_psion_are_listed_as_they_are():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
+def test_links_lead_to_files_and_headings(page):
     prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
