@@ -38,6 +38,8 @@ def main(files: tuple[Path, ...], encoding: str, programs: int, seed: int) -> No
         for old, new in zip(module.procedures, again.procedures, strict=True):
             tally["same QCode"] += is_same(old, new)
             tally["other stack size"] += old.stack_size != new.stack_size
+    if not tally:
+        raise click.ClickException("no file could be read")
     click.echo(", ".join(f"{what}: {count}" for what, count in tally.items()))
     raise SystemExit(tally["same QCode"] != tally["procedures"])
 

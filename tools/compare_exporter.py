@@ -1,7 +1,6 @@
 """Runs random Python both as Python and exported, and compares what the two trace."""
 
 import gc
-import os
 import re
 import sys
 import tempfile
@@ -25,6 +24,7 @@ from s3a.backends.control import control_path, read_log, write_control
 from s3a.backends.embedded import run_embedded
 from s3a.backends.local import LocalEmulator, new_machine
 from s3a.backends.mame.emulator import MameEmulator
+from s3a.backends.mame.locate import find_mame, find_roms
 from s3a.build.apps import translated
 from s3a.build.program import Program
 from s3a.device.models import PSION_3A
@@ -60,7 +60,7 @@ def started(exported: Export, on: str) -> Emulator:
         places = {line: place for (of, line), place in exported.places.items() if of == module}
         sources[path] = translated(module, text, icon, places)
         files[path] = sources[path].translation.data
-    roms = Path(os.environ["S3A_ROMS"]) if on == "mame" else None
+    roms = find_roms() if on == "mame" else None
     launch = Launch("APP/TEST.OPA", files, PSION_3A, timeout=300, roms=roms)
     if on == "mame":
         return MameEmulator(launch)
@@ -140,6 +140,9 @@ def compare(seeds: Iterable[int], on: str) -> Tally:
 @click.option("--jobs", default=1, help="Processes to run side by side.")
 def main(on: str, cases: int, seed: int, jobs: int) -> None:
     """Example: python -m tools.compare_exporter --on embedded --cases 100"""
+    if on == "mame":  # or the lack of either would count as a difference in every case
+        find_mame()
+        find_roms()
     total = Tally()
     # The exporter makes many small objects, and searching them for cycles would take a third more.
     with ProcessPoolExecutor(jobs, initializer=gc.set_threshold, initargs=(200_000,)) as pool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opl_export.problems import Problem
+from s3a.backends.mame.locate import find_mame, find_roms
 from s3a.backends.scripts.piped import Streams, run_piped
 from s3a.backends.start import Setup
 from s3a.backends.target import Target
@@ -50,11 +51,8 @@ def differences(target: Target, on: str, session: Session, wanted: Outcome) -> I
     """The first word of each is "stops", if the device says that it gave up, or else "differs"."""
     answers = io.StringIO("".join(f"{answer}\n" for answer in session.answers))
     output, errors = io.StringIO(), io.StringIO()
-    mame, roms = (
-        os.environ.get(f"S3A_{name}") if on == "mame" else "" for name in ("MAME", "ROMS")
-    )
-    paths = {"mame": Path(mame) if mame else None, "roms": Path(roms) if roms else None}
-    setup = Setup(on, PSION_3A, {"seed": session.seed}, timeout=600, **paths)  # type: ignore[arg-type]
+    mame, roms = (find_mame(), find_roms()) if on == "mame" else (None, None)
+    setup = Setup(on, PSION_3A, {"seed": session.seed}, timeout=600, mame=mame, roms=roms)
     try:
         status = run_piped(target, setup, Streams(answers, output, errors))
     except Problem as problem:

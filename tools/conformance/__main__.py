@@ -1,4 +1,4 @@
-"""python -m tools.conformance record|check [SUITE...], or table."""
+"""Holds our translator and emulator to the ROM: `python -m tools.conformance --help`."""
 
 import os
 import sys
@@ -13,6 +13,8 @@ from tools.conformance import floats, recordings, table
 from tools.conformance.programs import verdict
 from tools.conformance.suite import Suite, suites
 
+_NAMES = [suite.name for suite in suites()]
+
 
 def _chosen(names: tuple[str, ...]) -> list[Suite]:
     return [suite for suite in suites() if suite.name in names or not names]
@@ -24,7 +26,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("names", nargs=-1)
+@click.argument("names", nargs=-1, type=click.Choice([*_NAMES, recordings.UNRUN.stem]))
 def record(names: tuple[str, ...]) -> None:
     """Translate and run suites on the real ROM, and renew their recordings."""
     for suite in _chosen(names):
@@ -40,7 +42,7 @@ def write_table() -> None:
 
 
 @main.command()
-@click.argument("names", nargs=-1)
+@click.argument("names", nargs=-1, type=click.Choice(_NAMES))
 def check(names: tuple[str, ...]) -> None:
     """Compare our translator and emulator with the recordings. Text needs S3A_ROMS."""
     roms = Path(os.environ["S3A_ROMS"]) if "S3A_ROMS" in os.environ else None
@@ -53,7 +55,7 @@ def check(names: tuple[str, ...]) -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--timeout", default=120.0, help="Real seconds for a start or a key.")
 @click.option("--pictures", type=click.Path(path_type=Path), help="A folder for what differs.")
 def programs(paths: tuple[Path, ...], timeout: float, pictures: Path | None) -> None:
