@@ -7,6 +7,8 @@ import struct
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from PIL import Image
+
 from opl_export.portable.errors import PsionError
 from s3a.device.machine import Machine
 from s3a.device.models import Model
@@ -192,6 +194,12 @@ def decode(steps: Sequence[Step], output: bytes) -> Iterator[Result]:
         at = end
 
 
+def seen(frame: Image.Image, width: int, height: int) -> bytes:
+    """The result of a step `look`."""
+    planes = split_planes(frame.crop((0, 0, width, height)))
+    return b"".join(plane.tobytes("raw", "1;R") for plane in planes)
+
+
 class Driver(Machine):
     """The same steps on our machine."""
 
@@ -219,8 +227,7 @@ class Driver(Machine):
         return b"".join(row.to_bytes(width // 8, "little") for row in rows)
 
     def look(self, width: int, height: int) -> bytes:
-        planes = split_planes(self.frame().crop((0, 0, width, height)))
-        return b"".join(plane.tobytes("raw", "1;R") for plane in planes)
+        return seen(self.frame(), width, height)
 
     def text_cursor(self) -> None:
         self.console.cursor(True)

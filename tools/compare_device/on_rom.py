@@ -7,7 +7,6 @@ from s3a.backends.base import Launch, Status
 from s3a.backends.mame.emulator import MameEmulator
 from s3a.device.input.keys import KeyPress
 from s3a.device.models import Model
-from s3a.formats.pic import split_planes
 from tools.compare_device import driver
 from tools.compare_device.driver import Result, Step
 
@@ -23,6 +22,5 @@ def results_on_rom(steps: Sequence[Step], disk: Mapping[str, bytes], model: Mode
         results = list(driver.decode(steps, machine.files()["OUT.BIN"]))
     for index, (name, *size) in enumerate(steps):
         if name == "look":
-            planes = split_planes(sights.pop(0).crop((0, 0, size[0], size[1])))
-            results[index] = b"".join(plane.tobytes("raw", "1;R") for plane in planes)
+            results[index] = driver.seen(sights.pop(0), *size)
     return results
