@@ -1,6 +1,6 @@
 """How fast an app answers on the real ROM, in emulated time, and how much memory it leaves.
 
-    python bench/device.py bangkok --only two_players
+    python bench/device.py bangkok --only master
 
 It plays the app's trials with the log on, which only adds to the times. A key's time runs from
 its going down until the app waits again, so it includes whatever the key sets going. A tick is

@@ -18,7 +18,7 @@ FRENCH_DEMO = "Enter Down Left Down Left Up*2 Enter Down*2 Left*2 Down*3 Enter"
 
 @click.command(help=__doc__)
 @click.option("--machine", default="psion3a", show_default=True)
-@click.option("--minutes", default=60, show_default=True)
+@click.option("--minutes", type=click.IntRange(5), default=60, show_default=True)
 @options.roms
 def main(machine: str, minutes: int, roms: Path | None) -> None:
     setup = Setup("mame", model_named(machine), {"seed": 3}, {}, timeout=600, roms=roms)
