@@ -86,7 +86,8 @@ def export(main: Callable[..., None], facts: AppFacts, observer: Observer | None
         refuse(refusals)
         settle_widths(procs := reached([top]))
         warnings = tuple(map(str, overflow_warnings(procs, program.vouched)))
-        offer_lone_calls(procs)
+        if not facts.compact:
+            offer_lone_calls(procs)
         errors = {number: error.__name__ for error, number in program.errors.items()}
         made = generate(top, facts, program.data, errors, describe, observer)
         return replace(made, warnings=warnings)

@@ -32,6 +32,8 @@ class AppFacts:
     opl: OwnOpl = field(default_factory=OwnOpl)
     grey: bool = True
     """Whether the screen has a grey plane."""
+    compact: bool = False
+    """Whether to keep the calls whose writing out would take more code or memory."""
 
     @property
     def type(self) -> int:

@@ -1,6 +1,7 @@
 """Builds an app: exports its Python, translates the OPL, and adds the assets."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import partial
 
@@ -46,22 +47,25 @@ def fingerprint_of(app: App, main: Main | None, icon: bytes = b"") -> Fingerprin
 
 
 def _fitting_code(app: App, main: Main | None, icon: bytes) -> Program:
-    """An app that fits only without its checks is built so, and the program says why."""
+    """An app that is too large gives up speed first, then its checks; the program says why."""
+    with suppress(TooLarge):
+        return _code(app, main, icon, compact=False)
     try:
-        return _code(app, main, icon)
+        return _code(app, main, icon, compact=True)
     except TooLarge as excess:
         if app.is_script or app.for_debugger or not app.checks:
             raise
         try:
-            return replace(_code(replace(app, checks=False), main, icon), why_unchecked=str(excess))
+            unchecked = _code(replace(app, checks=False), main, icon, compact=True)
         except Problem:
             raise excess from None
+        return replace(unchecked, why_unchecked=str(excess))
 
 
-def _code(app: App, main: Main | None, icon: bytes) -> Program:
+def _code(app: App, main: Main | None, icon: bytes, compact: bool) -> Program:
     from opl_export.exporter import export, export_script  # which takes a while to import
 
-    name, facts = app.name.upper(), app_facts(app)
+    name, facts = app.name.upper(), replace(app_facts(app), compact=compact)
     exported = export(main, facts) if main else export_script(app.main, facts, app.calls_main)
     files = {f"OPD/{name}.DAT": exported.data} if exported.data else {}
     sources = {}

@@ -167,3 +167,18 @@ def test_a_guard_still_guards_what_has_no_value_yet(app, checks):
     main = app(body, module)
     exported = export(main, replace(FACTS, checks=checks))
     assert traced_on_device(exported, "embedded") == ["2 0", "1", "end"]
+
+
+def test_an_app_gives_up_speed_before_it_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("opl_export.exporter.backend.modules.LARGEST_SOURCE", 7000)
+    texts = "".join(f"        psion.text({n}, y, text, shade, align)\n" for n in range(50))
+    head = (
+        "(psion: Psion, text: str, shade: Shade, align: Align) -> None:\n    for y in range(2):\n"
+    )
+    module = "from s3a import Align, Shade\n" + "".join(f"def f{n}{head}{texts}" for n in range(6))
+    calls = [
+        f'f{n}(psion, "{way}", Shade({way}), Align({way}))' for n in range(6) for way in (0, 1)
+    ]
+    result = s3a("build", tour.app(tmp_path, "\n".join(calls), module), "-o", tmp_path / "dist")
+    assert result.exit_code == 0, result.output
+    assert "without its checks" not in result.output

@@ -386,7 +386,7 @@ def _new_routine(f: Frame, function: FunctionType, types: list[Any]) -> Routine:
         pools = [typ.settled() for typ in types if isinstance(typ.settled(), ListType)]
         proc.family = getattr(pools[0], "name", "") if pools else "text"
     proc.is_library = function.__module__.startswith("opl_export.portable.")
-    if function.__code__ in HOT:
+    if function.__code__ in HOT and not f.program.facts.compact:
         proc.inlining = Inlining.IN_LOOPS
     proc.title = function.__qualname__.rpartition("<locals>.")[2]
     return Routine(proc, types, result)
