@@ -13,11 +13,12 @@ def find(name: str) -> str:
 
     Looking takes as long as opening, so callers first try `path_of`, and come here if that fails.
     """
+    parts = opl.IntArray(6)
     if opl.EXIST(home.value + name):
         return home.value + name
     if not opl.EXIST(FOLDER + name):
         fatal(name + " is missing", "Copy it to " + opl.MID_S(home.value, 6, 7))
-    return FOLDER + name
+    return opl.PARSE_S(FOLDER + name, "", parts)  # LOADM would not take the default disk
 
 
 def path_of(name: str) -> str:

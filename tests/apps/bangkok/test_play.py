@@ -5,9 +5,11 @@ import pytest
 
 from opl_export.portable import Key
 from s3a.apps.bangkok.table import Table
+from s3a.backends.target import Target
 from s3a.build.manifest import load_app
 from s3a.device.input.events import Event
 from s3a.device.sound.speaker import Beep, Sample
+from tests.commands import s3a
 
 APP = load_app("bangkok")
 SOUNDS = ("WVE/DICE.WVE", "WVE/DIE.WVE", "WVE/WOODY.WVE")
@@ -215,3 +217,15 @@ def test_a_score_has_changed_when_it_flashes_and_dice_tumble_to_the_end(bangkok,
     bangkok("Enter*9")
     assert flashed[0] > 0
     assert frames[:7] == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_its_module_and_its_files_may_lie_on_the_default_disk(tmp_path):
+    for path, data in Target("bangkok").program.files.items():
+        file = tmp_path / ("m" if path.startswith("OPD/") else "a") / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    assert (tmp_path / "m/OPD/BANGKOK1.OPO").exists()
+    drive = f"M={tmp_path / 'm'}"
+    result = s3a("run", tmp_path / "a/APP/BANGKOK.OPA", "--drive", drive, "--keys", "Enter*3 Tab")
+    assert result.exit_code == 0, result.output
+    assert "waits for a key" in result.output
