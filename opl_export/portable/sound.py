@@ -13,7 +13,7 @@ class Sound:
         """Start `name`.WVE from any disk's WVE folder, in place of a sound that still plays.
 
         Gives False on a machine that can only beep. A file that is missing is left unplayed.
-        Drawing takes about twice as long meanwhile, so `beep` where a timer must be kept.
+        Work takes about three times as long meanwhile, so `beep` where a timer must be kept.
         """
         pattern = opl.StrVar(10)
         if not has_codec.value:
