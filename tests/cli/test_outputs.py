@@ -309,6 +309,8 @@ def test_a_missing_asset_gets_a_warning_at_its_line():
 @posix
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
 def test_no_worker_outlives_a_build(name):
+    if signal.getsignal(getattr(signal, name)) is signal.SIG_IGN:
+        pytest.skip("the signal is ignored, as under nohup")
     edit("stars/main.py", "CELL = 16", "import os, time\nos.write(1, b'.')\ntime.sleep(100)")
     edit("stars/app.toml", "format = 2", "format = 1")  # whose top level runs at export
     command = [sys.executable, "-c", "from s3a.cli import main; main()", "build", "stars", "stars"]

@@ -165,6 +165,8 @@ def test_the_reference_needs_drive_a_for_itself():
 @pytest.mark.parametrize("ending", ENDINGS, ids=lambda ending: ending.name)
 @pytest.mark.parametrize("records", [True, False])
 def test_a_signal_loses_neither_recording_nor_save(opl, monkeypatch, ending, records):
+    if signal.getsignal(ending) is signal.SIG_IGN:
+        pytest.skip("the signal is ignored, as under nohup")
     program = opl(
         'LOCAL e%(6)\nGET :PRINT "ready"\nDO :GETEVENT e%() :UNTIL e%(1)=$404\n'
         'LOPEN "M:\\KEPT.TXT" :LPRINT "yes"; :LCLOSE :ALERT("Goodbye")',
