@@ -6,8 +6,9 @@ A back end binds its host in a context variable, so one process can run several 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import wraps
 from mmap import mmap
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from opl_export.problems import Problem
 from opl_export.support import AppFacts
@@ -58,6 +59,7 @@ def facts() -> AppFacts:
 
 INLINE: set[object] = set()
 HOT: set[object] = set()
+ON_A_MACHINE: dict[object, object] = {}  # what the exporter takes for the result of `or_else`
 
 
 def inline(function: _Function) -> _Function:
@@ -73,3 +75,17 @@ def hot(function: _Function) -> _Function:
     """Has the exporter write it out where a loop calls it. It has no variable from `opl`."""
     HOT.add(function.__code__)
     return function
+
+
+def or_else(plain: _Function) -> Callable[[_Function], _Function]:
+    """Has `plain` stand in for a quicker function where there is no machine, as in a unit test."""
+
+    def decorate(function: _Function) -> _Function:
+        @wraps(function)
+        def either(*args: object) -> object:
+            return (plain if BOUND.get() is None else function)(*args)
+
+        ON_A_MACHINE[either] = function
+        return cast(_Function, either)
+
+    return decorate

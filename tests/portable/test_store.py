@@ -1,3 +1,5 @@
+from unittest.mock import create_autospec
+
 import pytest
 
 from opl_export.portable import Psion, Store, Trouble, app
@@ -45,6 +47,17 @@ def saved(values=VALUES, version=1):
     assert game.save(values) == Trouble.NONE
     assert list(game.disk.files()) == [SAVED]
     return game.disk.files()[SAVED]
+
+
+@pytest.mark.parametrize("text", ["", "a", "Zoë", "\xa0" * 254])
+def test_without_a_machine_it_writes_the_same_lines(text):
+    psion = create_autospec(Psion, instance=True)
+    psion.read_line.return_value = ""
+    store = Store(psion, "GAME", 1)
+    store.begin_save()
+    store.number(7), store.text(text), store.number(-8), store.finish()
+    lines = [call.args[0] for call in psion.write_line.call_args_list]
+    assert "".join(f"{line}\r\n" for line in lines).encode("cp850") == saved((7, text, -8))
 
 
 def test_a_first_start_is_no_trouble():

@@ -74,7 +74,7 @@ from opl_export.exporter.ir.types import (
     unify,
 )
 from opl_export.exporter.optimise.fold import op
-from opl_export.portable.host import HOT, INLINE
+from opl_export.portable.host import HOT, INLINE, ON_A_MACHINE
 from opl_export.problems import SourceProblem
 from opl_export.stdlib import builtins as library
 
@@ -86,6 +86,8 @@ _SEARCHES = (library.position, library.index, library.count, library.remove)
 def call(f: Frame, function: Any, args: Sequence[Value], keywords: Keywords) -> Value:
     if isinstance(function, MethodType):
         return call(f, function.__func__, [Static(function.__self__), *args], keywords)
+    if isinstance(function, FunctionType) and function in ON_A_MACHINE:
+        return call(f, ON_A_MACHINE[function], args, keywords)
     if isinstance(function, Closure):
         return _expand(f, function, args, keywords)
     if lowered := intrinsic(f, function, args, keywords):
