@@ -15,10 +15,11 @@ from s3a.build.downloads import choose_module, choose_program, is_source, read_d
 from s3a.build.installing import PROGRAM_FOLDERS, place_loose, short_stem, split_package
 from s3a.build.mentions import loaded_names, mentions
 from s3a.build.program import Program, Source
+from s3a.device.storage.disks import key_of
 from s3a.device.storage.folder import FolderDisk
 from s3a.formats.archive import is_zip
 from s3a.formats.ssd import SIZES, is_ssd, read_ssd
-from s3a.formats.volumes import SLASH, disk_path, fold, tree
+from s3a.formats.volumes import disk_path, fold, tree
 from s3a.input import read_as, read_bytes
 
 _COMPANION_FOLDERS = ("APP", "OPD", "OPO", "WVE")
@@ -221,6 +222,5 @@ def _companions(path: Path) -> dict[str, bytes]:
         with suppress(PsionError):
             for location in disk.walk((name,)) if disk.is_folder((name,)) else ():
                 with suppress(PsionError, Problem):
-                    key = disk_path("/".join(each.replace("/", SLASH) for each in location))
-                    files[key] = disk.read(location)
+                    files[disk_path(key_of(location))] = disk.read(location)
     return files

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 from opl_export.language.errors import Error
 from opl_export.language.instructions import BadQCode
-from opl_export.language.keywords import Type
+from opl_export.language.keywords import SUFFIXES, Type
 from opl_export.language.opo import Module, Procedure
 from opl_export.portable.errors import PsionError
 from s3a.qcode.compiler.procedures import Compiled, compile_procedure
@@ -21,8 +21,6 @@ from s3a.qcode.compiler.statements import Signature, type_of
 from s3a.qcode.compiler.variables import global_name
 from s3a.qcode.errors import RunError, printable
 from s3a.qcode.memory import STACK_SIZE
-
-_SUFFIXES = "%", "&", "", "$"
 
 
 class NamedError(PsionError):
@@ -131,7 +129,7 @@ class Linker:
         return function(*arguments)
 
     def _call_by_name(self, stem: bytes, types: bytes, *arguments: Any) -> Any:
-        name = stem.upper().decode("cp850") + _SUFFIXES[types[0]]
+        name = stem.upper().decode("cp850") + SUFFIXES[Type(types[0])]
         if type_of(name) != types[0] or not any(name in each.procedures for each in self.modules):
             raise NamedError(Error.NO_SUCH_PROCEDURE, name)
         return self._names[self._declare(Signature(name, tuple(map(Type, types[1:]))))](*arguments)

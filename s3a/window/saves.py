@@ -9,9 +9,8 @@ from platformdirs import user_data_path
 from opl_export.portable.errors import PsionError
 from opl_export.problems import Problem
 from s3a.backends.control import control_path, log_path
-from s3a.device.storage.disks import Disk, Location
+from s3a.device.storage.disks import Disk, Location, key_of
 from s3a.device.storage.folder import FolderDisk
-from s3a.formats.volumes import SLASH
 from s3a.host import host_name, host_path
 from s3a.output import Outputs
 
@@ -63,7 +62,7 @@ def contents(disk: Disk, folder: Location = ()) -> dict[str, bytes]:
     """As `Disk.files`, with a path that ends in / for each folder."""
     found: dict[str, bytes] = {}
     for location in ((*folder, name) for name in disk.listing(folder)):
-        path = "/".join(name.replace("/", SLASH) for name in location)
+        path = key_of(location)
         if disk.is_folder(location):
             found |= {f"{path}/": b"", **contents(disk, location)}
         else:

@@ -14,6 +14,11 @@ LARGEST_DISK = 8 * 1024 * 1024
 WRITABLE, HIDDEN, SYSTEM, MODIFIED = 1, 2, 4, 0x20  # the attributes that a program can set
 
 
+def key_of(location: Location) -> str:
+    """Such as "APP/X.OPA"."""
+    return "/".join(name.replace("/", SLASH) for name in location)
+
+
 class Disk(ABC):
     """Plain storage. `Drives` checks names, locks and free space before it comes here."""
 
@@ -59,12 +64,12 @@ class Disk(ABC):
             else:
                 yield inner
 
-    def files(self, folder: Location = ()) -> dict[str, bytes]:
-        """Every file under `folder` that a program could read, with a key like "APP/X.OPA"."""
+    def files(self) -> dict[str, bytes]:
+        """Every file that a program could read, by `key_of` its location."""
         found = {}
-        for location in self.walk(folder):
+        for location in self.walk():
             with suppress(PsionError):
-                found["/".join(name.replace("/", SLASH) for name in location)] = self.read(location)
+                found[key_of(location)] = self.read(location)
         return found
 
 
