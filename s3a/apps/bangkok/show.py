@@ -61,7 +61,7 @@ class Show:
                 table.point(die)
             case Key.ENTER:
                 is_first = turn.must_keep
-                self.referee.keep(table.finger)
+                self.referee.keep(table.finger)  # as in `step`: a method would take 8 ms to load
                 table.slot(len(turn.aside) - 1)
                 table.total(len(turn.aside))
                 if turn.stage == Stage.CHOOSING:

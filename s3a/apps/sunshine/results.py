@@ -37,7 +37,7 @@ def stage(game: Game) -> str:
 
 def leader(ranks: list[int]) -> int:
     """The one player who stands best, or NOBODY."""
-    best = NOBODY
+    best = NOBODY  # `count` and `index` would each be one more procedure to load
     for player, rank in enumerate(ranks):
         if rank == 1:
             if best != NOBODY:
